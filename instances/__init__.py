@@ -1,0 +1,1 @@
+"""What a problem is. Nothing here imports a solver."""

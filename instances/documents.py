@@ -1,0 +1,52 @@
+"""The versioned JSON form of an instance, with a witness if there is one."""
+
+from typing import Any, TypeVar
+
+from instances.errors import InputError
+from instances.problem import Problem, fields_of, layout
+
+FORMAT = "reductions-instance"
+VERSION = 1
+
+P = TypeVar("P", bound=Problem)
+
+
+def to_document(instance: Problem, witness: Any = None) -> dict[str, Any]:
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "problem": instance.problem_name,
+        "fields": {name: kind.to_json(value) for name, kind, value in fields_of(instance)},
+    }
+    if witness is not None:
+        document["witness"] = instance.witness_shape.to_json(witness)
+    return document
+
+
+def from_document(problem: type[P], document: Any, **overrides: Any) -> P:
+    """The instance that a document holds, with some fields replaced if overrides are given."""
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f'not an instance: expected a JSON object with "format": "{FORMAT}"')
+    if document.get("version") != VERSION:
+        raise InputError(f"version {document.get('version')!r}; this release reads {VERSION}")
+    if document.get("problem") != problem.problem_name:
+        raise InputError(f"an instance of {document.get('problem')}, not of {problem.problem_name}")
+    kinds, stored = layout(problem).kinds, document.get("fields")
+    if not isinstance(stored, dict) or stored.keys() | overrides.keys() != kinds.keys():
+        raise InputError(f'"fields" must hold exactly: {", ".join(kinds)}')
+    try:
+        return problem(**{name: kinds[name].from_json(stored[name]) for name in stored} | overrides)
+    except InputError:
+        raise
+    except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise InputError(f"malformed instance of {problem.problem_name}: {error!r}") from None
+
+
+def witness_from_document(instance: Problem, document: dict[str, Any]) -> Any:
+    """The document's witness, or None. It fits the shape, but has not been verified."""
+    if document.get("witness") is None:
+        return None
+    try:
+        return instance.witness_shape.from_json(document["witness"])
+    except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise InputError(f"malformed witness: {error}") from None

@@ -1,0 +1,42 @@
+"""Types for the fields of a problem.
+
+Each alias pairs a Python type with a kind, which checks, generates, stores and shrinks its values.
+For other settings write the pair out, as in ``Annotated[int, Bound(least=1)]``.
+"""
+
+from collections.abc import Hashable, Mapping
+from typing import Annotated, Any
+
+from instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
+from instances.fields.graphs import Member, Members, SimpleGraph
+from instances.fields.kind import Kind
+from instances.fields.numbers import Bound, Integer, NumberList, Weights
+from instances.fields.set_systems import ElementList, SetList
+from instances.limits import MAX_PARTS
+from instances.logic.graphs import AnyGraph
+
+Graph = Annotated[AnyGraph, SimpleGraph()]
+DiGraph = Annotated[AnyGraph, SimpleGraph(directed=True)]
+Vertex = Annotated[Hashable, Member()]
+Vertices = Annotated[frozenset[Any], Members()]
+VertexWeights = Annotated[Mapping[Any, int], Weights()]
+EdgeWeights = Annotated[Mapping[Any, int], Weights(on_edges=True)]
+
+Variables = Annotated[int, VariableCount()]
+Clauses = Annotated[tuple[tuple[int, ...], ...], ClauseList()]
+Elements = Annotated[tuple[Any, ...], ElementList()]
+Sets = Annotated[tuple[frozenset[Any], ...], SetList()]
+
+Number = Annotated[int, Integer()]
+Numbers = Annotated[tuple[int, ...], NumberList()]
+AtMost = Annotated[int, Bound()]
+AtLeast = Annotated[int, Bound(at_most=False)]
+Parts = Annotated[int, Bound(most=MAX_PARTS, counts_parts=True)]
+Data = Annotated[Any, Kind()]
+
+__all__ = [
+    "AtLeast", "AtMost", "Bound", "ClauseList", "Clauses", "Data", "DiGraph", "EdgeWeights",
+    "Elements", "Graph", "Integer", "Kind", "LabelledClauses", "Number", "NumberList", "Numbers",
+    "Parts", "SetList", "Sets", "SimpleGraph", "Variables", "Vertex", "VertexWeights", "Vertices",
+    "Weights",
+]  # fmt: skip

@@ -1,0 +1,137 @@
+"""Fields that hold a graph, or some of the instance's vertices or elements."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations, permutations
+from random import Random
+from typing import Any
+
+import networkx as nx
+
+from instances import plain
+from instances.errors import InvalidInstance
+from instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from instances.generators import small_graphs
+from instances.generators.random_graphs import random_edges
+from instances.limits import MAX_ENTRIES, MAX_ITEMS, within
+from instances.logic import edges_of, graph_of, has, require
+from instances.logic.choices import Choice
+from instances.logic.circuit import Circuit
+from instances.logic.collections import Possible
+from instances.logic.graphs import AnyGraph, is_sealed
+from instances.shapes import Subset
+
+
+@dataclass(frozen=True)
+class SimpleGraph(Kind):
+    """A frozen networkx graph without self-loops. Attributes and repeated edges are dropped."""
+
+    directed: bool = False
+    least: int = 0
+    """The fewest vertices that it may have."""
+
+    def clean(self, value: Any, context: Context) -> Any:
+        sealed = is_sealed(value)
+        if not sealed and not isinstance(value, nx.Graph):
+            raise InvalidInstance(f"expected a networkx graph, got {value!r:.80}")
+        if value.is_directed() != self.directed:
+            raise InvalidInstance(f"expected {'a ' if self.directed else 'an un'}directed graph")
+        if len(value) < self.least:
+            raise InvalidInstance(f"needs at least {self.least} vertices, but has {len(value)}")
+        if sealed:
+            return value
+        within(len(value), MAX_ITEMS, "vertices")
+        return graph_of(value, value.edges(), directed=self.directed)
+
+    def items(self, value: AnyGraph) -> AnyGraph:
+        return value
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        return small_graphs.spaces(size, self.directed, limit)
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> AnyGraph:
+        edges = random_edges(size, rng, density, self.directed)
+        return graph_of(range(size), edges, directed=self.directed)
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        pairs = (permutations if self.directed else combinations)(range(size), 2)
+        return graph_of(range(size), Possible.fresh(circuit, pairs), directed=self.directed)
+
+    def simpler(self, value: AnyGraph) -> Iterator[AnyGraph]:
+        for edges in without_runs(tuple(value.edges)):
+            yield graph_of(value, edges, directed=self.directed)
+
+    def renamed(self, value: AnyGraph, names: Mapping[Any, Any]) -> AnyGraph:
+        ends = ((names[u], names[v]) for u, v in value.edges if u in names and v in names)
+        edges = sorted((u, v) for u, v in ends if u != v)
+        return graph_of(sorted(set(names.values())), edges, directed=self.directed)
+
+    def length(self, value: AnyGraph) -> int:
+        return len(value) + 2 * len(edges_of(value))
+
+    def summary(self, name: str, value: AnyGraph) -> str:
+        edges = plain.counted(len(edges_of(value)), "arc" if self.directed else "edge")
+        return f"{plain.counted(len(value), 'vertex', 'vertices')}, {edges}"
+
+    def identity(self, value: AnyGraph) -> Any:
+        edges = edges_of(value)
+        return frozenset(value), frozenset(edges if self.directed else map(frozenset, edges))
+
+    def to_json(self, value: AnyGraph) -> Any:
+        return {"vertices": plain.encode(list(value)), "edges": plain.encode(list(value.edges))}
+
+    def from_json(self, data: Any) -> AnyGraph:
+        within(len(data["vertices"]), MAX_ITEMS, "vertices")
+        within(len(data["edges"]), MAX_ENTRIES, "edges")
+        edges = [(u, v) for u, v in plain.decode(data["edges"])]
+        return graph_of(plain.decode(data["vertices"]), edges, directed=self.directed)
+
+
+class Member(Kind):
+    """One vertex or element of the instance."""
+
+    def clean(self, value: Any, context: Context) -> Any:
+        require(has(context.universe, value), f"{value!r} is not in the instance")
+        return value
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        return [Space.of(list(context.universe))]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> Hashable:
+        require(size > 0, "there is nothing to choose")
+        chosen: Hashable = rng.choice(list(context.universe))
+        return chosen
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        return Choice.fresh(circuit, context.universe)
+
+    def simpler(self, value: Any) -> Iterator[Any]:
+        return iter(range(value) if type(value) is int else ())
+
+    def renamed(self, value: Any, names: Mapping[Any, Any]) -> Any:
+        return names.get(value)
+
+
+class Members(Kind):
+    """A frozenset of some of the instance's vertices or elements."""
+
+    def clean(self, value: Any, context: Context) -> Any:
+        if type(value) is Possible:
+            return Subset(context.universe).clean(value)
+        return frozenset(Member().clean(item, context) for item in sequence(value, "a set"))
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        subsets = Subset(context.universe).members(limit)
+        if subsets is not None:
+            return [Space.of(list(subsets))]
+        return [Space.sampled(limit, lambda rng: self.random(size, context, rng, rng.random()))]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> set[Any]:
+        share = rng.random()
+        return {item for item in context.universe if rng.random() < share}
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        return Possible.fresh(circuit, context.universe)
+
+    def renamed(self, value: frozenset[Any], names: Mapping[Any, Any]) -> set[Any]:
+        return {names[item] for item in value if item in names}

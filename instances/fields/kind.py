@@ -1,0 +1,179 @@
+"""What the library knows about one kind of field."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from inspect import signature
+from itertools import islice
+from operator import index
+from random import Random
+from typing import Any, NamedTuple, NoReturn
+
+from instances import plain
+from instances.errors import InputError, InvalidInstance, UnknownValueError
+from instances.logic.circuit import Circuit
+
+
+class Space(NamedTuple):
+    """A numbered family of values, which can be taken in slices."""
+
+    length: int
+    take: Callable[[int, int, Random], Iterable[Any]]
+    scope: str = ""
+    """What the family holds, in words."""
+
+    @classmethod
+    def listing(cls, length: int, values: Callable[[], Iterable[Any]], scope: str = "") -> "Space":
+        return cls(length, lambda start, stop, _: islice(values(), start, stop), scope)
+
+    @classmethod
+    def of(cls, values: Sequence[Any], scope: str = "") -> "Space":
+        return cls(len(values), lambda start, stop, _: values[start:stop], scope)
+
+    @classmethod
+    def sampled(cls, length: int, draw: Callable[[Random], Any]) -> "Space":
+        """Random values, where there are too many to list."""
+        return cls(length, lambda start, stop, rng: (draw(rng) for _ in range(length)[start:stop]))
+
+
+class Context(dict[str, Any]):
+    """The earlier fields of an instance."""
+
+    kinds: tuple["Kind", ...] = ()
+
+    def add(self, name: str, kind: "Kind", value: Any) -> None:
+        self.kinds += (kind,)
+        self[name] = value
+
+    def extended(self, name: str, kind: "Kind", value: Any) -> "Context":
+        context = Context(self)
+        context.kinds = self.kinds
+        context.add(name, kind, value)
+        return context
+
+    @property
+    def universe(self) -> Any:
+        """The vertices, elements, variables or positions that the first field brings."""
+        return self.kinds[0].items(next(iter(self.values()))) if self else ()
+
+    @property
+    def numbers(self) -> list[Any]:
+        """The weights, sizes and other amounts in these fields."""
+        fields = zip(self.kinds, self.values(), strict=True)
+        return [number for kind, value in fields for number in kind.numbers(value)]
+
+    def call(self, function: Callable[..., Any]) -> Any:
+        """Call a function whose parameters are named after earlier fields."""
+        return function(*(self[name] for name in signature(function).parameters))
+
+
+class Kind:
+    """The base kind holds any plain data. It can be stored and shrunk, but not generated."""
+
+    def clean(self, value: Any, context: Context) -> Any:
+        """The value in immutable form. Raises `InvalidInstance` if it is not of this kind."""
+        return plain.frozen(value)
+
+    def items(self, value: Any) -> Any:
+        """What the instance is about, when this is its first field."""
+        return range(len(value) if hasattr(value, "__len__") else 0)
+
+    def numbers(self, value: Any) -> Iterable[Any]:
+        """The amounts in the value, which a later total or bound is measured against."""
+        return ()
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        """Families of about ``limit`` values at most: everything of this size, if that fits."""
+        self._cannot_generate()
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> Any:
+        """A random value. As density goes from 0 to 1, the likely answer should change."""
+        self._cannot_generate()
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        """A value made of unknowns that can stand for every value of this size."""
+        raise UnknownValueError(f"a field of kind {type(self).__name__} has no unknown form")
+
+    def simpler(self, value: Any) -> Iterator[Any]:
+        """Values with an entry removed or a number lowered."""
+        return _simpler(value)
+
+    def renamed(self, value: Any, names: Mapping[Any, Any]) -> Any:
+        """The value after the universe is renamed. Items that ``names`` lacks are removed."""
+        return value
+
+    def length(self, value: Any) -> int:
+        return _length(value)
+
+    def summary(self, name: str, value: Any) -> str:
+        if isinstance(value, tuple | frozenset | Mapping):
+            return plain.counted(len(value), name.removesuffix("s"), name)
+        return f"{name} = {plain.text(value)}"
+
+    def identity(self, value: Any) -> Any:
+        """A hashable value that is equal for equal fields."""
+        return value
+
+    def to_json(self, value: Any) -> Any:
+        return plain.encode(value)
+
+    def from_json(self, data: Any) -> Any:
+        return plain.decode(data)
+
+    def _cannot_generate(self) -> NoReturn:
+        raise InputError(
+            "instances cannot be generated from a field of arbitrary data; declare it with a type "
+            "from reductions.fields, or give the problem a classmethod random(cls, size, rng)"
+        )
+
+
+def whole_number(value: Any) -> int:
+    try:
+        return index(value)
+    except UnknownValueError:
+        raise
+    except TypeError:
+        raise InvalidInstance(f"expected an integer, got {value!r:.80}") from None
+
+
+def sequence(value: Any, what: str) -> tuple[Any, ...]:
+    """The members as a tuple; those of a set in sorted order, so that runs repeat."""
+    if isinstance(value, set | frozenset):
+        return tuple(plain.in_order(value))
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InvalidInstance(f"expected {what}, got {value!r:.80}")
+    return tuple(value)
+
+
+def without_runs(entries: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    """The tuple with a half removed, then a quarter, and so on down to single entries."""
+    width = len(entries)
+    while width:
+        for start in range(0, len(entries), width):
+            yield entries[:start] + entries[start + width :]
+        width //= 2
+
+
+def _simpler(value: Any) -> Iterator[Any]:
+    if isinstance(value, int):
+        distance = abs(value)
+        while distance:
+            yield value - distance if value > 0 else value + distance
+            distance //= 2
+    elif isinstance(value, tuple):
+        yield from without_runs(value)
+        for place, entry in enumerate(value):
+            for simple in _simpler(entry):
+                yield (*value[:place], simple, *value[place + 1 :])
+    elif isinstance(value, frozenset):
+        yield from map(frozenset, without_runs(tuple(plain.in_order(value))))
+    elif isinstance(value, Mapping):
+        for key, entry in value.items():
+            for simple in _simpler(entry):
+                yield {**value, key: simple}
+
+
+def _length(value: Any) -> int:
+    if isinstance(value, int):
+        return 1 + value.bit_length() // 8
+    if isinstance(value, Mapping):
+        value = tuple(value.values())
+    return 1 + sum(map(_length, value)) if isinstance(value, tuple | frozenset) else 1

@@ -1,0 +1,38 @@
+"""Spaces of small collections: all ways to pick a few clauses, sets or examples from a pool."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, combinations_with_replacement, islice
+from math import comb
+from random import Random
+from typing import Any
+
+from instances.fields.kind import Space
+from instances.plain import counted
+
+
+def multisets(pool: Sequence[Any], sizes: Sequence[int], scope: str, repeats: bool = True) -> Space:
+    """Every choice of so many entries from the pool, each in a random order."""
+    choose = combinations_with_replacement if repeats else combinations
+
+    def take(start: int, stop: int, rng: Random) -> Iterator[tuple[Any, ...]]:
+        for chosen in islice(chain(*(choose(pool, size) for size in sizes)), start, stop):
+            yield tuple(rng.sample(chosen, len(chosen)))
+
+    return Space(sum(_ways(len(pool), size, repeats) for size in sizes), take, scope)
+
+
+def as_many_as_fit(pool: Sequence[Any], limit: int, noun: str, what: str, repeats: bool) -> Space:
+    """The choices of 0, 1, 2, ... entries, for as long as they number at most the limit."""
+    most, length = 0, 1
+    while most < len(pool) + repeats:
+        length += _ways(len(pool), most + 1, repeats)
+        if length > limit and most:
+            break
+        most += 1
+    amount = f"every choice of {noun}s" if most == len(pool) and not repeats else None
+    scope = f"{amount or 'up to ' + counted(most, noun)} {what}".strip()
+    return multisets(pool, range(most + 1), scope, repeats)
+
+
+def _ways(options: int, size: int, repeats: bool) -> int:
+    return comb(options + size - 1 if repeats and size else options, size)

@@ -1,0 +1,204 @@
+"""Fields that hold integers."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, product
+from math import comb
+from random import Random
+from typing import Any
+
+from immutabledict import immutabledict
+
+from instances.errors import InvalidInstance
+from instances.fields.kind import Context, Kind, Space, sequence, whole_number
+from instances.fields.multisets import multisets
+from instances.limits import within
+from instances.logic import edges_of, require
+from instances.logic.circuit import Circuit
+from instances.logic.collections import entries
+from instances.logic.values import Arithmetic
+from instances.shapes import Integers, fits
+
+_SMALL_NUMBERS = (1, 2, 3, 0, 4, 5, 6, 7, 8)
+_UNKNOWN_NUMBER_BITS = 4
+
+
+@dataclass(frozen=True)
+class Integer(Kind):
+    """One integer.
+
+    Test instances take it from ``least`` up to ``ceiling``, a function of earlier fields that
+    names them as its parameters. By default that is one more than the sum of the instance's
+    numbers or, where it has none, its size.
+    """
+
+    least: int | None = 0
+    ceiling: Callable[..., int] | None = None
+    most: int | None = None
+    """A limit on what is accepted at all."""
+
+    def clean(self, value: Any, context: Context) -> Any:
+        if isinstance(value, Arithmetic):
+            require(self.least is None or value >= self.least, "it is too small")
+            return value
+        value = whole_number(value)
+        if self.least is not None and value < self.least:
+            cause = "must not be negative" if self.least == 0 else f"must be at least {self.least}"
+            raise InvalidInstance(f"{cause}, but is {value}")
+        if self.most is not None:
+            within(value, self.most, "of them")
+        return value
+
+    def items(self, value: int) -> range:
+        return range(value)
+
+    def tested(self, context: Context) -> range:
+        """The values that test instances use."""
+        if self.ceiling:
+            top = context.call(self.ceiling)
+        elif numbers := context.numbers:
+            top = sum(map(abs, numbers)) + 1
+        else:
+            top = len(context.universe)
+        return range(self.least or 0, max(top, self.least or 0) + 1)
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        if not context:
+            return [Space.of([size])]
+        values = self.tested(context)
+        return [Space.of(values[:: 1 + (values.stop - values.start) // max(limit, 200)])]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> int:
+        if not context:
+            return size
+        values, numbers = self.tested(context), context.numbers
+        if numbers and not self.ceiling and rng.random() < 0.8:
+            near = sum(x for x in numbers if rng.random() < 0.5) + rng.choice((0, 0, 1, -1))
+            return max(near, values.start)
+        return rng.randrange(values.start, values.stop)
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        if not context:
+            return size
+        top = context.call(self.ceiling) if self.ceiling else None
+        if top is None and any(isinstance(x, Arithmetic) for x in context.numbers):
+            top = sum(context.numbers) + 1
+        top = size if top is None else top
+        highest = top if isinstance(top, int) else top.linear().highest()
+        value = Integers([0], self.least or 0, highest).unknown(circuit)[0]
+        circuit.facts.append(value <= top)
+        return value
+
+
+@dataclass(frozen=True)
+class Bound(Integer):
+    """An integer that the answer is monotone in, so that it has an optimum.
+
+    With ``at_most``, a yes stays a yes as the bound rises. Otherwise it does as the bound falls.
+    """
+
+    at_most: bool = True
+    counts_parts: bool = False
+    """The bound sets how large a witness is, as a number of colours does, so it must be known."""
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        return 3 if self.counts_parts else super().unknown(circuit, size, context, entries)
+
+
+@dataclass(frozen=True)
+class NumberList(Kind):
+    """A tuple of integers or, with ``width``, of rows of integers: one entry for each item."""
+
+    least: int | None = 0
+    width: int | None = None
+
+    def clean(self, value: Any, context: Context) -> tuple[Any, ...]:
+        one = Integer(self.least)
+        if self.width is None:
+            return tuple(one.clean(x, context) for x in sequence(value, "a sequence of integers"))
+        rows = [sequence(row, "a row") for row in sequence(value, "a sequence of rows")]
+        require(all(len(row) == self.width for row in rows), f"a row needs {self.width} integers")
+        return tuple(tuple(one.clean(x, context) for x in row) for row in rows)
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        width = self.width or 1
+        numbers = [x for x in _SMALL_NUMBERS if x >= (self.least or 0)] or [self.least or 0]
+        for most in range(len(numbers), 0, -1):
+            if most <= 2 or comb(most**width + size - 1, size) <= limit:
+                break
+        pool: list[Any] = (
+            list(product(numbers[:most], repeat=width)) if self.width else numbers[:most]
+        )
+        scope = f"numbers up to {max(numbers[:most])}"
+        if fits(len(pool), size, limit):
+            return [Space.listing(len(pool) ** size, lambda: product(pool, repeat=size), scope)]
+        if context:
+            return [Space.sampled(limit, lambda rng: rng.choices(pool, k=size))]
+        return [multisets(pool, [size], f"{scope}, in one order each")]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> tuple[Any, ...]:
+        least, width = self.least or 0, self.width or 1
+        top = least + 2 ** (1 + round(density * min(size, 10)))
+        numbers = [rng.randint(least, top) for _ in range(size * width)]
+        if not context and size <= 8 and rng.random() < 0.15:
+            # Past 2^64, with low digits that matter: floats and machine integers lose them.
+            numbers = [(x << 70) + rng.randint(0, 1) for x in numbers]
+        if self.width is None:
+            return tuple(numbers)
+        return tuple(zip(*[iter(numbers)] * width, strict=True))
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        least, width = self.least or 0, self.width or 1
+        shape = Integers(range(size * width), least, (1 << _UNKNOWN_NUMBER_BITS) - 1)
+        numbers = tuple(shape.unknown(circuit).values())
+        return tuple(zip(*[iter(numbers)] * width, strict=True)) if self.width else numbers
+
+    def numbers(self, value: tuple[Any, ...]) -> Iterable[Any]:
+        return chain(*value) if self.width else value
+
+    def renamed(self, value: tuple[Any, ...], names: Mapping[Any, Any]) -> tuple[Any, ...]:
+        kept = {new: old for old, new in reversed(list(names.items()))}
+        return tuple(entry for place, entry in enumerate(value) if place in kept.values())
+
+
+@dataclass(frozen=True)
+class Weights(Kind):
+    """A dict with an integer for each item or, with ``on_edges``, for each edge of the graph."""
+
+    least: int | None = 0
+    on_edges: bool = False
+
+    def _keys(self, context: Context) -> list[Any]:
+        keys = edges_of(context.universe) if self.on_edges else context.universe
+        return [key for key, _ in entries(keys)]
+
+    def clean(self, value: Any, context: Context) -> Any:
+        require(isinstance(value, Mapping), f"expected a dict of weights, got {value!r:.80}")
+        either_way = self.on_edges and not context.universe.is_directed()
+        weights, one = {}, Integer(self.least)
+        for key in self._keys(context):
+            weight = value.get(key, value.get(key[::-1]) if either_way else None)
+            require(weight is not None, f"{key!r} has no weight")
+            weights[key] = one.clean(weight, context)
+        return immutabledict(weights)
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        keys = self._keys(context)
+        [rows] = NumberList(self.least).spaces(len(keys), context, limit)
+
+        def take(start: int, stop: int, rng: Random) -> Iterator[dict[Any, int]]:
+            return (dict(zip(keys, row, strict=True)) for row in rows.take(start, stop, rng))
+
+        return [rows._replace(take=take)]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> dict[Any, int]:
+        least, spread = self.least or 0, rng.choice((1, 3, 9))
+        return {key: rng.randint(least, least + spread) for key in self._keys(context)}
+
+    def numbers(self, value: Mapping[Any, int]) -> Iterable[int]:
+        return value.values()
+
+    def renamed(self, value: Mapping[Any, int], names: Mapping[Any, Any]) -> dict[Any, int]:
+        if not self.on_edges:
+            return {names[item]: weight for item, weight in value.items() if item in names}
+        return {(names.get(u), names.get(v)): weight for (u, v), weight in value.items()}

@@ -1,0 +1,78 @@
+"""The field that holds a labelled sample."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from random import Random
+from typing import Any
+
+from instances import plain
+from instances.errors import InvalidInstance
+from instances.fields.kind import Context, Kind, Space, whole_number, without_runs
+from instances.fields.multisets import as_many_as_fit
+from instances.logic import require
+from instances.logic.circuit import Circuit
+from instances.logic.collections import Possible
+from instances.logic.words import ones
+from instances.sample import Sample, check_dimensions
+
+_LISTED_DIMENSION = 10
+
+
+class LabelledSample(Kind):
+    """A `Sample`. Its size is its number of coordinates."""
+
+    def clean(self, value: Any, context: Context) -> Sample:
+        if not isinstance(value, Sample):
+            raise InvalidInstance(f"expected a Sample, got {value!r:.80}")
+        return value
+
+    def items(self, value: Sample) -> range:
+        return range(value.dimension)
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        examples = as_many_as_fit(_all_examples(size), limit, "example", "", repeats=size < 3)
+
+        def take(start: int, stop: int, rng: Random) -> Iterator[Sample]:
+            return (Sample(size, chosen) for chosen in examples.take(start, stop, rng))
+
+        return [examples._replace(take=take)]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> Sample:
+        amount = round((1 + 3 * density) * size)
+        return Sample(size, [(rng.getrandbits(size), rng.random() < 0.5) for _ in range(amount)])
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Sample:
+        return Sample(size, Possible.fresh(circuit, _all_examples(size)))
+
+    def simpler(self, value: Sample) -> Iterator[Sample]:
+        return (Sample(value.dimension, kept) for kept in without_runs(value.examples))
+
+    def renamed(self, value: Sample, names: Mapping[Any, Any]) -> Sample:
+        def moved(point: int) -> int:
+            return sum({1 << names[place] for place in ones(point) if place in names})
+
+        return Sample(len(set(names.values())), [(moved(x), label) for x, label in value.examples])
+
+    def length(self, value: Sample) -> int:
+        return len(value) * (1 + value.dimension // 8)
+
+    def summary(self, name: str, value: Sample) -> str:
+        dimension = plain.counted(value.dimension, "coordinate")
+        return f"{plain.counted(len(value), 'example')} of {dimension}"
+
+    def to_json(self, value: Sample) -> Any:
+        return {
+            "dimension": value.dimension,
+            "names": value.names and list(value.names),
+            "examples": [[value.digits(point), int(label)] for point, label in value.examples],
+        }
+
+    def from_json(self, data: Any) -> Sample:
+        dimension, names = whole_number(data["dimension"]), data.get("names")
+        check_dimensions(len(data["examples"]), dimension)
+        return Sample(dimension, map(tuple, data["examples"]), names and tuple(map(str, names)))
+
+
+def _all_examples(dimension: int) -> list[tuple[int, bool]]:
+    require(dimension <= _LISTED_DIMENSION, f"samples are listed up to size {_LISTED_DIMENSION}")
+    return list(product(range(1 << dimension), (True, False)))

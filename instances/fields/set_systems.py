@@ -1,0 +1,135 @@
+"""Fields that hold elements, and sets of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from random import Random
+from typing import Any
+
+from instances import plain
+from instances.errors import InvalidInstance
+from instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from instances.fields.multisets import as_many_as_fit
+from instances.limits import MAX_ITEMS, within
+from instances.logic import not_, require
+from instances.logic import size as size_of
+from instances.logic.circuit import Circuit
+from instances.logic.collections import Possible
+from instances.logic.collections import entries as entries_of
+from instances.shapes import Subset
+
+Family = tuple[frozenset[Any], ...]
+_LISTED_WIDTH = 6
+
+
+class ElementList(Kind):
+    """A tuple of different hashable values. An integer n stands for 0..n-1."""
+
+    def clean(self, value: Any, context: Context) -> tuple[Any, ...]:
+        if isinstance(value, int):
+            within(value, MAX_ITEMS, "elements")
+            return tuple(range(value))
+        elements = sequence(value, "a sequence of elements")
+        require(len(set(elements)) == len(elements), "an element is listed twice")
+        return elements
+
+    def items(self, value: tuple[Any, ...]) -> dict[Any, None]:
+        return dict.fromkeys(value)
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        return [Space.of([size])]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> int:
+        return size
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> int:
+        return size
+
+    def simpler(self, value: Any) -> Iterator[Any]:
+        return iter(())
+
+    def renamed(self, value: tuple[Any, ...], names: Mapping[Any, Any]) -> list[Any]:
+        return sorted(set(names.values()))
+
+    def length(self, value: tuple[Any, ...]) -> int:
+        return len(value)
+
+
+@dataclass(frozen=True)
+class SetList(Kind):
+    """A tuple of frozensets of the instance's elements. A set may repeat."""
+
+    narrowest: int = 0
+    widest: int | None = None
+    sets_per_element: tuple[float, float] = (0.3, 3.5)
+    """How many sets a random instance has, at the lowest and the highest density."""
+
+    def clean(self, value: Any, context: Context) -> Any:
+        universe = context.universe
+        if type(value) is not Possible:
+            value = sequence(value, "a sequence of sets")
+        if type(value) is Possible or Possible in map(type, value):
+            for members, present in entries_of(value):
+                require(not_(present) | self._fits(size_of(members)), "a set has the wrong size")
+                Subset(universe).clean(members)
+            return value
+        try:
+            sets, known = tuple(map(frozenset, value)), frozenset(universe)
+        except TypeError as error:
+            raise InvalidInstance(f"expected a sequence of sets: {error}") from None
+        for number, members in enumerate(sets, start=1):
+            if not members <= known:
+                stranger = plain.in_order(members - known)[0]
+                raise InvalidInstance(
+                    f"set {number} holds the non-element {stranger!r}", number - 1
+                )
+            if not self._fits(len(members)):
+                raise InvalidInstance(
+                    f"set {number} may not have {len(members)} elements", number - 1
+                )
+        return sets
+
+    def _fits(self, width: Any) -> Any:
+        return (width >= self.narrowest) & (self.widest is None or width <= self.widest)
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        widths = [width for width in range(min(size, _LISTED_WIDTH) + 1) if self._fits(width)]
+        pool = [frozenset(s) for width in widths for s in combinations(context.universe, width)]
+        what = f"of up to {_LISTED_WIDTH}" if size > _LISTED_WIDTH else ""
+        spaces = [as_many_as_fit(pool, limit // 4, "set", f"{what} that may repeat".strip(), True)]
+        if size > 2:
+            wide = [members for members in pool if len(members) >= 2]
+            spaces.append(
+                as_many_as_fit(wide, limit, "set", f"{what} of 2 or more elements".strip(), False)
+            )
+        return spaces
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> list[Any]:
+        menu = rng.choice(((3,), (3,), (2, 3, 3, 4), (2, 3, 4, 5, size), (0, 1, 1, 2, 2, 3, 3, 4)))
+        widths = [width for width in menu if width <= size and self._fits(width)]
+        widths = widths or [width for width in range(size + 1) if self._fits(width)]
+        fewest, most = self.sets_per_element
+        amount = round((fewest + density * (most - fewest)) * size) if widths else 0
+        elements = list(context.universe)
+        return [rng.sample(elements, rng.choice(widths)) for _ in range(amount)]
+
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        amount = size if entries is None else entries
+        return Possible.fresh(
+            circuit, [Possible.fresh(circuit, context.universe) for _ in range(amount)]
+        )
+
+    def simpler(self, value: Family) -> Iterator[Family]:
+        yield from without_runs(value)
+        for place, members in enumerate(value):
+            for item in plain.in_order(members):
+                yield (*value[:place], members - {item}, *value[place + 1 :])
+
+    def renamed(self, value: Family, names: Mapping[Any, Any]) -> list[set[Any]]:
+        return [{names[item] for item in members if item in names} for members in value]
+
+    def length(self, value: Family) -> int:
+        return len(value) + sum(map(len, value))
+
+    def to_json(self, value: Family) -> Any:
+        return plain.encode([plain.in_order(members) for members in value])

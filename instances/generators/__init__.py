@@ -1,0 +1,1 @@
+"""Instances made to order: all small ones, random ones, simpler ones and hard ones."""

@@ -1,0 +1,64 @@
+"""All small instances of a problem, derived from the kinds of its fields."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from random import Random
+from typing import Any
+
+from instances.errors import InvalidInstance
+from instances.fields.kind import Context, Kind, Space
+from instances.problem import Problem, layout
+
+Fields = list[tuple[str, Kind]]
+_LATER_FIELD_LIMIT = 16
+
+
+def instance_spaces(problem: type[Problem], size: int, limit: int = 5000) -> list[Space]:
+    """Families that hold the instances of one size, as far as ``limit`` allows.
+
+    A family is numbered by the first field that has a choice, such as the graph. Each number
+    stands for several instances: that value, with every value of the later fields.
+    """
+    fields, context = list(layout(problem).kinds.items()), Context()
+    while True:
+        name, kind = fields.pop(0)
+        spaces = kind.spaces(size, context, limit)
+        if not fields or sum(space.length for space in spaces) != 1 or spaces[0].scope:
+            break
+        [only] = spaces[0].take(0, 1, Random(0))
+        context.add(name, kind, kind.clean(only, context))
+
+    def take(space: Space, start: int, stop: int, rng: Random) -> Iterator[Problem]:
+        for value in space.take(start, stop, rng):
+            yield from _extend(problem, context, [(name, kind), *fields], value, size, rng)
+
+    return [space._replace(take=partial(take, space)) for space in spaces]
+
+
+def small_instances(problem: type[Problem], up_to: int, limit: int = 5000) -> Iterator[Any]:
+    """The instances of every size up to the given one, smallest first."""
+    for size in range(up_to + 1):
+        for space in instance_spaces(problem, size, limit):
+            yield from space.take(0, space.length, Random(size))
+
+
+def completions(problem: type[Problem], first_value: Any, rng: Random) -> Iterator[Problem]:
+    """The instances whose first field has this value."""
+    fields = list(layout(problem).kinds.items())
+    size = len(fields[0][1].items(first_value))
+    return _extend(problem, Context(), fields, first_value, size, rng)
+
+
+def _extend(
+    problem: type[Problem], context: Context, fields: Fields, value: Any, size: int, rng: Random
+) -> Iterator[Problem]:
+    (name, kind), *later = fields
+    with suppress(InvalidInstance):
+        if not later:
+            yield problem(*context.values(), value)
+            return
+        context = context.extended(name, kind, kind.clean(value, context))
+        for space in later[0][1].spaces(size, context, _LATER_FIELD_LIMIT):
+            for next_value in space.take(0, space.length, rng):
+                yield from _extend(problem, context, later, next_value, size, rng)

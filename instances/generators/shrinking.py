@@ -1,0 +1,81 @@
+"""Simpler versions of an instance.
+
+One instance is simpler than another if it has fewer vertices, elements or variables; or as many,
+and a shorter description; or else smaller numbers.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import combinations
+from typing import Any, TypeVar
+
+from instances.errors import InvalidInstance
+from instances.fields.kind import without_runs
+from instances.fields.numbers import Integer
+from instances.problem import Problem, context_of, fields_of, values_of
+
+P = TypeVar("P", bound=Problem)
+_MERGED_UP_TO = 16
+
+
+def shrink(instance: P, still_fails: Callable[[P], bool], attempts: int = 5000) -> P:
+    """The simplest instance found that still fails, taking the first improvement each time."""
+    tried = {instance}
+    improved = True
+    while improved:
+        improved = False
+        for candidate in simpler_instances(instance):
+            if len(tried) > attempts:
+                return instance
+            if candidate not in tried:
+                tried.add(candidate)
+                if improved := still_fails(candidate):
+                    instance = candidate
+                    break
+    return instance
+
+
+def simpler_instances(instance: P) -> Iterator[P]:
+    """Candidates, the boldest first: items removed, entries removed or lowered, items merged."""
+    items = tuple(context_of(instance).universe)
+    for kept in without_runs(items):
+        yield from _renamed(instance, _numbered(instance, kept))
+    for name, kind, value in fields_of(instance):
+        for simple in kind.simpler(value):
+            yield from _with_bounds_moved(instance, {name: simple}, (0, 1, -1), except_for=name)
+    for keeper, merged in combinations(items[:_MERGED_UP_TO], 2):
+        names = _numbered(instance, [item for item in items if item != merged])
+        yield from _renamed(instance, names | {merged: names[keeper]})
+
+
+def _numbered(instance: Problem, kept: Any) -> dict[Any, int]:
+    universe = context_of(instance).universe
+    first = universe.start if isinstance(universe, range) else 0
+    return {item: number for number, item in enumerate(kept, first)}
+
+
+def _renamed(instance: P, names: dict[Any, int]) -> Iterator[P]:
+    changes = {name: kind.renamed(value, names) for name, kind, value in fields_of(instance)}
+    before = context_of(instance)
+    after = sum(sum(kind.numbers(changes[name])) for name, kind, _ in fields_of(instance))
+    lost = len(before.universe) - len(set(names.values()))
+    # What was removed may have counted towards a bound or a total.
+    drops = dict.fromkeys((0, 1, lost, lost // 2, 2, sum(before.numbers) - after))
+    return _with_bounds_moved(instance, changes, tuple(drops), except_for=next(iter(changes)))
+
+
+def _with_bounds_moved(
+    instance: P, changes: dict[str, Any], drops: tuple[int, ...], except_for: str
+) -> Iterator[P]:
+    values = values_of(instance) | changes
+    integers = {
+        name: kind for name, kind, _ in fields_of(instance)[1:] if isinstance(kind, Integer)
+    }
+    movable = [name for name in integers if name != except_for]
+    for drop in drops if movable else (0,):
+        with suppress(InvalidInstance):
+            candidate = type(instance)(**values | {name: values[name] - drop for name in movable})
+            context = context_of(candidate)
+            # Past its tested range, as with k > n, a bound would fail for a different reason.
+            if all(context[name] < kind.tested(context).stop for name, kind in integers.items()):
+                yield candidate

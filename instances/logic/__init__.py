@@ -1,0 +1,30 @@
+"""Helpers that work alike on known values and on a solver's unknowns.
+
+On known values each returns a plain bool, number or collection. Sums are typed as ``int``,
+which an unknown sum stands in for.
+"""
+
+from instances.logic.choices import apply, first_true, if_else, lookup, position
+from instances.logic.collections import (
+    count,
+    every,
+    has,
+    image,
+    joined,
+    pairs,
+    select,
+    size,
+    some,
+    total,
+)
+from instances.logic.graphs import adjacent, edges_of, graph_of, has_edge, non_edges
+from instances.logic.paths import acyclic, connected, reachable
+from instances.logic.values import Truth, all_of, any_of, implies, not_, require
+from instances.logic.words import bit, mask
+
+__all__ = [
+    "Truth", "acyclic", "adjacent", "all_of", "any_of", "apply", "bit", "connected", "count",
+    "edges_of", "every", "first_true", "graph_of", "has", "has_edge", "if_else", "image", "implies",
+    "joined", "lookup", "mask", "non_edges", "not_", "pairs", "position", "reachable", "require",
+    "select", "size", "some", "total",
+]  # fmt: skip

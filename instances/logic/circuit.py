@@ -1,0 +1,97 @@
+"""A store of gates over unknown bits. Equal gates are built once."""
+
+from collections.abc import Callable, Iterable, Mapping
+from math import gcd
+from typing import Any, NamedTuple
+
+from instances.errors import UnknownValueError
+
+Terms = tuple[tuple[int, int], ...]
+"""(weight, literal) pairs, with positive weights. A negative literal is a node's complement."""
+
+_GATES_PER_TICK = 256
+
+
+class Inequality(NamedTuple):
+    """The gate that is true when the sum of ``terms`` is at least ``bound``."""
+
+    terms: Terms
+    bound: int
+
+
+Gate = frozenset[int] | Inequality
+"""A set of literals is their conjunction."""
+
+
+class Circuit:
+    """Nodes are numbered from 1, each after its inputs. A node without a gate is an unknown."""
+
+    def __init__(self, tick: Callable[[int], None] | None = None) -> None:
+        self.gates: list[Gate | None] = [None]
+        self.uses = [0]
+        self.facts: list[Any] = []
+        """Truths that hold by the making of an unknown, such as that a choice has one value."""
+        self.obligations: list[Any] = []
+        """Truths that `require` could not settle."""
+        self.thresholds: list[Any] = []
+        """Unknown threshold functions, whose values a solver must show real weights for."""
+        self.misuse: UnknownValueError | None = None
+        """Kept so that catching the error cannot hide it."""
+        self._nodes: dict[Gate, int] = {}
+        self._tick = tick
+
+    def unknown(self) -> int:
+        return self._append(None)
+
+    def conjunction(self, literals: Iterable[int]) -> int | bool:
+        members = frozenset(literals)
+        if len(members) < 2:
+            return next(iter(members), True)
+        node = self._nodes.get(members)
+        if node is None:
+            for literal in members:
+                if -literal in members:
+                    return False
+            node = self._nodes[members] = self._append(members)
+            uses = self.uses
+            for literal in members:
+                uses[abs(literal)] += 1
+        return node
+
+    def at_least(self, coefficients: Mapping[int, int], bound: int) -> int | bool:
+        """The literal for ``sum(coefficient * node) >= bound``."""
+        terms = [(c, node) if c > 0 else (-c, -node) for node, c in sorted(coefficients.items())]
+        bound -= sum(c for c in coefficients.values() if c < 0)
+        whole = sum(c for c, _ in terms)
+        if bound <= 0 or bound > whole:
+            return bound <= 0
+        least = min(terms)[0]
+        if least >= bound:
+            return negated(self.conjunction(-literal for _, literal in terms))
+        if whole - least < bound:
+            return self.conjunction(literal for _, literal in terms)
+        divisor = gcd(*(c for c, _ in terms))
+        bound, whole = -(-bound // divisor), whole // divisor
+        # One orientation for each sum, so that both halves of an equation share their terms.
+        sign = 1 if terms[0][1] > 0 else -1
+        gate = Inequality(
+            tuple((c // divisor, sign * literal) for c, literal in terms),
+            bound if sign > 0 else whole - bound + 1,
+        )
+        if gate not in self._nodes:
+            self._nodes[gate] = self._append(gate)
+            for _, literal in terms:
+                self.uses[abs(literal)] += 1
+        return sign * self._nodes[gate]
+
+    def _append(self, gate: Gate | None) -> int:
+        node = len(self.gates)
+        self.gates.append(gate)
+        self.uses.append(0)
+        if self._tick and not node % _GATES_PER_TICK:
+            self._tick(4 * _GATES_PER_TICK)
+        return node
+
+
+def negated(literal: int | bool) -> int | bool:
+    return not literal if isinstance(literal, bool) else -literal

@@ -1,0 +1,172 @@
+"""Collections whose members are unknown, and the helpers that range over any collection."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, combinations, compress, starmap
+from typing import Any
+
+from instances.logic.choices import Choice, apply
+from instances.logic.circuit import Circuit
+from instances.logic.unknown import Unknown, Valuation
+from instances.logic.values import Bit, Truth, add_up, all_of, any_of, implies, not_
+
+Items = Any
+"""Any iterable, or a `Possible`."""
+
+_sum: Callable[[Iterable[Any]], int] = add_up
+
+
+class Possible(Unknown):
+    """Candidate items, each with the condition under which it is present."""
+
+    __slots__ = ("_presence", "entries")
+
+    def __init__(self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]]) -> None:
+        self.circuit = circuit
+        self.entries = [entry for entry in entries if entry[1] is not False]
+        self._presence: dict[Any, Truth] | None = None
+
+    @classmethod
+    def fresh(cls, circuit: Circuit, candidates: Iterable[Any]) -> "Possible":
+        return cls(circuit, ((item, Bit.fresh(circuit)) for item in candidates))
+
+    @property
+    def presence(self) -> dict[Any, Truth]:
+        """For each distinct item, whether it is present."""
+        if self._presence is None:
+            self._presence = {}
+            for item, present in self.entries:
+                self._presence[item] = self._presence.get(item, False) | present
+        return self._presence
+
+    def substitute(self, valuation: Valuation) -> tuple[Any, ...]:
+        return tuple(valuation(item) for item, present in self.entries if valuation(present))
+
+    def __sub__(self, other: Items) -> Any:
+        return select(self, lambda item: not_(has(other, item)))
+
+    def __rsub__(self, other: Items) -> Any:
+        return select(other, lambda item: not_(has(self, item)))
+
+    def __and__(self, other: Items) -> Any:
+        return select(self, lambda item: has(other, item))
+
+    def __or__(self, other: Items) -> Any:
+        return joined(self, other - self)
+
+    __rand__ = __and__
+    __ror__ = __or__
+
+
+def entries(items: Items) -> list[tuple[Any, Truth]]:
+    """Each candidate item, with the condition under which it is present."""
+    return items.entries if type(items) is Possible else [(item, True) for item in items]
+
+
+def has(items: Items, item: Any) -> Truth:
+    """``item in items``. Either may be unknown."""
+    if type(item) is Choice:
+        return apply(lambda option: has(items, option), item)  # type: ignore[no-any-return]
+    if type(items) is Possible:
+        return items.presence.get(item, False)
+    return item in items
+
+
+def size(items: Items) -> int:
+    """``len(items)``."""
+    if type(items) is Possible:
+        return _sum(present for _, present in items.entries)
+    return len(items)
+
+
+def every(items: Items, test: Callable[..., Truth]) -> Truth:
+    """Whether all items pass. A test with several parameters gets each item unpacked.
+
+    >>> every([(1, 2), (3, 4)], lambda u, v: u < v)
+    True
+    """
+    if type(items) is Possible:
+        return all_of(starmap(implies, _guarded(items, test)))
+    return all_of(_results(items, test))
+
+
+def some(items: Items, test: Callable[..., Truth]) -> Truth:
+    """Whether any item passes."""
+    if type(items) is Possible:
+        return any_of(present & result for present, result in _guarded(items, test))
+    return any_of(_results(items, test))
+
+
+def count(items: Items, test: Callable[..., Truth] | None = None) -> int:
+    """How many items pass; without a test, how many of some truth values are true."""
+    if type(items) is Possible:
+        if test is None:
+            raise TypeError("count without a test takes truth values; use size(collection)")
+        return _sum(present & result for present, result in _guarded(items, test))
+    truths = list(_results(items, test) if test else items)
+    kinds = set(map(type, truths))
+    if not kinds <= {bool, Bit}:
+        raise TypeError("count takes truth values; use size(collection) or total(numbers)")
+    return _sum(truths) if Bit in kinds else sum(truths)
+
+
+def total(items: Items, amount: Callable[..., Any] | None = None) -> int:
+    """The sum of the items, or of an amount for each. Integers of any size stay exact."""
+    if type(items) is Possible:
+        results = _guarded(items, amount or (lambda item: item))
+        return _sum(present * result for present, result in results)
+    return _sum(_results(items, amount) if amount else items)
+
+
+def select(items: Items, test: Callable[..., Truth]) -> Any:
+    """The items that pass, in order."""
+    if type(items) is Possible:
+        kept = (present & result for present, result in _guarded(items, test))
+        return Possible(items.circuit, zip(_candidates(items), kept, strict=True))
+    items = list(items)
+    results = list(_results(items, test))
+    for result in results:
+        if type(result) is Bit:
+            return Possible(result.circuit, zip(items, results, strict=True))
+    return tuple(compress(items, results))
+
+
+def image(items: Items, function: Callable[..., Any]) -> Any:
+    """The function's value on each item, in order."""
+    if type(items) is Possible:
+        results = _guarded(items, function)
+        return Possible(items.circuit, ((result, present) for present, result in results))
+    return tuple(_results(items, function))
+
+
+def joined(*collections: Items) -> Any:
+    """The items of several collections, one after another."""
+    for items in collections:
+        if type(items) is Possible:
+            return Possible(items.circuit, chain.from_iterable(map(entries, collections)))
+    return tuple(chain(*collections))
+
+
+def pairs(items: Items) -> Any:
+    """Every two of the items."""
+    if type(items) is Possible:
+        both = (((a, b), x & y) for (a, x), (b, y) in combinations(items.entries, 2))
+        return Possible(items.circuit, both)
+    return combinations(items, 2)
+
+
+def _candidates(items: Possible) -> Collection[Any]:
+    return [item for item, _ in items.entries]
+
+
+def _guarded(items: Possible, function: Callable[..., Any]) -> Iterator[tuple[Truth, Any]]:
+    presence = (present for _, present in items.entries)
+    return zip(presence, _results(_candidates(items), function), strict=True)
+
+
+def _results(items: Iterable[Any], function: Any) -> Iterator[Any]:
+    code = getattr(function, "__code__", None)
+    if code and code.co_argcount > 1:
+        bound = len(function.__defaults__ or ()) + hasattr(function, "__self__")
+        if code.co_argcount - bound > 1:
+            return starmap(function, items)
+    return map(function, items)

@@ -1,0 +1,121 @@
+"""Graphs whose edges may be unknown. Known graphs are frozen networkx graphs."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import networkx as nx
+
+from instances.errors import InvalidInstance
+from instances.logic.choices import Choice, apply
+from instances.logic.collections import Items, Possible, has, select, size, some
+from instances.logic.unknown import Unknown, Valuation
+from instances.logic.values import Truth, any_of, not_, require
+
+AnyGraph: TypeAlias = Any
+"""A networkx graph, or an `UnknownGraph`."""
+
+_EDGE_LIST = "_edge_list"
+
+
+class UnknownGraph(Unknown):
+    """Known vertices with unknown edges, under the part of networkx's interface that can work."""
+
+    __slots__ = ("_arcs", "_directed", "edges", "nodes")
+
+    def __init__(self, vertices: Iterable[Hashable], edges: Possible, directed: bool) -> None:
+        self.circuit = edges.circuit
+        self._directed = directed
+        self._arcs: dict[Any, dict[Any, Truth]] = {vertex: {} for vertex in vertices}
+        self.nodes = self._arcs.keys()
+        for (u, v), present in edges.entries:
+            if u not in self._arcs or v not in self._arcs or u == v:
+                require(not_(present), "an edge must join two different vertices of the graph")
+                continue
+            self._arcs[u][v] = self._arcs[u].get(v, False) | present
+            if not directed:
+                self._arcs[v][u] = self._arcs[u][v]
+        place = {vertex: i for i, vertex in enumerate(self._arcs)}
+        self.edges = Possible(
+            self.circuit,
+            (
+                ((u, v), present)
+                for u, arcs in self._arcs.items()
+                for v, present in arcs.items()
+                if directed or place[u] < place[v]
+            ),
+        )
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self._arcs)
+
+    def __len__(self) -> int:
+        return len(self._arcs)
+
+    def __contains__(self, vertex: Hashable) -> bool:
+        return vertex in self._arcs
+
+    def __getitem__(self, vertex: Hashable) -> Possible:
+        return Possible(self.circuit, self._arcs[vertex].items())
+
+    neighbors = __getitem__
+    number_of_nodes = __len__
+
+    def is_directed(self) -> bool:
+        return self._directed
+
+    def has_edge(self, u: Hashable, v: Hashable) -> Truth:
+        return self._arcs.get(u, {}).get(v, False)
+
+    def number_of_edges(self) -> Any:
+        return size(self.edges)
+
+    def substitute(self, valuation: Valuation) -> AnyGraph:
+        return graph_of(self._arcs, valuation(self.edges), directed=self._directed)
+
+
+def graph_of(vertices: Iterable[Hashable], edges: Items, *, directed: bool = False) -> AnyGraph:
+    """The simple graph with these vertices and edges. The edges may be unknown."""
+    if type(edges) is Possible:
+        return UnknownGraph(vertices, edges, directed)
+    graph = nx.DiGraph() if directed else nx.Graph()
+    graph.add_nodes_from(vertices)
+    order = len(graph)
+    graph.add_edges_from(edges)
+    if len(graph) > order:
+        raise InvalidInstance(f"an edge uses {list(graph)[order]!r}, which is not a vertex")
+    edge_list = tuple(graph.edges)
+    for u, v in edge_list:
+        if u == v:
+            raise InvalidInstance(f"the graph has a self-loop at {u!r}")
+    setattr(graph, _EDGE_LIST, edge_list)
+    return nx.freeze(graph)
+
+
+def is_sealed(graph: Any) -> bool:
+    """Whether `graph_of` made this graph, so that nobody can change it."""
+    return type(graph) is UnknownGraph or hasattr(graph, _EDGE_LIST)
+
+
+def edges_of(graph: Any) -> Any:
+    """``graph.edges``, but quicker to loop over."""
+    return getattr(graph, _EDGE_LIST, None) or graph.edges
+
+
+def adjacent(graph: Any, u: Any, v: Any) -> Truth:
+    """Whether there is an edge from u to v. The graph and the vertices may be unknown."""
+    if type(u) is Choice:
+        return apply(lambda option: adjacent(graph, option, v), u)  # type: ignore[no-any-return]
+    if type(v) is Choice:
+        return some(graph[u], lambda neighbour: v == neighbour)
+    return graph.has_edge(u, v)  # type: ignore[no-any-return]
+
+
+def non_edges(graph: Any) -> Any:
+    """The pairs of different vertices that no edge joins."""
+    return select(combinations(graph, 2), lambda u, v: not_(graph.has_edge(u, v)))
+
+
+def has_edge(edges: Items, u: Hashable, v: Hashable) -> Truth:
+    """Whether a collection of undirected edges holds uv, written either way round."""
+    return any_of((has(edges, (u, v)), has(edges, (v, u))))

@@ -1,0 +1,95 @@
+"""Plain Python data made immutable, printable and storable as JSON."""
+
+from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Set as AbstractSet
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+import networkx as nx
+from immutabledict import immutabledict
+
+from instances.errors import InputError
+
+_LONGEST_DECIMAL_BITS = 4096
+"""Python refuses to convert much longer integers to and from decimal."""
+
+
+def frozen(value: Any) -> Any:
+    """An equal value that cannot be changed: lists become tuples, and so on all the way down."""
+    if isinstance(value, list | tuple):
+        return tuple(map(frozen, value))
+    if isinstance(value, AbstractSet):
+        return frozenset(value)
+    if isinstance(value, Mapping):
+        return immutabledict({key: frozen(item) for key, item in value.items()})
+    return value
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """Sorted, even when the items are of types that do not compare."""
+    items = list(items)
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+def encode(value: Any) -> Any:
+    """JSON data from which `decode` rebuilds the value. An object of another type becomes text."""
+    if value is None or isinstance(value, bool | str | float):
+        return value
+    if isinstance(value, Integral):
+        number = int(value)
+        return number if number.bit_length() <= _LONGEST_DECIMAL_BITS else {"hex": hex(number)}
+    if isinstance(value, Fraction):
+        return {"fraction": [encode(value.numerator), encode(value.denominator)]}
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, AbstractSet):
+        return {"set": encode(in_order(value))}
+    if isinstance(value, Mapping):
+        return {"map": encode(list(value.items()))}
+    return repr(value)
+
+
+def decode(data: Any) -> Any:
+    match data:
+        case list():
+            return tuple(map(decode, data))
+        case {"hex": str(digits)}:
+            return int(digits, 16)
+        case {"fraction": [numerator, denominator]}:
+            return Fraction(decode(numerator), decode(denominator))
+        case {"set": list(items)}:
+            return frozenset(map(decode, items))
+        case {"map": list(pairs)}:
+            return immutabledict(map(decode, pairs))
+        case dict():
+            raise InputError(f"unknown kind of value, with the keys {list(data)}")
+    return data
+
+
+def text(value: Any) -> str:
+    """A value as people write it, with sets in order and names unquoted."""
+    if isinstance(value, nx.Graph):
+        link = "→" if value.is_directed() else "–"
+        edges = ", ".join(f"{text(u)}{link}{text(v)}" for u, v in value.edges)
+        return f"vertices {_listed(value, '{}')}, " + (f"edges {edges}" if edges else "no edges")
+    if isinstance(value, AbstractSet):
+        return _listed(in_order(value), "{}")
+    if isinstance(value, Mapping):
+        return _listed([f"{text(key)}: {text(item)}" for key, item in value.items()], "{}")
+    if isinstance(value, list | tuple):
+        return _listed(value, "[]" if isinstance(value, list) else "()")
+    if isinstance(value, int) and value.bit_length() > _LONGEST_DECIMAL_BITS:
+        return hex(value)
+    return str(value)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _listed(items: Collection[Any], brackets: str) -> str:
+    return brackets[0] + ", ".join(map(text, items)) + brackets[1]

@@ -1,0 +1,178 @@
+"""A problem is its fields, the shape of a witness, and a verifier."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
+
+from instances import plain
+from instances.errors import InputError, InvalidInstance, NotAWitness
+from instances.fields.inference import kind_for
+from instances.fields.kind import Context, Kind
+from instances.fields.numbers import Bound
+from instances.logic import Truth
+from instances.logic.unknown import Valuation
+from instances.shapes import Shape
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Problem:
+    """A decision problem. Its objects are immutable instances.
+
+    Declare the data as annotated fields, and write `witness` and `verify`. Both solvers, JSON,
+    test instances and shrinking follow from those. The first field gives an instance its size.
+    """
+
+    problem_name: ClassVar[str]
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        cls.problem_name = name or kebab_case(cls.__name__)
+
+    def witness(self) -> Shape:
+        """The shape of this instance's candidate witnesses."""
+        raise InputError(f"{type(self).__name__} must define witness(self), returning a shape")
+
+    def verify(self, witness: Any, /) -> Truth:
+        """Whether a candidate of that shape shows the answer to be yes. Use the logic helpers."""
+        raise InputError(f"{type(self).__name__} must define verify(self, witness)")
+
+    def validate(self) -> None:
+        """Optional: call ``require(condition, message)`` for what must hold between the fields."""
+
+    def __init__(self, *values: Any, **named: Any) -> None:
+        names = layout(type(self)).kinds
+        given = dict(zip(names, values, strict=False))
+        if named or len(values) != len(names):
+            defaults = {name: getattr(self, name) for name in names if hasattr(type(self), name)}
+            repeated = given.keys() & named.keys()
+            given = defaults | given | named
+            if given.keys() != names.keys() or repeated or len(values) > len(names):
+                raise TypeError(f"{type(self).__name__} takes ({', '.join(names)})")
+        self.__dict__.update(given)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        context = Context()
+        for name, kind in layout(type(self)).kinds.items():
+            try:
+                context.add(name, kind, kind.clean(self.__dict__[name], context))
+            except InvalidInstance as error:
+                raise InvalidInstance(f"{name}: {error}", error.entry) from None
+        self.__dict__.update(context)
+        self.validate()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"an instance is immutable; use instance.replace({name}=...)")
+
+    @cached_property
+    def witness_shape(self) -> Shape:
+        shape = self.witness()
+        if not isinstance(shape, Shape):
+            raise InputError(f"{type(self).__name__}.witness must return a shape, such as Subset")
+        return shape
+
+    def is_witness(self, candidate: Any) -> Truth:
+        """Whether the candidate fits the shape and passes the verifier."""
+        try:
+            witness = self.witness_shape.clean(candidate)
+        except NotAWitness:
+            return False
+        return self.verify(witness)
+
+    def replace(self, **changes: Any) -> Self:
+        """The instance with some fields changed."""
+        return type(self)(*(values_of(self) | changes).values())
+
+    def substitute(self, valuation: Valuation) -> Self:
+        return type(self)(*map(valuation, values_of(self).values()))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Problem) and _identity(self) == _identity(other)
+
+    def __hash__(self) -> int:
+        return hash(_identity(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(values_of(self).values())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {summary_of(self)}>"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The fields of a problem, in order."""
+
+    kinds: dict[str, Kind]
+    bound_name: str | None
+    """The field that the answer is monotone in, if there is one. It is what has an optimum."""
+
+    @property
+    def bound(self) -> Bound | None:
+        kind = self.kinds.get(self.bound_name or "")
+        return kind if isinstance(kind, Bound) else None
+
+    @property
+    def parameter(self) -> str | None:
+        """The field that ``-k`` sets."""
+        return self.bound_name or ("k" if "k" in self.kinds else None)
+
+
+def layout(problem: type[Problem]) -> Layout:
+    known: Layout | None = problem.__dict__.get("_layout")
+    if known is None:
+        hints = get_type_hints(problem, include_extras=True)
+        kinds = {
+            name: kind_for(hint) for name, hint in hints.items() if get_origin(hint) is not ClassVar
+        }
+        if not kinds:
+            raise InputError(f"{problem.__name__} declares no fields, such as 'graph: Graph'")
+        bounds = [name for name, kind in kinds.items() if isinstance(kind, Bound)]
+        known = Layout(kinds, bounds[-1] if bounds else None)
+        problem._layout = known  # type: ignore[attr-defined]
+    return known
+
+
+def values_of(instance: Problem) -> dict[str, Any]:
+    return {name: instance.__dict__[name] for name in layout(type(instance)).kinds}
+
+
+def fields_of(instance: Problem) -> list[tuple[str, Kind, Any]]:
+    kinds = layout(type(instance)).kinds
+    return [(name, kind, instance.__dict__[name]) for name, kind in kinds.items()]
+
+
+def context_of(instance: Problem) -> Context:
+    context = Context()
+    for field in fields_of(instance):
+        context.add(*field)
+    return context
+
+
+def size_of(instance: Problem) -> int:
+    """The number of vertices, elements, variables or numbers."""
+    name, kind = next(iter(layout(type(instance)).kinds.items()))
+    return len(kind.items(instance.__dict__[name]))
+
+
+def length_of(instance: Problem) -> int:
+    """About how many symbols it takes to write the instance down."""
+    return sum(kind.length(value) for _, kind, value in fields_of(instance))
+
+
+def summary_of(instance: Problem) -> str:
+    """One line, such as "34 vertices, 78 edges, k = 14"."""
+    return ", ".join(kind.summary(name, value) for name, kind, value in fields_of(instance))
+
+
+def text_of(instance: Problem) -> str:
+    """The whole instance in plain words, one field a line."""
+    return "\n".join(f"{name}: {plain.text(value)}" for name, value in values_of(instance).items())
+
+
+def kebab_case(class_name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", class_name).lower()
+
+
+def _identity(instance: Problem) -> tuple[Any, ...]:
+    return type(instance), *(kind.identity(value) for _, kind, value in fields_of(instance))

@@ -1,0 +1,16 @@
+from .clause_assignment import ClauseAssignment as ClauseAssignment
+from .clique import Clique as Clique
+from .coloring import Coloring as Coloring
+from .dominating_set import DominatingSet as DominatingSet
+from .hamiltonian_cycle import HamiltonianCycle as HamiltonianCycle
+from .hamiltonian_path import HamiltonianPath as HamiltonianPath
+from .independent_set import IndependentSet as IndependentSet
+from .k_clause_cnf import KClauseCnf as KClauseCnf
+from .k_term_dnf import KTermDnf as KTermDnf
+from .partition import Partition as Partition
+from .sat import Sat as Sat
+from .sat import ThreeSat as ThreeSat
+from .set_splitting import SetSplitting as SetSplitting
+from .subset_sum import SubsetSum as SubsetSum
+from .threshold_fit import ThresholdFit as ThresholdFit
+from .vertex_cover import VertexCover as VertexCover

@@ -1,0 +1,19 @@
+from typing import Annotated
+
+from instances.fields import LabelledClauses, Variables
+from instances.hypotheses import ClauseClassifier, ClauseClassifiers
+from instances.logic import Truth, every
+from instances.problem import Problem
+
+
+class ClauseAssignment(Problem):
+    """Does an assignment satisfy the three-slot clauses labelled 1, and none labelled 0?"""
+
+    variables: Variables
+    examples: Annotated[tuple[tuple[tuple[int, ...], bool], ...], LabelledClauses()]
+
+    def witness(self) -> ClauseClassifiers:
+        return ClauseClassifiers(self.variables)
+
+    def verify(self, hypothesis: ClauseClassifier) -> Truth:
+        return every(self.examples, lambda clause, label: hypothesis(clause) == label)

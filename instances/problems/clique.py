@@ -1,0 +1,20 @@
+from typing import Any
+
+from instances.fields import AtLeast, Graph
+from instances.logic import Truth, every, pairs, size
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class Clique(Problem):
+    """Is there a set of at least k vertices, every two of them adjacent?"""
+
+    graph: Graph
+    k: AtLeast
+
+    def witness(self) -> Subset:
+        return Subset(self.graph)
+
+    def verify(self, chosen: set[Any]) -> Truth:
+        joined = every(pairs(chosen), lambda u, v: self.graph.has_edge(u, v))
+        return joined & (size(chosen) >= self.k)

@@ -1,0 +1,19 @@
+from typing import Any
+
+from instances.fields import Graph, Parts
+from instances.logic import Truth, edges_of, every
+from instances.problem import Problem
+from instances.shapes import Labelling
+
+
+class Coloring(Problem):
+    """Can each vertex get one of k colours so that adjacent vertices differ?"""
+
+    graph: Graph
+    k: Parts
+
+    def witness(self) -> Labelling:
+        return Labelling(self.graph, self.k)
+
+    def verify(self, colour: dict[Any, int]) -> Truth:
+        return every(edges_of(self.graph), lambda u, v: colour[u] != colour[v])

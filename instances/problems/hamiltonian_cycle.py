@@ -1,0 +1,19 @@
+from typing import Any
+
+from instances.fields import Graph
+from instances.logic import Truth, adjacent, all_of
+from instances.problem import Problem
+from instances.shapes import Permutation
+
+
+class HamiltonianCycle(Problem):
+    """Is there a cycle through every vertex once? With fewer than 3 vertices there is none."""
+
+    graph: Graph
+
+    def witness(self) -> Permutation:
+        return Permutation(self.graph)
+
+    def verify(self, order: list[Any]) -> Truth:
+        steps = (adjacent(self.graph, order[i - 1], order[i]) for i in range(len(order)))
+        return len(order) >= 3 and all_of(steps)

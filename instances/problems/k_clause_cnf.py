@@ -1,0 +1,18 @@
+from instances.fields import Parts
+from instances.hypotheses import Cnf, Cnfs
+from instances.logic import Truth
+from instances.problem import Problem
+from instances.sample import Sample
+
+
+class KClauseCnf(Problem):
+    """Does a conjunction of at most k clauses get every example right?"""
+
+    sample: Sample
+    k: Parts
+
+    def witness(self) -> Cnfs:
+        return Cnfs(self.sample, self.k)
+
+    def verify(self, hypothesis: Cnf) -> Truth:
+        return self.sample.agrees_with(hypothesis)

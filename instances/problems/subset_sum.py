@@ -1,0 +1,17 @@
+from instances.fields import Number, Numbers
+from instances.logic import Truth, total
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class SubsetSum(Problem):
+    """Do some of the numbers add up to the total? A witness is a set of positions."""
+
+    numbers: Numbers
+    total: Number
+
+    def witness(self) -> Subset:
+        return Subset(range(len(self.numbers)))
+
+    def verify(self, chosen: set[int]) -> Truth:
+        return total(chosen, lambda i: self.numbers[i]) == self.total

@@ -1,0 +1,20 @@
+from typing import Annotated
+
+from instances.fields import Bound
+from instances.hypotheses import Threshold, Thresholds
+from instances.logic import Truth, size
+from instances.problem import Problem
+from instances.sample import Sample
+
+
+class ThresholdFit(Problem):
+    """Does a threshold function, with any real weights, get at most k of the examples wrong?"""
+
+    sample: Sample
+    k: Annotated[int, Bound(ceiling=lambda sample: size(sample.examples))]
+
+    def witness(self) -> Thresholds:
+        return Thresholds(self.sample)
+
+    def verify(self, hypothesis: Threshold) -> Truth:
+        return self.sample.errors(hypothesis) <= self.k

@@ -1,0 +1,20 @@
+from typing import Any
+
+from instances.fields import AtMost, Graph
+from instances.logic import Truth, edges_of, every, has, size
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class VertexCover(Problem):
+    """Is there a set of at most k vertices that touches every edge?"""
+
+    graph: Graph
+    k: AtMost
+
+    def witness(self) -> Subset:
+        return Subset(self.graph)
+
+    def verify(self, cover: set[Any]) -> Truth:
+        covered = every(edges_of(self.graph), lambda u, v: has(cover, u) | has(cover, v))
+        return covered & (size(cover) <= self.k)

@@ -1,0 +1,121 @@
+"""Labelled examples in {0, 1}^n."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from instances.errors import InvalidInstance
+from instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
+from instances.logic.collections import Possible, count, every
+from instances.logic.unknown import Unknown, Valuation
+from instances.logic.values import Truth
+
+if TYPE_CHECKING:
+    from instances.hypotheses.base import Hypothesis
+
+Point = int
+"""A point of {0, 1}^n as a bit mask: coordinate i is bit i."""
+
+
+def as_point(row: Any) -> Any:
+    """A mask as it is; a sequence of zeros and ones, or a text such as "0110", as a mask."""
+    if isinstance(row, int | Unknown):
+        return row
+    if not hasattr(row, "__iter__"):
+        return int(row)
+    try:
+        digits = {0: "0", 1: "1", "0": "0", "1": "1"}
+        return int("".join([digits[cell] for cell in row][::-1]) or "0", 2)
+    except KeyError as error:
+        raise InvalidInstance(f"a coordinate is {error.args[0]!r}, not 0 or 1") from None
+
+
+def variable_name(item: Hashable) -> str:
+    """The name of the coordinate that stands for a vertex or an element."""
+    return f"x{item}" if type(item) is int else str(item)
+
+
+def check_dimensions(examples: int, dimension: int) -> None:
+    """Refuse a sample that would be too large, before it is built."""
+    within(dimension, MAX_ITEMS, "coordinates")
+    within(examples, MAX_ENTRIES, "examples")
+    within(examples * dimension, MAX_SAMPLE_CELLS, "cells (examples times coordinates)")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A sequence of (point, label) pairs. A point may repeat, even with both labels.
+
+    >>> Sample(2, [("10", 1), ((0, 1), 0), (0b11, True)]).examples
+    ((1, True), (2, False), (3, True))
+    """
+
+    dimension: int
+    examples: Any
+    names: Sequence[str] | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.names is not None and len(self.names) != self.dimension:
+            raise InvalidInstance(f"{len(self.names)} names for {self.dimension} coordinates")
+        if type(self.examples) is Possible:
+            return
+        within(self.dimension, MAX_ITEMS, "coordinates")
+        examples = tuple(self.examples)
+        end = 1 << self.dimension
+        for point, label in examples:
+            if type(point) is not int or type(label) is not bool or not 0 <= point < end:
+                examples = tuple(self._cleaned(*example) for example in examples)
+                break
+        object.__setattr__(self, "examples", examples)
+
+    def _cleaned(self, row: Any, label: Any) -> tuple[Point, bool]:
+        point = as_point(row)
+        if isinstance(point, Unknown) or isinstance(label, Unknown):
+            return point, label
+        if point >> self.dimension or (hasattr(row, "__len__") and len(row) != self.dimension):
+            raise InvalidInstance(f"the point {row!r} does not have {self.dimension} coordinates")
+        if label not in (0, 1):
+            raise InvalidInstance(f"the label {label!r} is not 0 or 1")
+        return point, bool(label)
+
+    @classmethod
+    def from_rows(
+        cls, rows: Iterable[Any], labels: Iterable[Any], names: Sequence[str] | None = None
+    ) -> "Sample":
+        """From a matrix of zeros and ones, such as a numpy array, and a label for each row."""
+        rows, labels = list(rows), list(labels)
+        if len(rows) != len(labels):
+            raise InvalidInstance(f"{len(rows)} rows but {len(labels)} labels")
+        return cls(
+            len(rows[0]) if rows else len(names or ()), zip(rows, labels, strict=True), names
+        )
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    def __str__(self) -> str:
+        shown = ", ".join(f"({self.digits(point)}, {label:d})" for point, label in self.examples)
+        return shown or f"no examples in {self.dimension} dimensions"
+
+    @property
+    def column_names(self) -> Sequence[str]:
+        return self.names or [f"x{place + 1}" for place in range(self.dimension)]
+
+    def points(self, label: bool) -> list[Point]:
+        return [point for point, its_label in self.examples if its_label == label]
+
+    def digits(self, point: Point) -> str:
+        """A point as text, first coordinate first."""
+        return bin(point | 1 << self.dimension)[:2:-1]
+
+    def errors(self, hypothesis: "Hypothesis") -> int:
+        """How many examples the hypothesis gets wrong."""
+        value = hypothesis.value
+        return count(self.examples, lambda point, label: value(point) != label)
+
+    def agrees_with(self, hypothesis: "Hypothesis") -> Truth:
+        value = hypothesis.value
+        return every(self.examples, lambda point, label: value(point) == label)
+
+    def substitute(self, valuation: Valuation) -> "Sample":
+        return Sample(self.dimension, valuation(self.examples), self.names)
