@@ -1,0 +1,76 @@
+"""Which formats can hold a problem's instances. The kinds of its fields decide."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from instances.errors import InputError
+from instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
+from instances.fields.graphs import SimpleGraph
+from instances.fields.numbers import Integer, NumberList, Weights
+from instances.fields.samples import LabelledSample
+from instances.fields.set_systems import ElementList, SetList
+from instances.formats.names import FORMATS
+from instances.problem import Problem, layout
+
+
+class Family(Enum):
+    """The kinds of the fields that a file of one sort fills."""
+
+    GRAPH = (SimpleGraph,)
+    FORMULA = (VariableCount, ClauseList)
+    LABELLED_CLAUSES = (VariableCount, LabelledClauses)
+    SET_SYSTEM = (ElementList, SetList)
+    SAMPLE = (LabelledSample,)
+    NUMBERS = (NumberList,)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Where each field of a problem comes from. Any other field keeps its default."""
+
+    family: Family | None
+    """None if only JSON can hold the instances."""
+    fields: tuple[str, ...]
+    weights: dict[str, Weights]
+    parameter: str | None
+    """The field that k sets."""
+
+
+def plan_for(problem: type[Problem]) -> Plan:
+    kinds, parameter = layout(problem).kinds, layout(problem).parameter
+    for family in Family:
+        fields = tuple(kinds)[: len(family.value)]
+        if len(fields) < len(family.value):
+            continue
+        if not all(map(isinstance, kinds.values(), family.value)):
+            continue
+        weights: dict[str, Weights] = {}
+        if family in (Family.GRAPH, Family.SET_SYSTEM):
+            weights = {name: kind for name, kind in kinds.items() if isinstance(kind, Weights)}
+        filled = {*fields, *weights, parameter}
+        left = [name for name in kinds if name not in filled and not hasattr(problem, name)]
+        # A file has one weight for a vertex and one for an edge.
+        if len({kind.on_edges for kind in weights.values()}) < len(weights):
+            break
+        if not left:
+            return Plan(family, fields, weights, parameter)
+        if parameter is None and len(left) == 1 and isinstance(kinds[left[0]], Integer):
+            return Plan(family, fields, weights, left[0])
+    return Plan(None, (), {}, parameter)
+
+
+def format_name(format: str | None, family: Family | None) -> str | None:
+    """The format that a user's word stands for."""
+    if format is None:
+        return None
+    if format.lower() not in FORMATS:
+        raise InputError(f"unknown format {format!r}; --format takes {', '.join(FORMATS)}")
+    return _SYNONYMS.get((family, format.lower()), format.lower())
+
+
+_SYNONYMS: dict[tuple[Family | None, str], str] = {
+    (Family.FORMULA, "dimacs"): "cnf",
+    (Family.SET_SYSTEM, "metis"): "hmetis",
+    (Family.NUMBERS, "csv"): "numbers",
+    (Family.NUMBERS, "table"): "numbers",
+}

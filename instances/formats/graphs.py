@@ -1,0 +1,44 @@
+"""From the graph that a file lists to a simple graph."""
+
+from collections.abc import Callable
+
+from instances import plain
+from instances.formats.contents import Contents, Listing, Options
+from instances.formats.source import Source
+from instances.limits import MAX_ENTRIES, MAX_ITEMS
+from instances.logic.graphs import graph_of
+
+
+def read_graph(
+    read: Callable[[Source, Options], Listing], source: Source, options: Options
+) -> Contents:
+    listing = read(source, options)
+    source.within(len(listing.vertices), MAX_ITEMS, "vertices")
+    source.within(len(listing.edges), 2 * MAX_ENTRIES, "listed edges")
+    edges = _without_loops(source, listing, options.drop_loops)
+    weights = [(listing.edges[place], weight) for place, weight in listing.edge_weights.items()]
+    if options.directed and listing.directed is False:
+        source.notes.append("the file's graph is undirected, so each edge is read as two arcs")
+        edges = edges + [(v, u) for u, v in edges]
+        weights += [((v, u), weight) for (u, v), weight in weights]
+    elif options.directed and listing.directed is None:
+        source.notes.append("each edge is read as an arc from its first vertex to its second")
+    elif listing.directed and not options.directed:
+        source.notes.append("the file's graph is directed; the directions are ignored")
+    graph = graph_of(listing.vertices, edges, directed=options.directed)
+    return Contents((graph,), (), listing.vertex_weights, weights)
+
+
+def _without_loops(source: Source, listing: Listing, drop: bool) -> list[tuple[object, object]]:
+    loops = [place for place, (u, v) in enumerate(listing.edges) if u == v]
+    if not loops:
+        return listing.edges
+    amount = plain.counted(len({listing.edges[place] for place in loops}), "self-loop")
+    if not drop:
+        raise source.error(
+            f"a self-loop at vertex {listing.edges[loops[0]][0]!r} would change the answer; "
+            f"pass --drop-loops to ignore the file's {amount}",
+            listing.lines[loops[0]],
+        )
+    source.notes.append(f"dropped {amount}")
+    return [(u, v) for u, v in listing.edges if u != v]

@@ -1,0 +1,31 @@
+"""The names of the formats and their suffixes. The command line imports this for ``--help``."""
+
+from os import PathLike
+from os.path import splitext
+
+_SUFFIXES = {
+    "dimacs": (".col", ".clq", ".mis", ".dimacs"),
+    "pace": (".gr", ".hgr"),
+    "metis": (".graph", ".metis"),
+    "edgelist": (".edges", ".edgelist", ".el"),
+    "mtx": (".mtx",),
+    "gml": (".gml",),
+    "graphml": (".graphml",),
+    "graph6": (".g6", ".graph6"),
+    "cnf": (".cnf",),
+    "hmetis": (".hmetis",),
+    "csv": (".csv",),
+    "table": (".tsv", ".tab"),
+    "numbers": (".numbers",),
+    "json": (".json",),
+}
+
+FORMATS = tuple(_SUFFIXES)
+
+
+def format_of_suffix(path: str | PathLike[str]) -> str | None:
+    """The format that a file's name suggests, whether or not the file is compressed."""
+    stem, suffix = splitext(str(path).lower())
+    if suffix in (".gz", ".bz2", ".xz"):
+        suffix = splitext(stem)[1]
+    return next((name for name, suffixes in _SUFFIXES.items() if suffix in suffixes), None)

@@ -1,0 +1,163 @@
+"""Instances to files."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from instances import plain
+from instances.documents import to_document
+from instances.errors import InputError
+from instances.formats.cnf import cnf_lines
+from instances.formats.contents import Listing, Weight
+from instances.formats.dimacs import dimacs_lines, pace_lines
+from instances.formats.edge_lists import edge_list_lines
+from instances.formats.families import Family, Plan, format_name, plan_for
+from instances.formats.graph6 import graph6_text
+from instances.formats.labelled_clauses import clause_table_lines
+from instances.formats.names import format_of_suffix
+from instances.formats.number_lists import number_lines
+from instances.formats.output import atomic_output
+from instances.formats.samples import sample_lines
+from instances.formats.set_systems import hmetis_lines, pace_set_lines
+from instances.logic.graphs import edges_of
+from instances.problem import Problem, values_of
+
+_WRITTEN: dict[Family | None, tuple[str, ...]] = {
+    Family.GRAPH: ("dimacs", "pace", "graph6", "edgelist", "json"),
+    Family.FORMULA: ("cnf", "json"),
+    Family.LABELLED_CLAUSES: ("csv", "table", "json"),
+    Family.SET_SYSTEM: ("pace", "hmetis", "json"),
+    Family.SAMPLE: ("csv", "table", "json"),
+    Family.NUMBERS: ("numbers", "json"),
+    None: ("json",),
+}
+"""The first of each is the default."""
+
+
+def output_format(
+    problem: type[Problem], destination: str | Path, format: str | None = None
+) -> str:
+    """The format that `write_instance` will use. Only "json" keeps the bound and a witness."""
+    family = plan_for(problem).family
+    name = format_name(format or format_of_suffix(destination), family) or _WRITTEN[family][0]
+    if name not in _WRITTEN[family]:
+        raise InputError(
+            f"{destination}: {problem.problem_name} is not written as {name}; "
+            f"--format may be {', '.join(_WRITTEN[family])}"
+        )
+    return name
+
+
+def write_instance(
+    instance: Problem, destination: str | Path, *, format: str | None = None, witness: Any = None
+) -> None:
+    """Write an instance to a file, or to standard output for "-". Raises `InputError`.
+
+    The suffix gives the format unless ``format`` does, and .gz, .bz2 or .xz after it compresses.
+    """
+    name = output_format(type(instance), destination, format)
+    if witness is not None and name != "json":
+        raise InputError(f"{destination}: a {name} file cannot hold a witness; use json")
+    with atomic_output(destination) as stream:
+        try:
+            lines = _json_lines(instance, witness) if name == "json" else _lines(instance, name)
+            stream.writelines(line + "\n" for line in lines)
+        except InputError as error:
+            raise InputError(f"{destination}: {error}") from None
+
+
+def _json_lines(instance: Problem, witness: Any) -> list[str]:
+    members = to_document(instance, witness).items()
+    return ["{", ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in members), "}"]
+
+
+def _lines(instance: Problem, name: str) -> Iterable[str]:
+    plan, values = plan_for(type(instance)), values_of(instance)
+    for field in values.keys() - {*plan.fields, *plan.weights, plan.parameter}:
+        if values[field] != getattr(type(instance), field):
+            raise InputError(f"{name} cannot hold the field {field}; use json")
+    first, last = values[plan.fields[0]], values[plan.fields[-1]]
+    weights = {
+        kind.on_edges: values[field]
+        for field, kind in plan.weights.items()
+        if set(values[field].values()) - {1}
+    }
+    held = {"dimacs": {False, True}, "edgelist": {True}, "hmetis": {False}}.get(name, set())
+    if weights.keys() - held:
+        raise InputError(f"{name} cannot hold this instance's weights; use json")
+    separator = "," if name == "csv" else "\t"
+    match plan.family:
+        case Family.GRAPH:
+            lines = _graph_lines(first, weights.get(False, {}), weights.get(True, {}), name)
+        case Family.SET_SYSTEM:
+            lines = _set_lines(first, last, weights.get(False, {}), name)
+        case Family.FORMULA:
+            lines = cnf_lines(first, last)
+        case Family.LABELLED_CLAUSES:
+            lines = clause_table_lines(first, last, separator)
+        case Family.SAMPLE:
+            lines = sample_lines(first, separator)
+        case _:
+            if not first:
+                raise InputError("no numbers would be an empty file; use json")
+            lines = number_lines(first)
+    return chain(_comments(instance, plan, name), lines)
+
+
+def _comments(instance: Problem, plan: Plan, name: str) -> Iterator[str]:
+    """What the format has no place for: the bound, and the names that became numbers."""
+    if name not in ("dimacs", "pace", "cnf"):
+        return
+    values = values_of(instance)
+    if plan.parameter:
+        yield f"c {instance.problem_name}, {plan.parameter} = {plain.text(values[plan.parameter])}"
+    if plan.family is not Family.FORMULA:
+        numbers = _numbering(values[plan.fields[0]])
+        if all(item == number - 1 for item, number in numbers.items()):
+            return
+        for item, number in numbers.items():
+            if item != number:
+                yield f"c {number} is {json.dumps(plain.text(item))}"
+
+
+def _numbering(items: Iterable[Any]) -> dict[Any, int]:
+    """1..n for the items: in numerical order if they are integers, else as they come."""
+    items = list(items)
+    if all(type(item) is int for item in items):
+        items.sort()
+    return {item: number for number, item in enumerate(items, start=1)}
+
+
+def _graph_lines(
+    graph: Any, vertex_weights: Mapping[Any, int], edge_weights: Mapping[Any, int], name: str
+) -> Iterator[str]:
+    directed = graph.is_directed()
+    if directed and name in ("pace", "graph6"):
+        raise InputError(f"{name} cannot hold a directed graph; use dimacs or json")
+    numbers = _numbering(graph)
+    weight_of = {}
+    for u, v in edges_of(graph):
+        ends = numbers[u], numbers[v]
+        weight_of[ends if directed or ends[0] < ends[1] else ends[::-1]] = edge_weights.get((u, v))
+    listing = Listing(range(1, len(numbers) + 1), directed, sorted(weight_of))
+    if edge_weights:
+        listing.edge_weights = {i: Weight(str(weight_of[e])) for i, e in enumerate(listing.edges)}
+    if vertex_weights:
+        listing.vertex_weights = {n: Weight(str(vertex_weights[v])) for v, n in numbers.items()}
+    if name == "edgelist":
+        listing.vertices = names = list(numbers)
+        listing.edges = [(names[u - 1], names[v - 1]) for u, v in listing.edges]
+        return edge_list_lines(listing)
+    return {"dimacs": dimacs_lines, "pace": pace_lines, "graph6": graph6_text}[name](listing)
+
+
+def _set_lines(elements: Any, sets: Any, weights: Mapping[Any, int], name: str) -> Iterator[str]:
+    if not all(sets):
+        raise InputError("an empty set would be a blank line; use json")
+    numbers = _numbering(elements)
+    numbered = [sorted(map(numbers.__getitem__, members)) for members in sets]
+    if name == "pace":
+        return pace_set_lines(len(numbers), numbered)
+    return hmetis_lines(len(numbers), numbered, [weights[e] for e in numbers if weights])
