@@ -14,6 +14,10 @@ class InvalidInstance(InputError):
         """The position, from 0, of the clause or set at fault."""
 
 
+class TooLarge(InvalidInstance):
+    """An instance past one of the stated limits."""
+
+
 class NotAWitness(InputError):
     """A value of the right type that does not fit the shape, such as a vertex not in the graph."""
 

@@ -1,6 +1,6 @@
 """The largest inputs that are accepted. Anything larger is refused before work starts on it."""
 
-from instances.errors import InvalidInstance
+from instances.errors import TooLarge
 
 MAX_ITEMS = 2_000_000
 """Vertices, elements, variables or coordinates of one instance."""
@@ -17,4 +17,4 @@ MAX_PARTS = 10_000
 
 def within(amount: int, limit: int, what: str) -> None:
     if amount > limit:
-        raise InvalidInstance(f"{amount:,} {what} is more than the limit of {limit:,}")
+        raise TooLarge(f"{amount:,} {what} is more than the limit of {limit:,}")

@@ -57,7 +57,7 @@ class Problem:
             try:
                 context.add(name, kind, kind.clean(self.__dict__[name], context))
             except InvalidInstance as error:
-                raise InvalidInstance(f"{name}: {error}", error.entry) from None
+                raise type(error)(f"{name}: {error}", error.entry) from None
         self.__dict__.update(context)
         self.validate()
 
@@ -160,9 +160,16 @@ def length_of(instance: Problem) -> int:
     return sum(kind.length(value) for _, kind, value in fields_of(instance))
 
 
-def summary_of(instance: Problem) -> str:
+def measures_of(instance: Problem) -> dict[str, int]:
+    """Such as {"vertices": 34, "edges": 78, "k": 14}."""
+    measures = (kind.measures(name, value) for name, kind, value in fields_of(instance))
+    return {name: amount for some in measures for name, amount in some.items()}
+
+
+def summary_of(instance: Problem, bound: bool = True) -> str:
     """One line, such as "34 vertices, 78 edges, k = 14"."""
-    return ", ".join(kind.summary(name, value) for name, kind, value in fields_of(instance))
+    fields = [field for field in fields_of(instance) if bound or not isinstance(field[1], Bound)]
+    return ", ".join(kind.summary(name, value) for name, kind, value in fields)
 
 
 def text_of(instance: Problem) -> str:

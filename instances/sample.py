@@ -1,14 +1,15 @@
 """Labelled examples in {0, 1}^n."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from instances.errors import InvalidInstance
 from instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
-from instances.logic.collections import Possible, count, every
+from instances.logic.collections import Possible, count, every, has
 from instances.logic.unknown import Unknown, Valuation
 from instances.logic.values import Truth
+from instances.logic.words import mask
 
 if TYPE_CHECKING:
     from instances.hypotheses.base import Hypothesis
@@ -30,9 +31,28 @@ def as_point(row: Any) -> Any:
         raise InvalidInstance(f"a coordinate is {error.args[0]!r}, not 0 or 1") from None
 
 
-def variable_name(item: Hashable) -> str:
-    """The name of the coordinate that stands for a vertex or an element."""
-    return f"x{item}" if type(item) is int else str(item)
+def variable_names(items: Iterable[Hashable]) -> list[str]:
+    """Names for the coordinates that stand for vertices or elements."""
+    return [f"x{item}" if type(item) is int else str(item) for item in items]
+
+
+def unit_vectors(items: Collection[Hashable], more: Any = (), copies: int = 1) -> dict[Any, Point]:
+    """For each item, the point with a single one, at that item's coordinate.
+
+    Refuses if a sample with an example for each item and for each of ``more``, all in so many
+    copies, would be too large.
+    """
+    if type(more) is not Possible:
+        check_dimensions(len(items) + copies * len(more), copies * len(items))
+    return {item: 1 << place for place, item in enumerate(items)}
+
+
+def point_of(members: Any, unit: Mapping[Any, Point]) -> Point:
+    """The point with ones at the coordinates of these items, given `unit_vectors`."""
+    if type(members) is Possible:
+        point: Point = mask(has(members, item) for item in unit)
+        return point
+    return sum(map(unit.__getitem__, members))
 
 
 def check_dimensions(examples: int, dimension: int) -> None:

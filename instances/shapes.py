@@ -17,9 +17,22 @@ from instances.logic.collections import Possible, entries
 from instances.logic.unknown import Unknown
 from instances.logic.values import Bit, Truth, add_up, not_
 
+__all__ = [
+    "Assignment",
+    "EdgeSubset",
+    "Integers",
+    "Labelling",
+    "Permutation",
+    "Shape",
+    "Subset",
+    "Together",
+]
+
 
 class Shape:
     """A family of candidate witnesses."""
+
+    finite = True
 
     def clean(self, witness: Any) -> Any:
         """A fresh copy in plain form. Raises TypeError or `NotAWitness` if it does not fit."""
@@ -300,6 +313,7 @@ class Together(Shape):
 
     def __init__(self, *parts: Shape) -> None:
         self.parts = parts
+        self.finite = all(shape.finite for shape in parts)
 
     def _paired(self, witness: Any) -> Iterator[tuple[Shape, Any]]:
         expect(witness, tuple | list, f"a tuple of {len(self.parts)} parts")

@@ -4,7 +4,8 @@ Each alias pairs a Python type with a kind, which checks, generates, stores and 
 For other settings write the pair out, as in ``Annotated[int, Bound(least=1)]``.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from typing import Annotated, Any
 
 from instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
@@ -18,17 +19,17 @@ from instances.logic.graphs import AnyGraph
 Graph = Annotated[AnyGraph, SimpleGraph()]
 DiGraph = Annotated[AnyGraph, SimpleGraph(directed=True)]
 Vertex = Annotated[Hashable, Member()]
-Vertices = Annotated[frozenset[Any], Members()]
+Vertices = Annotated[AbstractSet[Any], Members()]
 VertexWeights = Annotated[Mapping[Any, int], Weights()]
 EdgeWeights = Annotated[Mapping[Any, int], Weights(on_edges=True)]
 
 Variables = Annotated[int, VariableCount()]
-Clauses = Annotated[tuple[tuple[int, ...], ...], ClauseList()]
-Elements = Annotated[tuple[Any, ...], ElementList()]
-Sets = Annotated[tuple[frozenset[Any], ...], SetList()]
+Clauses = Annotated[Sequence[Sequence[int]], ClauseList()]
+Elements = Annotated[Any, ElementList()]
+Sets = Annotated[Sequence[AbstractSet[Any]], SetList()]
 
 Number = Annotated[int, Integer()]
-Numbers = Annotated[tuple[int, ...], NumberList()]
+Numbers = Annotated[Sequence[int], NumberList()]
 AtMost = Annotated[int, Bound()]
 AtLeast = Annotated[int, Bound(at_most=False)]
 Parts = Annotated[int, Bound(most=MAX_PARTS, counts_parts=True)]

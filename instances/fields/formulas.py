@@ -126,6 +126,9 @@ class ClauseList(Kind):
     def length(self, value: tuple[Clause, ...]) -> int:
         return len(value) + sum(map(len, value))
 
+    def measures(self, name: str, value: tuple[Clause, ...]) -> dict[str, int]:
+        return {name: len(value), "literals": sum(map(len, value))}
+
 
 class LabelledClauses(Kind):
     """A tuple of (clause, label) pairs, each clause with exactly three slots."""

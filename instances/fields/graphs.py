@@ -69,6 +69,9 @@ class SimpleGraph(Kind):
     def length(self, value: AnyGraph) -> int:
         return len(value) + 2 * len(edges_of(value))
 
+    def measures(self, name: str, value: AnyGraph) -> dict[str, int]:
+        return {"vertices": len(value), "edges": len(edges_of(value))}
+
     def summary(self, name: str, value: AnyGraph) -> str:
         edges = plain.counted(len(edges_of(value)), "arc" if self.directed else "edge")
         return f"{plain.counted(len(value), 'vertex', 'vertices')}, {edges}"

@@ -103,6 +103,12 @@ class Kind:
     def length(self, value: Any) -> int:
         return _length(value)
 
+    def measures(self, name: str, value: Any) -> dict[str, int]:
+        """The named quantities in which a reduction declares its overhead."""
+        if isinstance(value, int):
+            return {name: value}
+        return {name: len(value)} if hasattr(value, "__len__") else {}
+
     def summary(self, name: str, value: Any) -> str:
         if isinstance(value, tuple | frozenset | Mapping):
             return plain.counted(len(value), name.removesuffix("s"), name)

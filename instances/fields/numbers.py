@@ -156,6 +156,10 @@ class NumberList(Kind):
     def numbers(self, value: tuple[Any, ...]) -> Iterable[Any]:
         return chain(*value) if self.width else value
 
+    def measures(self, name: str, value: tuple[Any, ...]) -> dict[str, int]:
+        widest = max(map(abs, self.numbers(value)), default=0)
+        return {name: len(value), "bits": widest.bit_length()}
+
     def renamed(self, value: tuple[Any, ...], names: Mapping[Any, Any]) -> tuple[Any, ...]:
         kept = {new: old for old, new in reversed(list(names.items()))}
         return tuple(entry for place, entry in enumerate(value) if place in kept.values())

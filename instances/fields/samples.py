@@ -56,6 +56,9 @@ class LabelledSample(Kind):
     def length(self, value: Sample) -> int:
         return len(value) * (1 + value.dimension // 8)
 
+    def measures(self, name: str, value: Sample) -> dict[str, int]:
+        return {"coordinates": value.dimension, "examples": len(value)}
+
     def summary(self, name: str, value: Sample) -> str:
         dimension = plain.counted(value.dimension, "coordinate")
         return f"{plain.counted(len(value), 'example')} of {dimension}"

@@ -131,5 +131,8 @@ class SetList(Kind):
     def length(self, value: Family) -> int:
         return len(value) + sum(map(len, value))
 
+    def measures(self, name: str, value: Family) -> dict[str, int]:
+        return {name: len(value), "memberships": sum(map(len, value))}
+
     def to_json(self, value: Family) -> Any:
         return plain.encode([plain.in_order(members) for members in value])

@@ -122,6 +122,8 @@ class UnknownThreshold(Hypothesis):
 class Thresholds(Shape):
     """All threshold functions over a sample's coordinates."""
 
+    finite = False
+
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
 

@@ -36,7 +36,7 @@ class Lowering:
 
     def literal(self, bit: Bit) -> int:
         """A literal of the formula that implies the bit."""
-        literal = self._name(bit.literal)
+        literal = self.name(bit.literal)
         self._drain()
         return literal
 
@@ -45,7 +45,8 @@ class Lowering:
         variable_of = self.variable_of
         return Valuation(self.circuit, lambda node: variable_of.get(node, 0) in true_variables)
 
-    def _name(self, literal: int) -> int:
+    def name(self, literal: int) -> int:
+        """The formula's literal for one of the circuit. A gate is defined at the next `require`."""
         node = abs(literal)
         variable = self.variable_of.get(node)
         if variable is None:
@@ -73,17 +74,17 @@ class Lowering:
         gates, uses, clauses = self.circuit.gates, self.circuit.uses, self.formula.clauses
         gate = gates[abs(literal)]
         if not unless and (gate is None or uses[abs(literal)] > 1):
-            clauses.append([self._name(literal)])
+            clauses.append([self.name(literal)])
         elif isinstance(gate, Inequality):
             # At least b of the weight is true when at most the rest of it is false.
             sign = -1 if literal > 0 else 1
-            terms = tuple((c, self._name(sign * x)) for c, x in gate.terms)
+            terms = tuple((c, self.name(sign * x)) for c, x in gate.terms)
             bound = sum(c for c, _ in terms) - gate.bound if literal > 0 else gate.bound - 1
             self.formula.limits.append(Limit(terms, bound, unless))
         elif literal > 0:
             for part in sorted(gate or (), key=abs, reverse=bool(not unless)):
                 if unless and (gates[abs(part)] is None or uses[abs(part)] > 1):
-                    clauses.append([*unless, self._name(part)])
+                    clauses.append([*unless, self.name(part)])
                 else:
                     self._pending.append((part, unless))
         else:
@@ -94,5 +95,5 @@ class Lowering:
                 if isinstance(inner, frozenset):
                     parts.extend(sorted(inner, key=abs))
                 else:
-                    clause.append(self._name(-part))
+                    clause.append(self.name(-part))
             clauses.append(clause)

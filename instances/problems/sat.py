@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated
 
 from instances.fields import ClauseList, Clauses, Variables
@@ -23,4 +24,4 @@ class Sat(Problem):
 class ThreeSat(Sat, name="3sat"):
     """Is a formula with one to three literals in each clause satisfiable?"""
 
-    clauses: Annotated[tuple[tuple[int, ...], ...], ClauseList(narrowest=1, widest=3)]
+    clauses: Annotated[Sequence[Sequence[int]], ClauseList(narrowest=1, widest=3)]

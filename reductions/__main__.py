@@ -1,0 +1,3 @@
+from reductions.cli import main
+
+main()

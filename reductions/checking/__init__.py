@@ -1,0 +1,1 @@
+"""How a claim is checked: on one instance, by search, and for all instances of a size."""

@@ -1,0 +1,181 @@
+"""A batch of round trips: the unit of work that a search gives to a worker."""
+
+from dataclasses import dataclass
+from math import inf
+from random import Random
+from time import time
+from typing import Any
+
+from instances.documents import from_document, to_document
+from instances.problem import Problem, length_of
+from reductions.checking.cases import Cases
+from reductions.checking.counterexample import Counterexample, family_member
+from reductions.checking.round_trip import Checker, Found, Trip
+from reductions.checking.tally import Tally
+from reductions.checking.tracebacks import user_part_of_dump
+from reductions.checking.watchdog import Watchdog
+from reductions.checking.workers import Announce, Crash
+from reductions.reduction import Reduction
+from solvers.budget import Budget, OutOfBudget
+from solvers.decide import Solver
+from solvers.run import LIBRARY_NAMES, ORTOOLS, PYSAT
+from solvers.solution import Solution, SolverFault
+
+_THOROUGH_EVERY = 16
+_SECOND_OPINION_WORK = 30_000
+_PLAIN_OPINION_UP_TO_LENGTH = 60
+_CONFIRMATION_WORK = 5_000_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    cases: Cases
+    seed: str
+    witnesses: int
+    work_each: float
+    """The most work for deciding one side of one instance."""
+    work: float = inf
+    """The batch stops early once it has done so much."""
+    second_opinions: bool = False
+    confirm: bool = False
+    """Have both libraries decide the no of a counterexample."""
+    call_limit: float | None = None
+
+
+@dataclass
+class BatchResult:
+    tally: Tally
+    complete: bool = True
+    timed_out: bool = False
+    counterexample: dict[str, Any] | None = None
+    fault: tuple[str, dict[str, Any]] | None = None
+    """A solver fault's message and instance."""
+
+
+class BatchJob:
+    """Each batch starts afresh, so that its result does not depend on which worker runs it."""
+
+    def __init__(
+        self, reduction: Reduction, engine: str, call_limit: float, seconds: float | None
+    ) -> None:
+        self._reduction, self._engine, self._call_limit = reduction, engine, call_limit
+        self._ends_at = None if seconds is None else time() + seconds
+        self._watchdog = Watchdog(Budget())
+        self.patience = call_limit + 1
+
+    def tick(self) -> None:
+        self._watchdog.tick()
+
+    def run(self, batch: Batch, announce: Announce | None) -> BatchResult:
+        budget = Budget(None if self._ends_at is None else self._ends_at - time())
+        self._watchdog = Watchdog(budget, batch.call_limit or self._call_limit)
+        solver = Solver(self._engine, budget)
+        checker = Checker(self._reduction, solver, self._watchdog, batch.witnesses, batch.work_each)
+        checker.rng = Random(batch.seed + " witnesses")
+        if announce:
+            checker.announce = lambda instance, where: announce((to_document(instance), where))
+        result = BatchResult(Tally())
+        try:
+            try:
+                _check_cases(batch, checker, result)
+            except Found as found:
+                if batch.confirm:
+                    _confirm(found.counterexample, solver)
+                result.counterexample = found.counterexample.to_json()
+        except OutOfBudget:
+            result.timed_out = True
+        except SolverFault as fault:
+            result.fault = fault.message, to_document(fault.instance)
+        calls = solver.calls
+        result.tally.pysat_calls, result.tally.ortools_calls = calls[PYSAT], calls[ORTOOLS]
+        result.tally.work = budget.spent
+        return result
+
+
+def as_result(reduction: Reduction, outcome: BatchResult | Crash) -> BatchResult:
+    """What a worker gave back, with a crash as a finding and a solver fault raised."""
+    if isinstance(outcome, Crash):
+        return _crash_as_result(reduction, outcome)
+    if outcome.fault:
+        message, document = outcome.fault
+        on_source = document["problem"] == reduction.source.problem_name
+        problem = reduction.source if on_source else reduction.target
+        raise SolverFault(
+            message, from_document(family_member(problem, document["problem"]), document)
+        )
+    return outcome
+
+
+def _crash_as_result(reduction: Reduction, crash: Crash) -> BatchResult:
+    document, where = crash.announcement
+    message = f"{where} ended its process: {crash.cause}."
+    found = Counterexample("error", message, from_document(reduction.source, document))
+    found.signature = f"{where} crash" + " Overrun" * ("stuck" in crash.cause)
+    found.traceback = user_part_of_dump(crash.traceback)
+    return BatchResult(Tally(), counterexample=found.to_json())
+
+
+def _check_cases(batch: Batch, checker: Checker, result: BatchResult) -> None:
+    tally, budget = result.tally, checker.solver.budget
+    latest: dict[str, Trip] = {}
+    for instance, solution, given in batch.cases.generate(checker, Random(batch.seed)):
+        if solution is None and not checker.accepts(instance):
+            tally.rejected += 1
+            budget.spend(20)
+            continue
+        thorough = batch.witnesses > 2 or not tally.instances % _THOROUGH_EVERY
+        trip = checker.run(instance, solution, thorough, given)
+        if trip.counterexample:
+            tally.instances += 1
+            raise Found(trip.counterexample)
+        budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
+        _count(trip, instance, tally, budget)
+        latest[trip.answer] = trip
+        if budget.spent > batch.work:
+            result.complete = False
+            break
+    latest.pop("unknown", None)
+    for trip in latest.values() if batch.second_opinions else ():
+        for side in (trip.source, trip.target):
+            tally.second_opinions += side is not None and _ask_again(side, checker.solver)
+
+
+def _count(trip: Trip, instance: Problem, tally: Tally, budget: Budget) -> None:
+    answer, mapped = trip.answer, trip.forward + trip.backward
+    lengths = length_of(instance), length_of(trip.target.instance) if trip.target else 0
+    budget.spent += (30 + sum(lengths) / 2) * (1 + mapped / 2)
+    tally.instances += 1
+    tally.yes += answer == "yes"
+    tally.no += answer == "no"
+    tally.undecided += answer == "unknown"
+    tally.witnesses += mapped
+    tally.fully_mapped += answer == "yes" and trip.all_witnesses and mapped > 0
+    tally.source_length += lengths[0]
+    tally.target_length += lengths[1]
+    tally.construct_seconds += trip.construct_seconds
+
+
+def _ask_again(solution: Solution, solver: Solver) -> bool:
+    """Spot-check an answer with each library, from the definition alone where that is small."""
+    tuned = length_of(solution.instance) > _PLAIN_OPINION_UP_TO_LENGTH
+    agreed = False
+    for library in LIBRARY_NAMES:
+        with solver.budget.limited(work=_SECOND_OPINION_WORK):
+            agreed |= solver.second_opinion(solution, library, tuned)
+    return agreed
+
+
+def _confirm(found: Counterexample, solver: Solver) -> None:
+    refuted = {"unsound": found.instance, "incomplete": found.target}.get(found.kind)
+    if refuted is None:
+        return
+    claim, agreeing = Solution(refuted, "no", "", "the search", 0), []
+    for library, name in LIBRARY_NAMES.items():
+        with solver.budget.limited(work=_CONFIRMATION_WORK):
+            tuned = length_of(refuted) > _PLAIN_OPINION_UP_TO_LENGTH
+            if solver.second_opinion(claim, library, tuned):
+                agreeing.append(name)
+    if len(agreeing) == len(LIBRARY_NAMES):
+        found.evidence = "refuted by both PySAT and OR-Tools"
+    else:
+        found.evidence = f"{found.evidence}; not confirmed by both libraries within the limit"

@@ -1,0 +1,151 @@
+"""Where a search's instances come from. Each source is small, picklable and seeded."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from instances.documents import from_document, witness_from_document
+from instances.errors import InputError
+from instances.formats import parse_graph6
+from instances.generators.exhaustive import completions, instance_spaces
+from instances.generators.random_instances import random_instance
+from instances.problem import Problem, context_of, layout, length_of
+from reductions.checking.round_trip import Checker, Found, blame_definition
+from solvers.budget import OutOfBudget
+from solvers.optimum import optimize
+from solvers.solution import Solution, SolverFault
+
+_DRAWS_PER_INSTANCE = 12
+_SHARE_AWAY_FROM_OPTIMUM = 0.15
+
+
+class Case(NamedTuple):
+    instance: Problem
+    solution: Solution | None = None
+    given: tuple[Any, Any] = (None, None)
+
+
+class Cases(Protocol):
+    def generate(self, checker: Checker, rng: Random) -> Iterator[Case]: ...
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A slice of one of the spaces that hold all instances of a size."""
+
+    size: int
+    limit: int
+    space: int
+    start: int
+    stop: int
+
+    def generate(self, checker: Checker, rng: Random) -> Iterator[Case]:
+        space = instance_spaces(checker.reduction.source, self.size, self.limit)[self.space]
+        return map(Case, space.take(self.start, self.stop, rng))
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """Numbered lines of graph6, each with every bound."""
+
+    origin: str
+    lines: tuple[tuple[int, bytes], ...]
+
+    def generate(self, checker: Checker, rng: Random) -> Iterator[Case]:
+        for number, line in self.lines:
+            try:
+                graph = parse_graph6(line)
+            except InputError as error:
+                raise InputError(f"{self.origin}, line {number}: {error}") from None
+            yield from map(Case, completions(checker.reduction.source, graph, rng))
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An instance's document, which may hold a witness and a counterexample's account."""
+
+    document: dict[str, Any]
+
+    def generate(self, checker: Checker, rng: Random) -> Iterator[Case]:
+        instance = from_document(checker.reduction.source, self.document)
+        yield Case(
+            instance, given=given_witnesses(checker.reduction.target, instance, self.document)
+        )
+
+
+def given_witnesses(target: type[Problem], instance: Problem, document: Any) -> tuple[Any, Any]:
+    """The witnesses, for the source and for the target, that a stored counterexample holds."""
+    account = document.get("counterexample")
+    stored = account.get("target") if isinstance(account, dict) else None
+    other = None
+    if isinstance(stored, dict) and stored.get("problem") == target.problem_name:
+        other = witness_from_document(from_document(target, stored), stored)
+    return witness_from_document(instance, document), other
+
+
+@dataclass(frozen=True)
+class Steered:
+    """Random instances, about half of them yes and half no, near the boundary between the two."""
+
+    size: int
+    count: int
+    wanted: str | None = None
+    """Look for this answer alone."""
+
+    def generate(self, checker: Checker, rng: Random) -> Iterator[Case]:
+        half = (self.count + 1) // 2
+        room = {self.wanted: self.count} if self.wanted else {"yes": half, "no": half}
+        seen_at: dict[str | None, list[float]] = {"yes": [], "no": [], "unknown": []}
+        spare: list[Case] = []
+        left = self.count
+        for _ in range(_DRAWS_PER_INSTANCE * self.count):
+            # Mostly go back to a density that gave the scarcer answer.
+            promising = seen_at[max(room, key=room.__getitem__)]
+            density = rng.random()
+            if promising and rng.random() < 0.7:
+                density = min(1, max(0, rng.gauss(rng.choice(promising), 0.15)))
+            instance = random_instance(checker.reduction.source, self.size, rng, density)
+            for solution in _solved(instance, checker, rng) if instance else ():
+                answer, case = solution.answer, Case(solution.instance, solution)
+                seen_at[answer].append(density)
+                if room.get(answer, answer == "unknown"):
+                    if answer in room:
+                        room[answer] -= 1
+                    yield case
+                    if not (left := left - 1):
+                        return
+                elif len(spare) < left and not self.wanted:
+                    spare.append(case)
+        yield from spare[:left]
+
+
+def _solved(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
+    try:
+        return _solved_near_boundary(instance, checker, rng)
+    except (Found, OutOfBudget, SolverFault, InputError):
+        raise
+    except Exception as error:
+        raise Found(blame_definition(error, instance)) from None
+
+
+def _solved_near_boundary(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
+    """The instance at its optimum and just past it, or with a bound that the precondition takes."""
+    solver, fields = checker.solver, layout(type(instance))
+    solver.budget.spend(50 + 2 * length_of(instance))
+    if checker.announce:
+        checker.announce(instance, "a verifier")
+    if fields.bound is None or fields.bound_name is None:
+        return [checker.decide(instance)] if checker.accepts(instance) else []
+    name, bounds = fields.bound_name, fields.bound.tested(context_of(instance))
+    if checker.accepts(instance):
+        if rng.random() < _SHARE_AWAY_FROM_OPTIMUM:
+            return [checker.decide(instance)]
+        with solver.budget.limited(work=checker.work):
+            best = optimize(instance, solver, confirm=False)
+        near = [x for x in (best.at, best.past) if x and getattr(x.instance, name) in bounds]
+        return [solution for solution in near if checker.accepts(solution.instance)]
+    for bound in rng.sample(bounds[:64], len(bounds[:64])):
+        if checker.accepts(other := instance.replace(**{name: bound})):
+            return [checker.decide(other)]
+    return []

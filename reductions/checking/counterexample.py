@@ -1,0 +1,128 @@
+"""An instance on which a reduction fails, and how."""
+
+import json
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import indent, shorten
+from typing import Any, Literal
+from zlib import crc32
+
+from instances.documents import from_document, to_document, witness_from_document
+from instances.formats import atomic_output
+from instances.problem import Problem, size_of, summary_of, text_of
+from reductions.loading import address_of
+from reductions.reduction import Reduction
+
+Kind = Literal["unsound", "incomplete", "forward", "backward", "error"]
+_LONGEST_LINE = 1500
+
+
+@dataclass
+class Counterexample:
+    kind: Kind
+    message: str
+    instance: Problem
+    target: Problem | None = None
+    witness: Any = None
+    """A witness for the source instance, for the kinds incomplete and forward."""
+    target_witness: Any = None
+    """A witness for the target instance, for the kinds unsound and backward."""
+    mapped: str | None = None
+    """What the faulty map returned."""
+    traceback: str | None = None
+    evidence: str | None = None
+    """What backs the no, for the kinds unsound and incomplete."""
+    signature: str = ""
+    """For the kind error, where it arose and its type. Shrinking keeps this the same."""
+    file: str | None = None
+    replay: str | None = None
+    """Once it is saved, the command that shows the failure again."""
+
+    @property
+    def size(self) -> int:
+        return size_of(self.instance)
+
+    def __str__(self) -> str:
+        sections = [f"{self.kind.capitalize()}: {self.message}"]
+        sides = (
+            ("Source", self.instance, self.witness),
+            ("Target", self.target, self.target_witness),
+        )
+        for side, instance, witness in sides:
+            if instance is not None:
+                lines = text_of(instance).splitlines()
+                if witness is not None:
+                    lines.append(f"witness: {instance.witness_shape.text(witness)}")
+                body = "\n".join(shorten(line, _LONGEST_LINE, placeholder=" …") for line in lines)
+                heading = f"{side}, {instance.problem_name} ({summary_of(instance)})"
+                sections.append(f"{heading}\n{indent(body, '  ')}")
+        if self.mapped is not None:
+            sections.append(f"The map returned: {shorten(self.mapped, _LONGEST_LINE)}")
+        if self.evidence:
+            sections.append(f"Evidence for the no: {self.evidence}")
+        replay = self.replay and f"Replay: {self.replay}"
+        return "\n".join([*sections, *filter(None, [self.traceback, replay])])
+
+    def save(self, reduction: Reduction, folder: str | Path = ".") -> None:
+        """Write it to a file in the folder, and note the command that replays it."""
+        self.file = str(
+            save_document(self.replay_document(), f"counterexample-{reduction.name}", folder)
+        )
+        self.replay = shlex.join(
+            ["reductions", "verify", address_of(reduction), "--from", self.file]
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "size": self.size,
+            "message": self.message,
+            "instance": to_document(self.instance, self.witness),
+            "target": self.target and to_document(self.target, self.target_witness),
+            "mapped": self.mapped,
+            "traceback": self.traceback,
+            "evidence": self.evidence,
+            "signature": self.signature,
+            "file": self.file,
+            "replay": self.replay,
+        }
+
+    @classmethod
+    def from_json(cls, reduction: Reduction, data: dict[str, Any]) -> "Counterexample":
+        instance = from_document(reduction.source, data["instance"])
+        found = cls(data["kind"], data["message"], instance)
+        found.witness = witness_from_document(instance, data["instance"])
+        if data["target"]:
+            problem = family_member(reduction.target, data["target"]["problem"])
+            found.target = from_document(problem, data["target"])
+            found.target_witness = witness_from_document(found.target, data["target"])
+        for name in ("mapped", "traceback", "evidence", "signature"):
+            setattr(found, name, data[name])
+        return found
+
+    def replay_document(self) -> dict[str, Any]:
+        """The source instance's document, which also holds the account of the failure."""
+        account = self.to_json()
+        document: dict[str, Any] = account.pop("instance")
+        del account["file"], account["replay"]
+        return document | {"counterexample": account}
+
+
+def save_document(document: dict[str, Any], stem: str, folder: str | Path) -> Path:
+    """The name holds a checksum, so that a different finding is never overwritten."""
+    text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    safe_stem = re.sub(r"[^\w.-]+", "-", stem)[:80]
+    path = Path(folder) / f"{safe_stem}-{crc32(text.encode()):08x}.json"
+    with atomic_output(path) as file:
+        file.write(text)
+    return path
+
+
+def family_member(problem: type[Problem], name: str) -> type[Problem]:
+    """A construction may return an instance of a subclass of its target."""
+    family = [problem]
+    for member in family:
+        family += member.__subclasses__()
+    return next((member for member in family if member.problem_name == name), problem)

@@ -1,0 +1,260 @@
+"""One instance through a reduction: solve both sides, compare, and check the maps."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from instances import plain
+from instances.errors import InputError, NotAWitness, TooLarge, UnknownValueError
+from instances.problem import Problem, summary_of
+from reductions.checking.counterexample import Counterexample, Kind
+from reductions.checking.tracebacks import user_frames, user_line, user_traceback
+from reductions.checking.watchdog import Overrun, Watchdog
+from reductions.checking.witnesses import Witnesses, gather
+from reductions.reduction import Reduction
+from solvers.budget import OutOfBudget
+from solvers.decide import Solver
+from solvers.solution import Solution, SolverFault
+
+
+class Found(Exception):
+    """Carries a counterexample out of the checks."""
+
+    def __init__(self, counterexample: Counterexample) -> None:
+        self.counterexample = counterexample
+
+
+@dataclass(slots=True)
+class Trip:
+    source: Solution | None = None
+    target: Solution | None = None
+    forward: int = 0
+    """How many source witnesses were mapped forward and checked."""
+    backward: int = 0
+    all_witnesses: bool = False
+    """Those were all the witnesses that there are, on each side that has a map."""
+    construct_seconds: float = 0
+    finished: bool = False
+    counterexample: Counterexample | None = None
+
+    @property
+    def answer(self) -> str:
+        """The answer that both sides have, or "unknown"."""
+        if (
+            self.finished
+            and self.source
+            and self.target
+            and self.source.answer == self.target.answer
+        ):
+            return self.source.answer
+        return "unknown"
+
+
+@dataclass
+class Checker:
+    reduction: Reduction
+    solver: Solver
+    watchdog: Watchdog
+    witnesses: int = 1
+    """The most witnesses to check on each side."""
+    work: float | None = None
+    """The most work to put into deciding each side."""
+    confirm: bool = False
+    rng: Random = field(default_factory=lambda: Random(0))
+    announce: Callable[[Problem, str], None] | None = None
+    """Told before each call into the reduction, so that a crash can be traced to its instance."""
+
+    def __post_init__(self) -> None:
+        self._maps = {name: self.reduction.defines(name) for name in ("forward", "backward")}
+        self._has_precondition = self.reduction.defines("accepts")
+
+    def accepts(self, instance: Problem) -> bool:
+        """May raise `Found`."""
+        if not self._has_precondition:
+            return True
+        accepted = self._call("accepts", instance)
+        if accepted is None:
+            raise _error(instance, "accepts", "accepts returned None, not True or False")
+        return bool(accepted)
+
+    def construct(self, instance: Problem) -> Problem:
+        """May raise `Found`."""
+        image: Problem = self._call("construct", instance)
+        if not isinstance(image, self.reduction.target):
+            expected = self.reduction.target.__name__
+            message = f"construct returned {image!r:.80}, not an instance of {expected}"
+            raise _error(instance, "construct", message)
+        return image
+
+    def decide(self, instance: Problem) -> Solution:
+        if self.work is None:
+            return self.solver.decide(instance, self.confirm)
+        with self.solver.budget.limited(work=self.work):
+            return self.solver.decide(instance, self.confirm)
+
+    def run(
+        self,
+        instance: Problem,
+        source: Solution | None = None,
+        thorough: bool = True,
+        given: Sequence[Any] = (None, None),
+    ) -> Trip:
+        """A thorough trip also constructs twice, and checks the declared overhead.
+
+        ``source`` is the instance's solution if that is known, and ``given`` a witness to try on
+        each side.
+        """
+        trip = Trip(source)
+        try:
+            self._travel(trip, instance, thorough, given)
+            trip.finished = True
+        except OutOfBudget:
+            pass
+        except Found as found:
+            trip.counterexample = found.counterexample
+        except (SolverFault, InputError):
+            raise
+        except (Exception, SystemExit, Overrun) as error:
+            trip.counterexample = blame_definition(error, instance)
+        if trip.counterexample and trip.target:
+            trip.counterexample.target = trip.target.instance
+        return trip
+
+    def _travel(self, trip: Trip, instance: Problem, thorough: bool, given: Sequence[Any]) -> None:
+        started = perf_counter()
+        image = self.construct(instance)
+        trip.construct_seconds = perf_counter() - started
+        if thorough:
+            self._inspect(instance, image)
+        if self.announce:
+            self.announce(instance, "a verifier")
+        source = trip.source = trip.source or self.decide(instance)
+        target = trip.target = self.decide(image)
+        _compare(source, target)
+        if self.witnesses == 1 and source.answer == "no" == target.answer:
+            return
+        sources, targets = self._gather(source, given[0]), self._gather(target, given[1])
+        trip.all_witnesses = True
+        if self._maps["forward"]:
+            for witness in sources.found:
+                mapped = self._map("forward", instance, instance, image, witness)
+                trip.forward += 1
+                if target.answer == "unknown":
+                    _settle(target, mapped, "forward")
+                    targets.found.append(mapped)
+            trip.all_witnesses &= sources.complete
+        if self._maps["backward"]:
+            for witness in targets.found:
+                mapped = self._map("backward", instance, image, instance, witness)
+                trip.backward += 1
+                if source.answer == "unknown":
+                    _settle(source, mapped, "backward")
+            trip.all_witnesses &= targets.complete
+        _compare(source, target)
+
+    def _inspect(self, instance: Problem, image: Problem) -> None:
+        again = self.construct(instance)
+        if again != image:
+            message = (
+                "construct is not deterministic: two calls on this instance gave different "
+                f"targets ({summary_of(image)}; then {summary_of(again)})"
+            )
+            raise _error(instance, "determinism", message)
+        if excess := self.reduction.excess(instance, image):
+            raise _error(instance, "overhead", f"the declared overhead is wrong: {excess}")
+
+    def _gather(self, solution: Solution, given: Any) -> Witnesses:
+        witnesses = Witnesses([] if solution.witness is None else [solution.witness], False)
+        if self.witnesses > 1:
+            witnesses = gather(solution, self.witnesses, self.solver, self.rng)
+        if given is not None:
+            with suppress(TypeError):
+                if solution.instance.is_witness(given):
+                    witnesses.found.insert(0, solution.instance.witness_shape.clean(given))
+        return witnesses
+
+    def _map(
+        self, kind: Kind, instance: Problem, start: Problem, end: Problem, witness: Any
+    ) -> Any:
+        result = None
+        try:
+            try:
+                # The map gets a copy, which it is free to change.
+                result = self._call(kind, instance, start.witness_shape.clean(witness))
+                mapped = self.watchdog.call(end.witness_shape.clean, result)
+            except NotAWitness as error:
+                raise _bad_map(kind, instance, _shown(result), f": {error}") from None
+            except (TypeError, ValueError, LookupError, Overrun) as error:
+                raise _error(
+                    instance, kind, f"{kind} returned a malformed result: {error}"
+                ) from None
+            if not end.verify(mapped):
+                raise _bad_map(kind, instance, end.witness_shape.text(mapped), "")
+        except Found as found:
+            side = "witness" if kind == "forward" else "target_witness"
+            setattr(found.counterexample, side, witness)
+            raise
+        return mapped
+
+    def _call(self, method: str, instance: Problem, *arguments: Any) -> Any:
+        if self.announce:
+            self.announce(instance, method)
+        try:
+            return self.watchdog.call(getattr(self.reduction, method), instance, *arguments)
+        except (OutOfBudget, TooLarge):
+            raise
+        except (Exception, SystemExit, Overrun) as error:
+            if isinstance(error, NotAWitness) and arguments:
+                raise  # A step of a chain gave something that the next cannot take.
+            raise _raised(error, instance, method) from None
+
+
+def blame_definition(error: BaseException, instance: Problem) -> Counterexample:
+    """An exception while solving is a finding if it came from a problem's own code."""
+    if isinstance(error, UnknownValueError):
+        raise InputError(f"a verifier must use the logic helpers. In {user_line(error)}: {error}")
+    if not user_frames(error):
+        raise error
+    return _raised(error, instance, "a problem's definition").counterexample
+
+
+def _compare(source: Solution, target: Solution) -> None:
+    if source.answer == "no" and target.answer == "yes":
+        message = "the source instance is a no, but the constructed instance is a yes."
+        found = Counterexample("unsound", message, source.instance, target_witness=target.witness)
+        found.evidence = source.evidence
+        raise Found(found)
+    if source.answer == "yes" and target.answer == "no":
+        message = "the source instance is a yes, but the constructed instance is a no."
+        found = Counterexample("incomplete", message, source.instance, witness=source.witness)
+        found.evidence = target.evidence
+        raise Found(found)
+
+
+def _settle(solution: Solution, witness: Any, direction: str) -> None:
+    solution.answer, solution.witness, solution.engine = "yes", witness, f"{direction} map"
+    solution.evidence = f"the solver ran out of time; the {direction} map gave a checked witness"
+
+
+def _bad_map(kind: Kind, instance: Problem, mapped: str | None, reason: str) -> Found:
+    start, end = ("source", "target") if kind == "forward" else ("target", "source")
+    message = f"the {kind} map turns a {start} witness into something that is no {end} witness"
+    return Found(Counterexample(kind, f"{message}{reason}.", instance, mapped=mapped))
+
+
+def _shown(result: Any) -> str | None:
+    return None if result is None else plain.text(result)
+
+
+def _error(instance: Problem, signature: str, message: str) -> Found:
+    return Found(Counterexample("error", f"{message}.", instance, signature=signature))
+
+
+def _raised(error: BaseException, instance: Problem, where: str) -> Found:
+    cause = f"gave {error}" if isinstance(error, Overrun) else f"raised {type(error).__name__}"
+    found = _error(instance, f"{where} {type(error).__name__}", f"{where} {cause}")
+    found.counterexample.traceback = user_traceback(error)
+    return found

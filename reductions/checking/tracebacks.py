@@ -1,0 +1,51 @@
+"""Tracebacks that show the user's code, and not ours."""
+
+import re
+import sysconfig
+from itertools import takewhile
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
+
+_ROOT = Path(__file__).parents[2]
+_CLAIMS = (str(_ROOT / "reductions" / "catalog"), str(_ROOT / "instances" / "problems"))
+_LIBRARIES = (
+    *(f"{_ROOT / package}/" for package in ("instances", "solvers", "reductions")),
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+    "<class 'networkx",
+)
+_DEEPEST = 12
+_HEADING = "Traceback (most recent call last):\n"
+
+
+def user_frames(error: BaseException) -> list[FrameSummary]:
+    """The frames in users' files, and in the definitions of built-in problems and reductions."""
+    return [frame for frame in extract_tb(error.__traceback__) if _is_users(frame.filename)]
+
+
+def _is_users(file: str) -> bool:
+    return file.startswith(_CLAIMS) or not file.startswith(_LIBRARIES)
+
+
+def user_part_of_dump(dump: str) -> str | None:
+    """The user's frames from a `faulthandler` dump, down to where our code called them."""
+    places = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
+    inside = takewhile(lambda place: not place[0].endswith("round_trip.py"), places)
+    frames = [FrameSummary(file, int(line), name) for file, line, name in inside if _is_users(file)]
+    lines = StackSummary.from_list(frames[:_DEEPEST][::-1]).format()
+    return "".join([_HEADING, *lines]).rstrip() if lines else None
+
+
+def user_traceback(error: BaseException) -> str:
+    frames = StackSummary.from_list(user_frames(error)[-_DEEPEST:]).format()
+    heading = [_HEADING] if frames else []
+    ending = TracebackException.from_exception(error).format_exception_only()
+    return "".join([*heading, *frames, *ending]).rstrip()
+
+
+def user_line(error: BaseException) -> str:
+    """Where the user's code last stood, as "file, line 3: source"."""
+    frames = user_frames(error)
+    if not frames:
+        return "the library"
+    return f"{frames[-1].filename}, line {frames[-1].lineno} ({frames[-1].line})"

@@ -1,0 +1,197 @@
+"""Run tasks in forked processes, so that nothing a user's code does can end the search.
+
+Forking lets a reduction that was defined anywhere, even inside a function, reach the workers.
+"""
+
+import faulthandler
+import os
+import signal
+import sys
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing import Pipe
+from multiprocessing.connection import wait
+from tempfile import TemporaryFile
+from time import monotonic
+from traceback import format_exc
+from typing import Any, NoReturn, Protocol
+
+from instances.errors import InputError
+from reductions.checking.watchdog import ticking
+from solvers.budget import OutOfBudget
+
+Announce = Callable[[Any], None]
+_MOST_DEATHS = 6
+_GRACE_SECONDS = 0.4
+
+
+class Job(Protocol):
+    """The work itself. Tasks, results and announcements must be picklable; the job need not be."""
+
+    patience: float
+    """Seconds without running Python code after which a worker is taken to be stuck."""
+
+    def run(self, task: Any, announce: Announce | None) -> Any:
+        """After a worker has died, it is given ``announce``, to say what it is about to do."""
+
+    def tick(self) -> None:
+        """Called several times a second, in the middle of `run`."""
+
+
+@dataclass
+class Crash:
+    """Stands for the result of a task that ended its worker twice at the same announcement."""
+
+    announcement: Any
+    cause: str
+    traceback: str
+
+
+def cores(jobs: int | None) -> int:
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, but is {jobs}")
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return jobs or usable or 1
+
+
+@dataclass
+class _Ticket:
+    task: Any
+    deaths: int = 0
+    announcement: Any = None
+    last_words: Any = None
+    outcome: tuple[str, Any] | None = None
+
+
+class Workers:
+    def __init__(self, job: Job, jobs: int, deadline: float = float("inf")) -> None:
+        self._job, self._jobs, self._deadline = job, jobs, deadline
+        self._idle: list[_Worker] = []
+
+    def map(self, tasks: Iterable[Any], traced: bool = False) -> Generator[Any, None, None]:
+        """The results in order. Only a few tasks are taken ahead, so memory stays constant."""
+        source = iter(tasks)
+        tickets: deque[_Ticket] = deque()
+        busy: dict[_Worker, _Ticket] = {}
+        try:
+            while True:
+                while len(busy) < self._jobs and len(tickets) < 4 * self._jobs:
+                    if (task := next(source, None)) is None:
+                        break
+                    tickets.append(_Ticket(task, deaths=int(traced)))
+                    self._start(tickets[-1], busy)
+                if not tickets:
+                    return
+                if tickets[0].outcome is None:
+                    self._listen(busy)
+                    continue
+                status, value = tickets[0].outcome
+                tickets.popleft()
+                if status == "raised":
+                    raise value
+                yield value
+        finally:
+            for worker in busy:
+                worker.end()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().end()
+
+    def _start(self, ticket: _Ticket, busy: dict["_Worker", _Ticket]) -> None:
+        worker = self._idle.pop() if self._idle else _Worker(self._job)
+        busy[worker] = ticket
+        with suppress(OSError):  # If it has died, listening finds out.
+            worker.pipe.send((ticket.task, ticket.deaths > 0))
+
+    def _listen(self, busy: dict["_Worker", _Ticket]) -> None:
+        patience = min(self._deadline + _GRACE_SECONDS - monotonic(), 60)
+        if patience <= 0:
+            raise OutOfBudget
+        ready = wait([worker.pipe for worker in busy], patience)
+        for worker in [worker for worker in busy if worker.pipe in ready]:
+            ticket = busy[worker]
+            try:
+                status, value = worker.pipe.recv()
+            except (EOFError, OSError):
+                del busy[worker]
+                self._after_death(ticket, *worker.end(), busy)
+                continue
+            if status == "announced":
+                ticket.announcement = value
+            else:
+                ticket.outcome = status, value
+                self._idle.append(worker)
+                del busy[worker]
+
+    def _after_death(
+        self, ticket: _Ticket, cause: str, traceback: str, busy: dict["_Worker", _Ticket]
+    ) -> None:
+        # A worker that was killed from outside does not die twice in one place. One that dies of
+        # any other cause, having said where it was, need not be asked again.
+        certain = "SIGKILL" not in cause or ticket.announcement == ticket.last_words
+        if ticket.announcement is not None and certain:
+            ticket.outcome = "done", Crash(ticket.announcement, cause, traceback)
+        elif ticket.deaths >= _MOST_DEATHS:
+            raise InputError(f"a worker keeps dying ({cause})\n{traceback}".strip())
+        else:
+            ticket.deaths += 1
+            ticket.last_words, ticket.announcement = ticket.announcement, None
+            self._start(ticket, busy)
+
+
+class _Worker:
+    def __init__(self, job: Job) -> None:
+        self.pipe, far_end = Pipe()
+        self._log = TemporaryFile()  # noqa: SIM115
+        sys.stdout.flush()
+        parent = os.getpid()
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._pid = os.fork()
+        if not self._pid:
+            try:
+                self._serve(job, far_end, parent)
+            finally:
+                os._exit(1)
+        far_end.close()
+
+    def end(self) -> tuple[str, str]:
+        """Stop the process. Gives how it ended and, after a crash, where its code stood."""
+        os.kill(self._pid, signal.SIGKILL)
+        code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        self.pipe.close()
+        with self._log:
+            self._log.seek(0)
+            log = self._log.read().decode(errors="replace").partition("Extension modules")[0]
+        if log.startswith("Timeout"):
+            return "it was stuck, as in an endless loop", log
+        return f"signal {signal.Signals(-code).name}" if code < 0 else f"exit status {code}", log
+
+    def _serve(self, job: Job, pipe: Any, parent: int) -> NoReturn:
+        # Ctrl-C is for the parent, and a user's prints must not mix with results.
+        signal.pthread_sigmask(signal.SIG_SETMASK, [signal.SIGINT])
+        os.dup2(2, 1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        sys.stdout = sys.stderr = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
+        faulthandler.enable(self._log)
+
+        def tick() -> None:
+            if os.getppid() != parent:
+                os._exit(1)
+            job.tick()
+            faulthandler.dump_traceback_later(job.patience, file=self._log, exit=True)
+
+        with ticking(tick):
+            while True:
+                task, traced = pipe.recv()
+                faulthandler.dump_traceback_later(job.patience, file=self._log, exit=True)
+                announce = (lambda what: pipe.send(("announced", what))) if traced else None
+                try:
+                    pipe.send(("done", job.run(task, announce)))
+                except InputError as error:
+                    pipe.send(("raised", error))
+                except Exception:
+                    pipe.send(("raised", RuntimeError(f"in a worker:\n{format_exc()}")))

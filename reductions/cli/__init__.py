@@ -1,0 +1,104 @@
+"""The command line. Each module in ``commands`` holds one command, and imports little until run."""
+
+import os
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from traceback import print_exc
+from typing import NoReturn
+
+import click
+
+from instances.errors import InputError
+from reductions.cli import commands
+
+EXIT_STATUS = {"holds": 0, "yes": 0, "no": 0, "violated": 1, "undecided": 3, "unknown": 3}
+_BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name.replace("_", "-") for module in iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        found: click.Command = import_module(
+            f"{commands.__name__}.{cmd_name.replace('-', '_')}"
+        ).command
+        return found
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Click would turn a closed pipe into status 1, which here means a violated claim.
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _discard_output()
+            return _PIPE_CLOSED
+        return status
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="reductions", message="%(package)s %(version)s")
+def cli() -> None:
+    """Check NP-hardness reductions with SAT and ILP solvers.
+
+    Exit status: 0 holds or decided, 1 violated, 2 bad input or usage, 3 undecided, 130 interrupted.
+    """
+
+
+def main() -> NoReturn:
+    # The solvers do their own threading, and idle BLAS threads only slow start-up and forking.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, and give its exit status."""
+    try:
+        return int(cli.main(arguments, prog_name="reductions", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return _BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("interrupted", _INTERRUPTED)
+    except InputError as error:
+        return _fail(f"error: {error}", _BAD_INPUT)
+    except OSError as error:
+        _discard_output()
+        return _fail(f"error: {error}", _BAD_INPUT)
+    except MemoryError:
+        return _fail("error: out of memory", EXIT_STATUS["undecided"])
+    except Exception as error:
+        return _unexpected(error)
+
+
+def _unexpected(error: Exception) -> int:
+    from reductions.checking.tracebacks import user_frames, user_traceback
+    from reductions.cli.output import save_fault
+    from solvers.budget import OutOfBudget
+    from solvers.solution import SolverFault
+
+    if isinstance(error, SolverFault):
+        return _fail(save_fault(error), EXIT_STATUS["undecided"])
+    if isinstance(error, OutOfBudget):
+        return _fail("undecided: the time ran out", EXIT_STATUS["undecided"])
+    if user_frames(error):
+        return _fail(
+            f"error: a definition raised an exception\n{user_traceback(error)}", _BAD_INPUT
+        )
+    print_exc()
+    return _fail("internal error: this is a bug in reductions, not a verdict", _INTERNAL_ERROR)
+
+
+def _fail(message: str, status: int) -> int:
+    from reductions.cli.output import note
+
+    note(message)
+    return status
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,0 +1,16 @@
+import click
+
+from reductions.cli import options
+
+
+@click.command("show", short_help="Explain a reduction, with a worked example.")
+@options.reduction
+@options.as_json
+def command(reduction: str, as_json: bool) -> None:
+    """Give the claim of REDUCTION, its construction, and a worked example."""
+    from reductions.cli.output import emit, users_prints_aside
+    from reductions.describing import describe
+
+    with users_prints_aside():
+        description = describe(reduction)
+    emit(description, as_json)

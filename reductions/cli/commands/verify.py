@@ -1,0 +1,94 @@
+from typing import Any
+
+import click
+
+from reductions.cli import options
+
+_COUNT = click.IntRange(min=0)
+
+
+@click.command("verify", short_help="Search for the smallest counterexample.")
+@click.argument(
+    "names", metavar="[REDUCTION]...", nargs=-1, shell_complete=options.complete_reduction
+)
+@click.option("--all", "everything", is_flag=True, help="Every reduction in the catalogue.")
+@click.option("--exhaustive", type=_COUNT, metavar="N", help="Every instance up to this size.")
+@click.option(
+    "--random", type=click.IntRange(min=1), metavar="COUNT", help="So many random instances."
+)
+@click.option(
+    "--size",
+    type=_COUNT,
+    metavar="N",
+    help="The size of --random instances; else the largest size.",
+)
+@click.option(
+    "--from",
+    "stream",
+    type=click.Path(allow_dash=True),
+    metavar="FILE",
+    help="Graphs in graph6, each with every k; or a saved counterexample. - is standard input.",
+)
+@options.witnesses
+@click.option("--resume", is_flag=True, help="Go on from where this same command was stopped.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@click.option(
+    "--call-limit",
+    type=click.FloatRange(min=0.1, max=1e6),
+    default=4.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one call to a reduction may take before it counts as an endless loop.",
+)
+@click.option(
+    "--save-in",
+    type=click.Path(exists=True, file_okay=False),
+    default=".",
+    metavar="DIR",
+    help="Where counterexamples are saved.  [default: the current folder]",
+)
+@click.option(
+    "--junit", type=click.Path(dir_okay=False), metavar="FILE", help="Also write JUnit XML."
+)
+@options.common
+def command(
+    names: tuple[str, ...],
+    everything: bool,
+    save_in: str,
+    junit: str | None,
+    as_json: bool,
+    **search: Any,
+) -> int:
+    """Search for an instance that breaks each REDUCTION; with no name, the papers' four.
+
+    REDUCTION is a name from 'reductions list', file.py, file.py:ClassName, or a chain a,b,c.
+    By default the search takes all small instances, then random ones of growing size.
+    """
+    from instances.errors import InputError
+    from instances.formats import atomic_output
+    from reductions.checking.many_searches import verify_all
+    from reductions.cli.output import emit, note, progress
+    from reductions.registry import PAPER_REDUCTIONS, all_reductions
+    from reductions.reports.junit import junit_text
+
+    chosen = [*names, *(all_reductions() if everything else () if names else PAPER_REDUCTIONS)]
+    with progress("starting") as update:
+
+        def report(result: Any) -> None:
+            stage = result.stages[-1]
+            size = "" if stage.size is None else f"size {stage.size}, "
+            text = f"{result.reduction.name}: {size}{result.tally.instances:,} instances"
+            update(text, stage.parts_done, stage.length)
+
+        outcome = verify_all(chosen, checkpoint=True, progress=report, **search)
+    for result in outcome.results:
+        try:
+            if result.counterexample:
+                result.counterexample.save(result.reduction, save_in)
+        except InputError as error:
+            note(f"the counterexample could not be saved: {error}")
+    emit(outcome, as_json)
+    if junit:
+        with atomic_output(junit) as file:
+            file.write(junit_text(outcome.results, outcome.unusable))
+    return outcome.exit_status

@@ -1,0 +1,29 @@
+"""Reading a command's instance, within its time limit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from instances.errors import InputError, InvalidInstance
+from instances.formats import Loaded, read_instance
+from instances.problem import Problem
+from reductions.checking.watchdog import Watchdog, ticking
+from solvers.budget import Budget
+
+
+def load(problem: type[Problem], budget: Budget, file: str, **options: Any) -> Loaded:
+    watchdog = Watchdog(budget)
+    with ticking(watchdog.tick):
+        loaded: Loaded = watchdog.call(lambda: read_instance(problem, file, **options))
+    return loaded
+
+
+@contextmanager
+def blamed_on(file: str, loaded: Loaded) -> Iterator[None]:
+    """Add the file, and the line if there is one, to a complaint about the instance."""
+    try:
+        yield
+    except InvalidInstance as error:
+        located = error.entry is not None and error.entry < len(loaded.lines)
+        line = f", line {loaded.lines[error.entry or 0]}" if located else ""
+        raise InputError(f"{'standard input' if file == '-' else file}{line}: {error}") from None

@@ -1,0 +1,94 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from math import isnan
+from typing import Any
+
+import click
+
+from instances.formats.names import FORMATS
+
+Decorator = Callable[[Any], Any]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> Any:
+    if value is not None and isnan(value):
+        raise click.BadParameter("it is not a number")
+    return value
+
+
+def _completing(kind: str) -> Callable[..., list[Any]]:
+    def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        from reductions import registry
+
+        known = registry.all_problems() if kind == "problem" else registry.all_reductions()
+        return [name for name in known if name.startswith(start)] or [CompletionItem(start, "file")]
+
+    return complete
+
+
+complete_reduction = _completing("reduction")
+reduction = click.argument("reduction", shell_complete=complete_reduction)
+problem = click.argument("problem", shell_complete=_completing("problem"))
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+seed = click.option("--seed", default=0, show_default=True, help="Seed for everything random.")
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0),
+    callback=_a_number,
+    metavar="SECONDS",
+    help="Stop after this long, with what is known so far.",
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]"
+)
+engine = click.option(
+    "--engine",
+    type=click.Choice(["auto", "pysat", "ortools", "both"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="The library that decides. With both, they must agree.",
+)
+witnesses = click.option(
+    "--witnesses",
+    type=click.IntRange(min=1),
+    metavar="W",
+    help="The most witnesses to map, on each side of each instance.",
+)
+common = together(engine, timeout, jobs, seed, as_json)
+
+k = click.option(
+    "-k", type=int, help="The bound, such as the size of a cover or a number of colours."
+)
+file_format = click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    metavar="NAME",
+    help=f"The input's format, if its name does not tell: {', '.join(FORMATS)}.",
+)
+label = click.option(
+    "--label", metavar="NAME|first", help="The column that holds a sample's labels."
+)
+instance_file = together(
+    click.argument("file", type=click.Path(allow_dash=True)),
+    k,
+    file_format,
+    label,
+    click.option("--drop-loops", is_flag=True, help="Ignore a graph's self-loops."),
+    click.option(
+        "--index", type=click.IntRange(min=1), metavar="I", help="Which graph of a file, from 1."
+    ),
+)
+"""Pass these on together to `reductions.cli.inputs.load`."""

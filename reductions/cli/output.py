@@ -1,0 +1,111 @@
+"""Results go to standard output; progress and remarks go to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from io import TextIOWrapper
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from instances.errors import InputError
+
+if TYPE_CHECKING:
+    from reductions.reports.result import Result
+    from solvers.solution import SolverFault
+
+Progress = Callable[..., None]
+"""Takes a description and, if they are known, how much is done and how much there is."""
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+def emit(result: "Result", as_json: bool, notes: Sequence[str] = ()) -> None:
+    """Print a result, with the notes on how its input was read."""
+    if as_json:
+        print_json(result.to_json() | ({"notes": list(notes)} if notes else {}))
+    else:
+        show(result, *(f"Note: {line}" for line in notes))
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data))
+
+
+def show(*views: Any) -> None:
+    from reductions.reports.terminal import Verbatim, console
+
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    terminal = console(sys.stdout)
+    with terminal.capture() as captured:
+        for view in views:
+            terminal.print(Verbatim(view) if isinstance(view, str) else view, crop=False)
+    sys.stdout.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
+    sys.stdout.flush()
+
+
+def note(message: str) -> None:
+    from reductions.reports.terminal import harmless
+
+    print(harmless(message), file=sys.stderr)
+
+
+def users_prints_aside() -> AbstractContextManager[Any]:
+    """Send what a user's code prints to standard error, away from the result."""
+    return redirect_stdout(sys.stderr)
+
+
+def save_fault(fault: "SolverFault") -> str:
+    """Save the instance on which the solvers went wrong, and say so."""
+    from instances.documents import to_document
+    from reductions.checking.counterexample import save_document
+
+    try:
+        where = (
+            f"The instance is in {save_document(to_document(fault.instance), 'solver-fault', '.')}"
+        )
+    except InputError as error:
+        where = f"The instance could not be saved: {error}"
+    return f"solver fault, so there is no verdict: {fault}. {where}"
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Progress]:
+    """A bar on a terminal, and an occasional line elsewhere."""
+    if not sys.stderr.isatty():
+        yield _logger()
+        return
+    from rich import progress as bars
+
+    from reductions.reports.terminal import console, harmless
+
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
+    with bars.Progress(
+        *columns,
+        bars.TimeElapsedColumn(),
+        console=console(sys.stderr),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        refresh_per_second=5,
+    ) as bar:
+        task = bar.add_task(harmless(description), total=None)
+
+        def update(text: str, done: float = 0, total: float | None = None) -> None:
+            # A full bar would stop its clock, and another stage may follow.
+            bar.update(task, description=harmless(text), completed=done, total=total and total + 1)
+
+        yield update
+
+
+def _logger() -> Progress:
+    last = monotonic()
+
+    def update(text: str, done: float = 0, total: float | None = None) -> None:
+        nonlocal last
+        if monotonic() - last > _SECONDS_BETWEEN_LOG_LINES:
+            last = monotonic()
+            note(f"{text} ({done / total:.0%})" if total else text)
+
+    return update

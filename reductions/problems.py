@@ -1,0 +1,3 @@
+"""The built-in problems."""
+
+from instances.problems import *  # noqa: F403

@@ -1,0 +1,112 @@
+"""Terminal views of searches for a counterexample."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Group
+
+from instances.plain import counted
+from reductions.reports.terminal import Verbatim, cell, headline, table
+
+if TYPE_CHECKING:
+    from reductions.checking.many_searches import VerifyResults
+    from reductions.checking.plan import Stage
+    from reductions.checking.search import VerifyResult
+
+NOT_A_PROOF = (
+    "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
+)
+
+
+def search_view(result: "VerifyResult") -> Group:
+    title = headline(result.verdict, result.reduction.name)
+    if result.counterexample:
+        tried = (
+            f"Found after {counted(result.tally.instances, 'instance')}, in {result.seconds:.1f} s."
+        )
+        return Group(title, Verbatim(result.counterexample), cell(tried))
+    headings = ("size", "instances checked", "count", "yes", "no", "undecided", "witnesses")
+    lines = [cell(line) for line in account(result)]
+    return Group(title, "", table(headings, coverage_rows(result.stages)), "", *lines)
+
+
+def searches_view(outcome: "VerifyResults") -> Group:
+    results = outcome.results
+    if len(results) == 1 and not outcome.unusable:
+        return search_view(results[0])
+    parts: list[Any] = []
+    for result in results:
+        if result.verdict != "holds" or result.growth.warning:
+            parts += [search_view(result), ""]
+    for name, error in outcome.unusable.items():
+        parts += [headline("unusable", name), Verbatim(error), ""]
+    parts += [_summary(results), ""]
+    held = sum(result.verdict == "holds" for result in results)
+    everything = len(results) + len(outcome.unusable)
+    parts.append(headline(outcome.verdict, f"{held} of {everything} reductions passed the search."))
+    return Group(*parts, *([cell(NOT_A_PROOF)] if held else []))
+
+
+def _summary(results: Sequence["VerifyResult"]) -> Any:
+    headings = ("reduction", "verdict", "instances", "yes", "no", "undecided", "witnesses")
+    rows = []
+    for result in results:
+        x = result.tally
+        counts = (
+            x.instances,
+            x.yes,
+            x.no,
+            x.undecided,
+            x.witnesses,
+            x.pysat_calls,
+            x.ortools_calls,
+        )
+        rows.append((result.reduction.name, result.verdict, *counts, f"{result.seconds:.1f}"))
+    return table((*headings, "PySAT", "OR-Tools", "seconds"), rows)
+
+
+def coverage_rows(stages: Sequence["Stage"]) -> list[tuple[Any, ...]]:
+    """Stages that differ only in size share a row."""
+
+    def scope(stage: "Stage") -> str:
+        sampled = stage.phase == "listed" and not stage.complete
+        return f"part of: {stage.scope}" if sampled else stage.scope
+
+    rows = []
+    for text, group in groupby((stage for stage in stages if stage.tally.instances), scope):
+        alike = list(group)
+        sizes = sorted({stage.size for stage in alike if stage.size is not None})
+        span = "–".join(map(str, dict.fromkeys(sizes[:1] + sizes[-1:])))
+        x = sum((stage.tally for stage in alike[1:]), alike[0].tally)
+        rows.append((span, text, x.instances, x.yes, x.no, x.undecided, x.witnesses))
+    return rows
+
+
+def account(result: "VerifyResult") -> list[str]:
+    """What was and was not checked, a sentence at a time."""
+    tally, growth, reduction = result.tally, result.growth, result.reduction
+    lines = [f"Not a pass: {result.doubt}."] if result.doubt else []
+    lines.append(
+        f"{counted(tally.instances, 'instance')} in {result.seconds:.1f} s, with "
+        f"{counted(tally.pysat_calls, 'call')} to PySAT and {tally.ortools_calls:,} to OR-Tools."
+    )
+    if tally.rejected:
+        lines.append(f"The precondition ruled out {counted(tally.rejected, 'more', 'more')}.")
+    maps = [name for name in ("forward", "backward") if reduction.defines(name)]
+    if not maps:
+        lines.append("It has no witness maps, so only the answers were compared.")
+    elif tally.yes:
+        lines.append(
+            f"The {' and '.join(maps)} map{'s were' if len(maps) > 1 else ' was'} checked on every "
+            f"witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a sample of the "
+            f"witnesses of {tally.yes - tally.fully_mapped:,}."
+        )
+    if growth.size_exponent is not None:
+        lines.append(
+            f"With the source's length L, the target's length grows as about "
+            f"L^{growth.size_exponent}, and the construction's time as L^{growth.time_exponent}."
+        )
+    if growth.warning:
+        lines.append(f"Warning: {growth.warning}")
+    return [*lines, NOT_A_PROOF] if result.verdict == "holds" else lines

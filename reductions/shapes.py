@@ -1,0 +1,3 @@
+"""The shapes that a witness can have."""
+
+from instances.shapes import *  # noqa: F403

@@ -1,0 +1,24 @@
+"""PySAT and OR-Tools behind one interface. Each library is imported when first needed."""
+
+from importlib import import_module
+
+from instances.logic.formula import Formula
+from solvers.engines.base import Engine, Model
+from solvers.engines.cpsat import CpSatEngine
+from solvers.engines.portfolio import Portfolio
+from solvers.engines.sat import SatEngine
+from solvers.run import AUTO, ORTOOLS, PYSAT, Run
+
+__all__ = ["Engine", "Model", "load_libraries", "open_engine"]
+
+_ENGINES: dict[str, type[Engine]] = {AUTO: Portfolio, PYSAT: SatEngine, ORTOOLS: CpSatEngine}
+
+
+def load_libraries() -> None:
+    """Import what the engines would on first use, so that forked workers need not each do it."""
+    import_module("ortools.sat.python.cp_model_helper")
+    import_module("ortools.linear_solver.pywraplp")
+
+
+def open_engine(formula: Formula, run: Run) -> Engine:
+    return _ENGINES[run.engine](formula, run)

@@ -1,0 +1,126 @@
+"""The CP-SAT engine.
+
+It writes the model as protobuf text for ``cp_model_helper``, the layer beneath ``cp_model``. That
+is several times faster than building expressions, and does not import pandas.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any
+
+from instances.logic.clausal import SumEncoder
+from instances.logic.formula import Formula, Limit
+from solvers.engines.background import in_background
+from solvers.engines.base import Engine, LibraryError, Outcome, Undecided
+from solvers.run import ORTOOLS, Run
+
+_CLAUSES_PER_TICK = 20_000
+_LARGEST_SUM = 1 << 40
+"""Larger sums go in as clauses: near 2^62 CP-SAT overflows, and its LP works in doubles."""
+_WORK_PER_DETERMINISTIC_SECOND = 2_000_000
+
+
+class CpSatEngine(Engine):
+    def __init__(self, formula: Formula, run: Run) -> None:
+        from ortools.sat.python import cp_model_helper
+
+        super().__init__(formula, run)
+        self._library = cp_model_helper
+        self._model = cp_model_helper.CpModelProto()
+        self._variables_done = self._clauses_done = self._limits_done = 0
+        self._wide_sums: list[Sequence[int]] = []
+        self._encoder = SumEncoder(self._wide_sums, formula.variable, run.budget.spend)
+
+    def attempt(self, assumptions: Sequence[int], work: float) -> Outcome:
+        with self.started(assumptions, work) as response:
+            return self.outcome(response.result())
+
+    @contextmanager
+    def started(self, assumptions: Sequence[int], work: float) -> Iterator[Future[Any]]:
+        """Solve in the background. Pass the future's result to `outcome`."""
+        self._load()
+        model = self._model
+        if assumptions:
+            model = self._library.CpModelProto()
+            model.copy_from(self._model)
+            _merge(model, f"constraints{{bool_and{{literals:{_references(assumptions)}}}}}")
+        solver = self._library.SolveWrapper()
+        solver.set_parameters(self._parameters(work))
+        with in_background(lambda: solver.solve(model), solver.stop_search) as response:
+            yield response
+
+    def refutes(self, response: Any) -> bool:
+        return bool(response.status == self._library.CpSolverStatus.INFEASIBLE)
+
+    def outcome(self, response: Any) -> Outcome:
+        status, statuses = response.status, self._library.CpSolverStatus
+        work = 700 + response.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND
+        if status == statuses.UNKNOWN:
+            self.run.budget.spend(work)
+            return Undecided.YET
+        if status not in (statuses.INFEASIBLE, statuses.FEASIBLE, statuses.OPTIMAL):
+            raise LibraryError(f"CP-SAT gave {status.name}: {response.solution_info}")
+        self.run.budget.spent += work
+        self.run.record(ORTOOLS, self.refutes(response))
+        if self.refutes(response):
+            return None
+        return {variable for variable, value in enumerate(response.solution, start=1) if value}
+
+    def _parameters(self, work: float) -> Any:
+        parameters = self._library.SatParameters()
+        parameters.num_workers = 1
+        parameters.catch_sigint_signal = False
+        parameters.max_time_in_seconds = self.run.budget.seconds_left
+        parameters.max_deterministic_time = work / _WORK_PER_DETERMINISTIC_SECOND
+        parameters.linearization_level = 2 if self.formula.limits else 0
+        if not self.formula.limits:
+            parameters.cp_model_presolve = False
+            parameters.symmetry_level = 0
+            parameters.cp_model_probing_level = 0
+        return parameters
+
+    def _load(self) -> None:
+        formula = self.formula
+        for limit in formula.limits[self._limits_done :]:
+            if sum(weight for weight, _ in limit.terms) > _LARGEST_SUM:
+                self._encoder.encode(limit)
+            else:
+                _merge(self._model, _linear(limit))
+            self._limits_done += 1
+            self.run.budget.spend(len(limit.terms))
+        _merge(self._model, "variables{domain:[0,1]}" * (formula.variables - self._variables_done))
+        self._variables_done = formula.variables
+        while batch := formula.clauses[self._clauses_done : self._clauses_done + _CLAUSES_PER_TICK]:
+            self._clauses_done += len(batch)
+            self._add_clauses(batch)
+        while batch := self._wide_sums[-_CLAUSES_PER_TICK:]:
+            del self._wide_sums[-_CLAUSES_PER_TICK:]
+            self._add_clauses(batch)
+
+    def _add_clauses(self, clauses: list[Sequence[int]]) -> None:
+        text = [f"constraints{{bool_or{{literals:{_references(c)}}}}}" for c in clauses]
+        _merge(self._model, "".join(text))
+        self.run.budget.spend(3 * len(clauses))
+
+
+def _merge(model: Any, text: str) -> None:
+    if not model.merge_text_format(text):
+        raise LibraryError("CP-SAT could not read the model")
+
+
+def _references(literals: Iterable[int]) -> list[int]:
+    """CP-SAT numbers variables from 0, and writes the negation of variable i as -i - 1."""
+    return [literal - 1 if literal > 0 else literal for literal in literals]
+
+
+def _linear(limit: Limit) -> str:
+    variables = [abs(literal) - 1 for _, literal in limit.terms]
+    coefficients = [weight if literal > 0 else -weight for weight, literal in limit.terms]
+    lowest = sum(c for c in coefficients if c < 0)
+    highest = lowest + max(-1, min(limit.bound, _LARGEST_SUM))
+    enforced = _references(-literal for literal in limit.unless)
+    return (
+        f"constraints{{enforcement_literal:{enforced} "
+        f"linear{{vars:{variables} coeffs:{coefficients} domain:[{lowest - 1},{highest}]}}}}"
+    )

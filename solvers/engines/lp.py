@@ -1,0 +1,67 @@
+"""Linear programming in floats, with GLOP. Its answers are guesses until checked exactly."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from solvers.engines.background import in_background
+from solvers.run import ORTOOLS, Run
+
+_QUICK_UP_TO = 3_000
+"""Nonzeros of a program that is solved before anyone could want to interrupt it."""
+
+
+class Guess(NamedTuple):
+    """Either weights, the last of which is the constant term, or examples that seem to conflict."""
+
+    weights: list[float] | None = None
+    conflict: Sequence[int] = ()
+
+
+class SeparationProgram:
+    """Look for multipliers that make the positives' and the negatives' convex hulls meet.
+
+    If there are some, a basic solution uses a minimal set of examples. If not, the dual values are
+    separating weights with a margin of 1.
+    """
+
+    def __init__(
+        self, dimension: int, rows: Sequence[Sequence[int]], labels: Sequence[bool], run: Run
+    ) -> None:
+        from ortools.linear_solver import pywraplp
+
+        self._run = run
+        self._lp = lp = pywraplp.Solver.CreateSolver("GLOP")
+        self._nonzeros = len(rows) + sum(map(len, rows))
+        if self._nonzeros <= _QUICK_UP_TO:
+            lp.SetSolverSpecificParametersAsString("use_preprocessing:false use_scaling:false")
+        self._balances = [lp.Constraint(0, 0) for _ in range(dimension + 1)]
+        self._multipliers = [lp.NumVar(0, lp.infinity(), "") for _ in rows]
+        whole, objective = lp.Constraint(0, 1), lp.Objective()
+        objective.SetMaximization()
+        for multiplier, ones, label in zip(self._multipliers, rows, labels, strict=True):
+            run.budget.spend(5 + 2 * len(ones))
+            whole.SetCoefficient(multiplier, 1)
+            objective.SetCoefficient(multiplier, 1)
+            for place in (*ones, dimension):
+                self._balances[place].SetCoefficient(multiplier, 1 if label else -1)
+        self._dropped: frozenset[int] = frozenset()
+
+    def guess(self, dropped: Collection[int]) -> Guess:
+        lp, budget = self._lp, self._run.budget
+        for example in self._dropped.symmetric_difference(dropped):
+            self._multipliers[example].SetUb(0 if example in dropped else lp.infinity())
+        self._dropped = frozenset(dropped)
+        lp.SetTimeLimit(1 + int(1000 * min(budget.seconds_left, 1e6)))
+        if self._nonzeros <= _QUICK_UP_TO:
+            status = lp.Solve()
+        else:
+            with in_background(lp.Solve, lp.InterruptSolve) as result:
+                status = result.result()
+        budget.spend(100 + self._nonzeros)
+        self._run.calls[ORTOOLS] += 1
+        if status != lp.OPTIMAL:
+            return Guess()
+        if lp.Objective().Value() < 0.5:
+            return Guess(weights=[balance.dual_value() for balance in self._balances])
+        values = enumerate(multiplier.solution_value() for multiplier in self._multipliers)
+        return Guess(conflict=[example for example, value in values if value > 1e-11])

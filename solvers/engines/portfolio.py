@@ -1,0 +1,55 @@
+"""The default engine: PySAT first, then both libraries in rounds of growing length."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from instances.logic.formula import Formula
+from solvers.engines.base import Engine, Outcome, Undecided
+from solvers.engines.cpsat import CpSatEngine
+from solvers.engines.sat import SatEngine
+from solvers.run import Run
+
+_FIRST_ROUND_WITH_SUMS = 30_000
+_FIRST_ROUND_OF_CLAUSES = 3_000_000
+_GROWTH = 4
+
+
+class Portfolio(Engine):
+    """Rounds are measured in work, and PySAT's model wins a round, so threads change no witness."""
+
+    def __init__(self, formula: Formula, run: Run) -> None:
+        super().__init__(formula, run)
+        self._sat = SatEngine(formula, run)
+
+    @cached_property
+    def _cpsat(self) -> CpSatEngine:
+        return CpSatEngine(self.formula, self.run)
+
+    def attempt(self, assumptions: Sequence[int], work: float) -> Outcome:
+        budget = self.run.budget
+        stop_at = budget.spent + work
+        # CP-SAT's linear programming can count, which is where it beats a SAT solver.
+        counting = bool(self.formula.limits)
+        share: float = _FIRST_ROUND_WITH_SUMS if counting else _FIRST_ROUND_OF_CLAUSES
+        outcome = self._sat.attempt(assumptions, min(share, work))
+        while outcome is Undecided.YET and budget.spent < stop_at:
+            share = min(share * _GROWTH, stop_at - budget.spent)
+            if counting:
+                outcome = self._round(assumptions, share / 2, share / 2)
+            else:
+                outcome = self._round(assumptions, share * 0.9, share * 0.1)
+        return outcome
+
+    def _round(self, assumptions: Sequence[int], sat_work: float, cpsat_work: float) -> Outcome:
+        if not self.run.threads:
+            outcome = self._sat.attempt(assumptions, sat_work)
+            if outcome is Undecided.YET:
+                return self._cpsat.attempt(assumptions, cpsat_work)
+            return outcome
+        with self._cpsat.started(assumptions, cpsat_work) as response:
+            outcome = self._sat.attempt(
+                assumptions,
+                sat_work,
+                give_up=lambda: response.done() and self._cpsat.refutes(response.result()),
+            )
+            return self._cpsat.outcome(response.result()) if outcome is Undecided.YET else outcome

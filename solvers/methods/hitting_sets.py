@@ -1,0 +1,118 @@
+"""Hit every one of some sets with elements of least total weight."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from instances.logic.formula import Formula, Limit
+from solvers.engines import open_engine
+from solvers.methods.cliques import clique_partition
+from solvers.methods.hitting_kernel import Kernel
+from solvers.methods.hitting_search import HittingSearch
+from solvers.run import Run
+
+_LOCAL_SEARCH_LIMIT = 3_000_000
+_NONE_FOUND = 1 << 62
+
+
+class HittingSets:
+    """Decides any bound. Elements index ``weights``, and no set is empty."""
+
+    def __init__(self, sets: Iterable[Iterable[int]], weights: Sequence[int], run: Run) -> None:
+        kernel = Kernel(sets, weights, run.budget, solving=run.shortcuts)
+        self._run, self._taken = run, kernel.taken
+        self._taken_weight = sum(weights[element] for element in kernel.taken)
+        self._parts = [_Component(group, weights, run) for group in kernel.components()]
+        if not self._parts and not run.shortcuts:
+            self._parts = [_Component([], weights, run)]
+
+    @property
+    def lower(self) -> int:
+        """No hitting set is lighter."""
+        return self._taken_weight + sum(part.lower for part in self._parts)
+
+    def within(self, k: int) -> set[int] | None:
+        """A hitting set of weight at most k, if there is one."""
+        lower = self.lower
+        upper = self._taken_weight + sum(part.upper for part in self._parts)
+        for part in self._parts:
+            others_lower, others_upper = lower - part.lower, upper - part.upper
+            while others_lower + part.lower <= k < others_upper + part.upper and not part.is_solved:
+                # Once the other parts are solved, only this part's share of k matters.
+                part.tighten(k - others_upper if others_lower == others_upper else part.upper - 1)
+            lower, upper = others_lower + part.lower, others_upper + part.upper
+        if lower > k:
+            return None
+        return self._taken.union(*(part.best for part in self._parts))
+
+
+class _Component:
+    def __init__(self, sets: list[tuple[int, ...]], weights: Sequence[int], run: Run) -> None:
+        self._sets, self._weights, self._run = sets, weights, run
+        self._elements = sorted({element for members in sets for element in members})
+        self.best: set[int] = set()
+        self.lower, self.upper = 0, _NONE_FOUND
+        if run.shortcuts:
+            self.lower = self._clique_weight
+            self._keep(self._search.best)
+
+    @property
+    def is_solved(self) -> bool:
+        return self.lower == self.upper
+
+    def tighten(self, bound: int) -> None:
+        """Find a hitting set of weight at most the bound, or show that there is none."""
+        if self._run.shortcuts and len(self._elements) > 40:
+            work = min(len(self._elements) ** 3 / 30, _LOCAL_SEARCH_LIMIT)
+            self._search.improve(bound, work)
+        if self._run.shortcuts and self._search.best_weight <= bound:
+            self._keep(self._search.best)
+            return
+        bound = min(bound, self._search.best_weight)
+        formula, variable = self._encode(bound)
+        model = open_engine(formula, self._run).solve()
+        if model is None:
+            self.lower = bound + 1
+        else:
+            self._keep({element for element, x in variable.items() if x in model})
+
+    def _keep(self, hitting: set[int]) -> None:
+        self.best, self.upper = set(hitting), self._weight(hitting)
+
+    def _weight(self, elements: Iterable[int]) -> int:
+        return sum(self._weights[element] for element in elements)
+
+    @cached_property
+    def _search(self) -> HittingSearch:
+        return HittingSearch(self._sets, self._weights, self._run.budget)
+
+    @cached_property
+    def _cliques(self) -> list[list[int]]:
+        """Groups of equal weight in which every two form a set, so that at most one is left out."""
+        neighbours: Any = defaultdict(set)
+        for members in self._sets:
+            if len(members) == 2 and self._weights[members[0]] == self._weights[members[1]]:
+                neighbours[members[0]].add(members[1])
+                neighbours[members[1]].add(members[0])
+        return clique_partition(self._elements, neighbours, self._run.budget)
+
+    @property
+    def _clique_weight(self) -> int:
+        return sum(self._weight(clique[1:]) for clique in self._cliques)
+
+    def _encode(self, bound: int) -> tuple[Formula, dict[int, int]]:
+        """Count only the cliques that are taken whole: the rest of the weight is unavoidable."""
+        formula = Formula()
+        variable = dict(zip(self._elements, formula.block(len(self._elements)), strict=True))
+        formula.clauses += ([variable[element] for element in members] for members in self._sets)
+        terms = []
+        for clique in self._cliques:
+            whole = variable[clique[0]]
+            if len(clique) > 1:
+                whole = formula.variable()
+                formula.clauses.append([whole, *(-variable[element] for element in clique)])
+                formula.clauses += ([-whole, variable[element]] for element in clique)
+            terms.append((self._weights[clique[0]], whole))
+        formula.limits.append(Limit(tuple(terms), bound - self._clique_weight))
+        return formula, variable

@@ -1,0 +1,134 @@
+"""Find the best bound at which an instance's answer is yes."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+from instances.errors import InputError
+from instances.problem import Problem, context_of, layout, length_of
+from solvers.decide import Solver
+from solvers.solution import Solution, SolverFault
+
+_WIDEST_BOUND = 10_000
+"""Bits of a bound past which a witness is taken to satisfy every bound."""
+
+
+@dataclass
+class Optimum:
+    solution: Solution
+    """At the optimum, with ``optimum`` and ``bounds`` filled in; unknown if it was not reached."""
+    at: Solution
+    """The plain answer at the best bound that was reached."""
+    past: Solution | None
+    """The no just past the optimum, unless the bound can go no further."""
+
+
+def optimize(instance: Problem, solver: Solver, confirm: bool = True) -> Optimum:
+    """Whatever bound the instance carries is ignored."""
+    return _Search(instance, solver).run(confirm)
+
+
+class _Search:
+    """Works with costs: the bound itself, or its negation when larger is better."""
+
+    def __init__(self, instance: Problem, solver: Solver) -> None:
+        fields = layout(type(instance))
+        if fields.bound is None or fields.bound_name is None:
+            raise InputError(f"{instance.problem_name} has no bound to optimise")
+        self._instance, self._solver = instance, solver
+        self._name, self._bound = fields.bound_name, fields.bound
+        self._sign = 1 if self._bound.at_most else -1
+        self._least = self._bound.least or 0
+        self._lowest = self._least if self._bound.at_most else None
+        """No cost below this is possible."""
+        self._past: Solution | None = None
+
+    def run(self, confirm: bool) -> Optimum:
+        started = perf_counter()
+        for cost in self._loose_costs():
+            best = self._decide(cost)
+            if best.answer != "no":
+                break
+        if best.answer != "yes":
+            if confirm:
+                self._solver.confirm(best)
+            return self._finish(best, None, None, started)
+        cost, step = self._tightest(best.witness, cost), 1
+        while self._lowest is None or self._lowest < cost:
+            attempt = cost - step if self._lowest is None else max(cost - step, self._lowest)
+            solution = self._decide(attempt)
+            if solution.answer == "unknown":
+                best.instance = self._at(cost)
+                return self._finish(best, None, cost, started)
+            if solution.answer == "yes":
+                best, cost = solution, self._tightest(solution.witness, attempt)
+            # Counts of colours fall one at a time; a total value may have far to go.
+            step = step * 2 if solution.answer == "yes" and not self._bound.counts_parts else 1
+            self._past = solution if solution.answer == "no" else self._past
+        if self._lowest > cost:
+            raise SolverFault("a witness beats a bound that was refuted", self._at(cost))
+        best.instance = self._at(cost)
+        return self._finish(best, self._refutation(cost - 1, confirm), cost, started)
+
+    def _loose_costs(self) -> list[int]:
+        if not self._bound.at_most:
+            return [-self._least]
+        usual = self._bound.tested(context_of(self._instance)).stop - 1
+        costs = sorted({usual, max(usual, length_of(self._instance))})
+        return [min(cost, self._bound.most or cost) for cost in costs]
+
+    def _refutation(self, cost: int, confirm: bool) -> Solution | None:
+        if self._sign * cost < self._least:
+            return None
+        past = self._past
+        if past is None or getattr(past.instance, self._name) != self._sign * cost:
+            past = self._solver.decide(self._at(cost), confirm=False)
+        if past.answer == "yes":
+            raise SolverFault("a bound that was refuted has a witness", past.instance)
+        if confirm:
+            self._solver.confirm(past)
+        return past
+
+    def _at(self, cost: int) -> Problem:
+        return self._instance.replace(**{self._name: self._sign * cost})
+
+    def _decide(self, cost: int) -> Solution:
+        solution = self._solver.decide(self._at(cost), confirm=False)
+        refuted = [cost] if solution.answer == "no" else []
+        if self._solver.refuted_bound is not None:
+            refuted.append(self._sign * self._solver.refuted_bound)
+        for known in refuted:
+            self._lowest = known + 1 if self._lowest is None else max(self._lowest, known + 1)
+        return solution
+
+    def _tightest(self, witness: Any, good: int) -> int:
+        """The lowest cost at which the verifier still accepts the witness."""
+        bad = None if self._lowest is None else self._lowest - 1
+        step = 1
+        while bad is None or bad + 1 < good:
+            middle = good - step if bad is None else (bad + good) // 2
+            step *= 2
+            if step > 1 << _WIDEST_BOUND:
+                raise InputError(f"the answer is yes however large {self._name} is")
+            if self._at(middle).is_witness(witness):
+                good = middle
+            else:
+                bad = middle
+        return good
+
+    def _finish(
+        self, at: Solution, past: Solution | None, cost: int | None, started: float
+    ) -> Optimum:
+        low, high = (x if x is None else self._sign * x for x in (self._lowest, cost))
+        bounds = (low, high) if self._bound.at_most else (high, low)
+        at.seconds = perf_counter() - started - (past.seconds if past else 0)
+        summary = replace(at, bounds=bounds, seconds=perf_counter() - started)
+        if cost is not None and low == high:
+            summary.optimum = high
+        elif cost is not None:
+            summary.answer = "unknown"
+            summary.evidence = "optimum not reached within the limit; the best witness is checked"
+        if past:
+            summary.evidence += f"; at {self._name} = {getattr(past.instance, self._name)}, "
+            summary.evidence += past.evidence if past.answer == "no" else "refuted on the way"
+        return Optimum(summary, at, past)

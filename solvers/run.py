@@ -1,0 +1,66 @@
+"""What a solving method works with: an engine, a budget, and what it has already worked out."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from solvers.budget import Budget
+
+PYSAT, ORTOOLS, AUTO = "pysat", "ortools", "auto"
+LIBRARY_NAMES = {PYSAT: "PySAT", ORTOOLS: "OR-Tools"}
+_REMEMBERED = 4
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class No:
+    """A method's answer when there is no witness."""
+
+    proof: str | None = None
+    """An argument that was checked exactly and does not rest on a library."""
+
+
+@dataclass
+class Credit:
+    """The libraries behind what is known about one instance."""
+
+    used: set[str] = field(default_factory=set)
+    refuting: set[str] = field(default_factory=set)
+
+
+class Run:
+    def __init__(
+        self, engine: str = AUTO, budget: Budget | None = None, threads: bool = False
+    ) -> None:
+        self.engine = engine
+        self.budget = budget or Budget()
+        self.threads = threads
+        self.calls: Counter[str] = Counter()
+        self.credit = Credit()
+        self.refuted_bound: int | None = None
+        """A method may note here a bound that it has shown to give no, for use at a time-out."""
+        self._memory: dict[Hashable, tuple[Any, Credit]] = {}
+
+    @property
+    def shortcuts(self) -> bool:
+        """Whether a method may answer by itself. When a library is asked for, it must decide."""
+        return self.engine == AUTO
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Work on a graph or a sample once, however many bounds it is asked about with."""
+        entry = self._memory.get(key)
+        if entry is None:
+            if len(self._memory) >= _REMEMBERED:
+                del self._memory[next(iter(self._memory))]
+            entry = self._memory[key] = make(), self.credit
+        state: T = entry[0]
+        self.credit = entry[1]
+        return state
+
+    def record(self, library: str, refuted: bool = False) -> None:
+        self.calls[library] += 1
+        self.credit.used.add(library)
+        if refuted:
+            self.credit.refuting.add(library)

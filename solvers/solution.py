@@ -1,0 +1,56 @@
+"""An answer with its evidence."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from instances.problem import Problem, layout, summary_of
+
+Answer = Literal["yes", "no", "unknown"]
+
+
+class SolverFault(RuntimeError):
+    """Two methods disagree on an instance, or one gave a witness that fails the verifier."""
+
+    def __init__(self, message: str, instance: Problem) -> None:
+        super().__init__(message, instance)
+        self.message, self.instance = message, instance
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(slots=True)
+class Solution:
+    instance: Problem
+    answer: Answer
+    evidence: str
+    engine: str
+    """The libraries that took part, or "presolve" if exact rules and heuristics needed none."""
+    seconds: float
+    witness: Any = None
+    optimum: int | None = None
+    bounds: tuple[int | None, int | None] | None = None
+    """When the optimum was sought: the least and the greatest value that it can still have."""
+
+    @property
+    def witness_text(self) -> str | None:
+        return None if self.witness is None else self.instance.witness_shape.text(self.witness)
+
+    def to_json(self) -> dict[str, Any]:
+        instance, parameter = self.instance, layout(type(self.instance)).parameter
+        data = {
+            "problem": instance.problem_name,
+            "instance": summary_of(instance),
+            "k": getattr(instance, parameter) if parameter else None,
+            "answer": self.answer,
+            "witness": None
+            if self.witness is None
+            else instance.witness_shape.to_json(self.witness),
+            "witness_text": self.witness_text,
+            "evidence": self.evidence,
+            "engine": self.engine,
+            "seconds": round(self.seconds, 4),
+        }
+        if self.bounds is not None:
+            data |= {"optimum": self.optimum, "bounds": list(self.bounds)}
+        return data

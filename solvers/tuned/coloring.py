@@ -1,0 +1,15 @@
+from typing import Any
+
+from instances.problems import Coloring
+from solvers.methods.colouring import Colouring
+from solvers.run import No, Run
+from solvers.tuned.vertex_cover import numbered_edges
+
+
+def decide(instance: Coloring, run: Run) -> dict[Any, int] | No:
+    graph = instance.graph
+    method = run.remember(
+        (Coloring, graph), lambda: Colouring(len(graph), numbered_edges(graph), run)
+    )
+    colours = method.solve(instance.k, "vertices")
+    return colours if isinstance(colours, No) else dict(zip(graph, colours, strict=True))

@@ -1,0 +1,16 @@
+"""A path through every vertex is a cycle through one more, which is adjacent to them all."""
+
+from typing import Any
+
+from instances.logic import edges_of
+from instances.problems import HamiltonianPath
+from solvers.methods.cycles import hamiltonian_cycle
+from solvers.run import No, Run
+
+
+def decide(instance: HamiltonianPath, run: Run) -> list[Any] | No:
+    graph, apex = instance.graph, object()
+    if len(graph) < 2:
+        return list(graph)
+    cycle = hamiltonian_cycle([apex, *graph], [*edges_of(graph), *((apex, v) for v in graph)], run)
+    return cycle if isinstance(cycle, No) else cycle[1:]

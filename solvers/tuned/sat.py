@@ -1,0 +1,17 @@
+"""A formula is its own encoding."""
+
+from collections.abc import Iterable, Sequence
+
+from instances.logic.formula import Formula
+from instances.problems import Sat
+from solvers.engines import open_engine
+from solvers.run import No, Run
+
+
+def decide(instance: Sat, run: Run) -> dict[int, bool] | No:
+    return satisfy(instance.variables, instance.clauses, run)
+
+
+def satisfy(variables: int, clauses: Iterable[Sequence[int]], run: Run) -> dict[int, bool] | No:
+    model = open_engine(Formula(variables, list(clauses)), run).solve()
+    return No() if model is None else {v: v in model for v in range(1, variables + 1)}
