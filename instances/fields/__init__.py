@@ -14,6 +14,7 @@ from instances.fields.kind import Kind
 from instances.fields.numbers import Bound, Integer, NumberList, Weights
 from instances.fields.set_systems import ElementList, SetList
 from instances.limits import MAX_PARTS
+from instances.logic import size
 from instances.logic.graphs import AnyGraph
 
 Graph = Annotated[AnyGraph, SimpleGraph()]
@@ -33,11 +34,12 @@ Numbers = Annotated[Sequence[int], NumberList()]
 AtMost = Annotated[int, Bound()]
 AtLeast = Annotated[int, Bound(at_most=False)]
 Parts = Annotated[int, Bound(most=MAX_PARTS, counts_parts=True)]
+Errors = Annotated[int, Bound(ceiling=lambda sample: size(sample.examples))]
 Data = Annotated[Any, Kind()]
 
 __all__ = [
     "AtLeast", "AtMost", "Bound", "ClauseList", "Clauses", "Data", "DiGraph", "EdgeWeights",
-    "Elements", "Graph", "Integer", "Kind", "LabelledClauses", "Number", "NumberList", "Numbers",
-    "Parts", "SetList", "Sets", "SimpleGraph", "Variables", "Vertex", "VertexWeights", "Vertices",
-    "Weights",
+    "Elements", "Errors", "Graph", "Integer", "Kind", "LabelledClauses", "Number", "NumberList",
+    "Numbers", "Parts", "SetList", "Sets", "SimpleGraph", "Variables", "Vertex", "VertexWeights",
+    "Vertices", "Weights",
 ]  # fmt: skip

@@ -2,10 +2,10 @@
 
 from instances.hypotheses.base import Hypothesis
 from instances.hypotheses.clause_classifier import ClauseClassifier, ClauseClassifiers
-from instances.hypotheses.normal_forms import Clause, Cnf, Cnfs, Dnf, Dnfs, Term
+from instances.hypotheses.normal_forms import Clause, Cnf, Cnfs, Dnf, Dnfs, Monomials, Term
 from instances.hypotheses.threshold import Threshold, Thresholds
 
 __all__ = [
     "Clause", "ClauseClassifier", "ClauseClassifiers", "Cnf", "Cnfs", "Dnf", "Dnfs", "Hypothesis",
-    "Term", "Threshold", "Thresholds",
+    "Monomials", "Term", "Threshold", "Thresholds",
 ]  # fmt: skip

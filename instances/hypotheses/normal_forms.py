@@ -196,3 +196,32 @@ class Dnfs(NormalForms):
     """Disjunctions of at most k terms."""
 
     form, part = Dnf, Term
+
+
+class Monomials(Shape):
+    """Single terms over a sample's coordinates. One that holds x and ¬x is always false."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._sample, self._formulas = sample, Dnfs(sample, 1)
+
+    def clean(self, witness: Any) -> Any:
+        return self._formulas.clean(Dnf([witness])).terms[0]
+
+    def unknown(self, circuit: Circuit) -> Any:
+        return self._formulas.unknown(circuit).terms[0]
+
+    def members(self, limit: int) -> Iterator[Term] | None:
+        formulas = self._formulas.members(limit)
+        return None if formulas is None else (term for dnf in formulas for term in dnf.terms)
+
+    def nearby(self, witness: Term, rng: Random) -> Any:
+        return next(iter(self._formulas.nearby(Dnf([witness]), rng).terms), witness)
+
+    def text(self, witness: Term) -> str:
+        return witness.formula(self._sample.names)
+
+    def to_json(self, witness: Term) -> Any:
+        return witness.literals
+
+    def from_json(self, data: Any) -> Any:
+        return self._formulas.from_json([data]).terms[0]

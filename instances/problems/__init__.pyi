@@ -7,6 +7,7 @@ from .hamiltonian_path import HamiltonianPath as HamiltonianPath
 from .independent_set import IndependentSet as IndependentSet
 from .k_clause_cnf import KClauseCnf as KClauseCnf
 from .k_term_dnf import KTermDnf as KTermDnf
+from .monomial_fit import MonomialFit as MonomialFit
 from .partition import Partition as Partition
 from .sat import Sat as Sat
 from .sat import ThreeSat as ThreeSat

@@ -1,8 +1,6 @@
-from typing import Annotated
-
-from instances.fields import Bound
+from instances.fields import Errors
 from instances.hypotheses import Threshold, Thresholds
-from instances.logic import Truth, size
+from instances.logic import Truth
 from instances.problem import Problem
 from instances.sample import Sample
 
@@ -11,7 +9,7 @@ class ThresholdFit(Problem):
     """Does a threshold function, with any real weights, get at most k of the examples wrong?"""
 
     sample: Sample
-    k: Annotated[int, Bound(ceiling=lambda sample: size(sample.examples))]
+    k: Errors
 
     def witness(self) -> Thresholds:
         return Thresholds(self.sample)
