@@ -1,0 +1,35 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from reductions import cli
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _private_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
+
+
+@pytest.fixture
+def run(capfd):
+    """Run a command in this process."""
+
+    def run_command(*arguments):
+        capfd.readouterr()
+        status = cli.run([str(argument) for argument in arguments])
+        return Outcome(status, *capfd.readouterr())
+
+    return run_command
