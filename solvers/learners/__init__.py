@@ -1,0 +1,1 @@
+"""Learning algorithms: those that take polynomial time, and exact sample-error minimisation."""
