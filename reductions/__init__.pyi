@@ -26,3 +26,5 @@ from .public import UnknownValueError as UnknownValueError
 from .public import read_instance as read_instance
 from .public import write_instance as write_instance
 from .reduction import Reduction as Reduction
+from .proving.prove import ProveResult as ProveResult
+from .proving.prove import prove as prove

@@ -26,20 +26,20 @@ PAPER_REDUCTIONS = (
 
 def all_problems() -> dict[str, type[Problem]]:
     plugged = {problem.problem_name: problem for problem in _plugged("problems", Problem)}
-    return plugged | _built_in_problems()
+    return plugged | built_in_problems()
 
 
 def all_reductions() -> dict[str, type[Reduction]]:
     plugged = {reduction.name: reduction for reduction in _plugged("reductions", Reduction)}
-    return plugged | _built_in_reductions()
+    return plugged | built_in_reductions()
 
 
 def problem_named(name: str) -> type[Problem]:
-    return _built_in_problems().get(name) or _named(name, all_problems(), "problem")
+    return built_in_problems().get(name) or _named(name, all_problems(), "problem")
 
 
 def reduction_named(name: str) -> type[Reduction]:
-    return _built_in_reductions().get(name) or _named(name, all_reductions(), "reduction")
+    return built_in_reductions().get(name) or _named(name, all_reductions(), "reduction")
 
 
 def defined_in(module: ModuleType, base: type[T]) -> list[type[T]]:
@@ -52,12 +52,12 @@ def defined_in(module: ModuleType, base: type[T]) -> list[type[T]]:
 
 
 @cache
-def _built_in_problems() -> dict[str, type[Problem]]:
+def built_in_problems() -> dict[str, type[Problem]]:
     return {problem.problem_name: problem for problem in _in_package(problems, Problem)}
 
 
 @cache
-def _built_in_reductions() -> dict[str, type[Reduction]]:
+def built_in_reductions() -> dict[str, type[Reduction]]:
     return {reduction.name: reduction for reduction in _in_package(catalog, Reduction)}
 
 

@@ -7,9 +7,8 @@ from typing import Any
 from instances.logic.circuit import Circuit
 from instances.logic.formula import Formula
 from instances.problem import Problem
-from solvers.engines.sat import SatEngine
 from solvers.query import Query
-from solvers.run import PYSAT, No, Run
+from solvers.run import No, Run
 
 
 class Model:
@@ -40,16 +39,10 @@ def all_witnesses(instance: Problem, run: Run, rng: Random) -> Iterator[Any]:
     Of threshold functions, it gives one for each way of labelling the sample.
     """
     model = Model(instance, run)
-    lowering, engine = model.query.lowering, model.query.engine
-    nodes = [node for node, gate in enumerate(model.circuit.gates) if node and gate is None]
-    variables = [lowering.name(node) for node in nodes]
-    assert isinstance(engine, SatEngine), f"witnesses are listed with {PYSAT}"
     while True:
-        bias = rng.choice((0.1, 0.5, 0.5, 0.9))
-        engine.prefer([x if rng.random() < bias else -x for x in variables])
+        model.query.scatter(rng)
         valuation = model.query.solve()
         if valuation is None:
             return
         yield valuation(model.witness)
-        values = zip(variables, map(valuation.holds, nodes), strict=True)
-        model.formula.clauses.append([-x if value else x for x, value in values])
+        model.query.exclude(valuation)

@@ -9,6 +9,7 @@ from instances.problem import Problem, context_of, layout, length_of
 from solvers.decide import Solver
 from solvers.solution import Solution, SolverFault
 
+_FIRST_SHARE = 500_000
 _WIDEST_BOUND = 10_000
 """Bits of a bound past which a witness is taken to satisfy every bound."""
 
@@ -42,9 +43,10 @@ class _Search:
         self._lowest = self._least if self._bound.at_most else None
         """No cost below this is possible."""
         self._past: Solution | None = None
+        self._step, self._from_below, self._share = 1, True, _FIRST_SHARE
 
     def run(self, confirm: bool) -> Optimum:
-        started = perf_counter()
+        started, budget = perf_counter(), self._solver.budget
         for cost in self._loose_costs():
             best = self._decide(cost)
             if best.answer != "no":
@@ -53,22 +55,35 @@ class _Search:
             if confirm:
                 self._solver.confirm(best)
             return self._finish(best, None, None, started)
-        cost, step = self._tightest(best.witness, cost), 1
+        cost = self._tightest(best.witness, cost)
         while self._lowest is None or self._lowest < cost:
-            attempt = cost - step if self._lowest is None else max(cost - step, self._lowest)
-            solution = self._decide(attempt)
-            if solution.answer == "unknown":
-                best.instance = self._at(cost)
-                return self._finish(best, None, cost, started)
+            attempt, work = self._next_attempt(cost)
+            with budget.limited(work=work):
+                solution = self._decide(attempt)
             if solution.answer == "yes":
                 best, cost = solution, self._tightest(solution.witness, attempt)
-            # Counts of colours fall one at a time; a total value may have far to go.
-            step = step * 2 if solution.answer == "yes" and not self._bound.counts_parts else 1
-            self._past = solution if solution.answer == "no" else self._past
+                self._step *= 2
+            elif solution.answer == "no":
+                self._past, self._step = solution, 1
+            elif work is None or not budget.seconds_left or not budget.work_left:
+                best.instance = self._at(cost)
+                return self._finish(best, None, cost, started)
+            else:
+                self._from_below, self._share = not self._from_below, self._share * 2
         if self._lowest > cost:
             raise SolverFault("a witness beats a bound that was refuted", self._at(cost))
         best.instance = self._at(cost)
         return self._finish(best, self._refutation(cost - 1, confirm), cost, started)
+
+    def _next_attempt(self, reached: int) -> tuple[int, float | None]:
+        """A cost to try, and the work to give it."""
+        if self._lowest is None:
+            return reached - self._step, None
+        if not self._bound.counts_parts or self._lowest + 1 == reached:
+            return max(reached - self._step, self._lowest), None
+        # With a colour to spare, a colouring can be far harder to find than with none to spare.
+        # So try both ends of the gap in turn.
+        return self._lowest if self._from_below else reached - 1, self._share
 
     def _loose_costs(self) -> list[int]:
         if not self._bound.at_most:

@@ -1,6 +1,8 @@
 """Ask a library for values of a circuit's unknowns that make some truths hold."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from random import Random
 
 from instances.hypotheses.threshold import Threshold, UnknownThreshold
 from instances.logic.circuit import Circuit
@@ -8,6 +10,7 @@ from instances.logic.lowering import Lowering
 from instances.logic.unknown import Valuation
 from instances.logic.values import Truth
 from solvers.engines import Engine, open_engine
+from solvers.engines.sat import SatEngine
 from solvers.methods.separation import Conflict, Separator
 from solvers.run import Run
 
@@ -20,6 +23,28 @@ class Query:
         self.lowering.require(*circuit.facts, *truths)
         self._thresholds = [_RealWeights(t, self.lowering, run) for t in circuit.thresholds]
         self.engine: Engine = open_engine(self.lowering.formula, run)
+
+    @property
+    def conflicts(self) -> list[tuple[int, list[tuple[int, bool, int]]]]:
+        """What was ruled out: which threshold function, and each (point, label, multiplier)."""
+        functions = enumerate(self._thresholds)
+        return [(place, conflict) for place, weights in functions for conflict in weights.conflicts]
+
+    @cached_property
+    def _unknowns(self) -> dict[int, int]:
+        gates = enumerate(self.lowering.circuit.gates)
+        return {node: self.lowering.name(node) for node, gate in gates if node and gate is None}
+
+    def scatter(self, rng: Random) -> None:
+        """Steer the next solution towards random values, which only PySAT can do."""
+        assert isinstance(self.engine, SatEngine)
+        bias = rng.choice((0.1, 0.5, 0.5, 0.9))
+        self.engine.prefer([x if rng.random() < bias else -x for x in self._unknowns.values()])
+
+    def exclude(self, valuation: Valuation) -> None:
+        """Rule out a solution that followed a call to `scatter`."""
+        differs = [-x if valuation.holds(node) else x for node, x in self._unknowns.items()]
+        self.lowering.formula.clauses.append(differs)
 
     def solve(self, assumptions: Sequence[int] = ()) -> Valuation | None:
         while (model := self.engine.solve(assumptions)) is not None:
@@ -34,6 +59,7 @@ class _RealWeights:
 
     def __init__(self, function: UnknownThreshold, lowering: Lowering, run: Run) -> None:
         self._function, self._lowering = function, lowering
+        self.conflicts: list[list[tuple[int, bool, int]]] = []
         wanted = [x for x in dict.fromkeys(function.labelled) if x[0] in function.values]
         for conflict in Separator(function.dimension, wanted, run).small_conflicts():
             self._forbid(conflict, wanted)
@@ -56,6 +82,7 @@ class _RealWeights:
         return False
 
     def _forbid(self, conflict: Conflict, examples: Sequence[tuple[int, bool]]) -> None:
+        self.conflicts.append([(*examples[place], amount) for place, amount in conflict.items()])
         clause = [
             self._lowering.literal(self._function.values[point]) * (-1 if label else 1)
             for point, label in map(examples.__getitem__, conflict)

@@ -110,6 +110,9 @@ class ClauseList(Kind):
         clauses = (product(_literals(size), repeat=width) for width in self._widths(3))
         return Possible.fresh(circuit, chain(*clauses))
 
+    def unknown_scope(self, name: str, value: Any) -> str:
+        return f"any set of clauses of up to {self._widths(3)[-1]} literals"
+
     def simpler(self, value: tuple[Clause, ...]) -> Iterator[tuple[Clause, ...]]:
         yield from without_runs(value)
         for place, clause in enumerate(value):

@@ -57,6 +57,10 @@ class SimpleGraph(Kind):
         pairs = (permutations if self.directed else combinations)(range(size), 2)
         return graph_of(range(size), Possible.fresh(circuit, pairs), directed=self.directed)
 
+    def unknown_scope(self, name: str, value: AnyGraph) -> str:
+        vertices = plain.counted(len(value), "vertex", "vertices")
+        return f"all 2^{len(value.edges.entries)} graphs on {vertices}"
+
     def simpler(self, value: AnyGraph) -> Iterator[AnyGraph]:
         for edges in without_runs(tuple(value.edges)):
             yield graph_of(value, edges, directed=self.directed)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 from instances import plain
 from instances.errors import InputError, InvalidInstance, UnknownValueError
 from instances.logic.circuit import Circuit
+from instances.logic.unknown import Unknown
 
 
 class Space(NamedTuple):
@@ -91,6 +92,12 @@ class Kind:
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         """A value made of unknowns that can stand for every value of this size."""
         raise UnknownValueError(f"a field of kind {type(self).__name__} has no unknown form")
+
+    def unknown_scope(self, name: str, value: Any) -> str:
+        """In words, what a value from `unknown` stands for."""
+        return (
+            f"every choice of {name}" if isinstance(value, Unknown) else self.summary(name, value)
+        )
 
     def simpler(self, value: Any) -> Iterator[Any]:
         """Values with an entry removed or a number lowered."""

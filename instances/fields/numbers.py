@@ -89,6 +89,9 @@ class Integer(Kind):
         circuit.facts.append(value <= top)
         return value
 
+    def unknown_scope(self, name: str, value: Any) -> str:
+        return f"every {name}" if isinstance(value, Arithmetic) else self.summary(name, value)
+
 
 @dataclass(frozen=True)
 class Bound(Integer):
@@ -152,6 +155,9 @@ class NumberList(Kind):
         shape = Integers(range(size * width), least, (1 << _UNKNOWN_NUMBER_BITS) - 1)
         numbers = tuple(shape.unknown(circuit).values())
         return tuple(zip(*[iter(numbers)] * width, strict=True)) if self.width else numbers
+
+    def unknown_scope(self, name: str, value: Any) -> str:
+        return f"{self.summary(name, value)} up to {(1 << _UNKNOWN_NUMBER_BITS) - 1}"
 
     def numbers(self, value: tuple[Any, ...]) -> Iterable[Any]:
         return chain(*value) if self.width else value

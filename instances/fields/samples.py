@@ -44,6 +44,9 @@ class LabelledSample(Kind):
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Sample:
         return Sample(size, Possible.fresh(circuit, _all_examples(size)))
 
+    def unknown_scope(self, name: str, value: Sample) -> str:
+        return f"any set of examples of {plain.counted(value.dimension, 'coordinate')}"
+
     def simpler(self, value: Sample) -> Iterator[Sample]:
         return (Sample(value.dimension, kept) for kept in without_runs(value.examples))
 

@@ -119,6 +119,9 @@ class SetList(Kind):
             circuit, [Possible.fresh(circuit, context.universe) for _ in range(amount)]
         )
 
+    def unknown_scope(self, name: str, value: Any) -> str:
+        return f"up to {plain.counted(len(value.entries), 'set')}"
+
     def simpler(self, value: Family) -> Iterator[Family]:
         yield from without_runs(value)
         for place, members in enumerate(value):

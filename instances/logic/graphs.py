@@ -8,7 +8,7 @@ import networkx as nx
 
 from instances.errors import InvalidInstance
 from instances.logic.choices import Choice, apply
-from instances.logic.collections import Items, Possible, has, select, size, some
+from instances.logic.collections import Items, Possible, count, has, select, size, some
 from instances.logic.unknown import Unknown, Valuation
 from instances.logic.values import Truth, any_of, not_, require
 
@@ -58,6 +58,11 @@ class UnknownGraph(Unknown):
     def __getitem__(self, vertex: Hashable) -> Possible:
         return Possible(self.circuit, self._arcs[vertex].items())
 
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name == _EDGE_LIST:
+            raise AttributeError(name)
+        self.refuse(f"used as a whole networkx graph (.{name})", "use graph_of, edges and has_edge")
+
     neighbors = __getitem__
     number_of_nodes = __len__
 
@@ -66,6 +71,10 @@ class UnknownGraph(Unknown):
 
     def has_edge(self, u: Hashable, v: Hashable) -> Truth:
         return self._arcs.get(u, {}).get(v, False)
+
+    def degree(self, vertex: Hashable) -> int:
+        arcs_in = (arcs.get(vertex, False) for arcs in self._arcs.values() if self._directed)
+        return size(self[vertex]) + count(arcs_in)
 
     def number_of_edges(self) -> Any:
         return size(self.edges)

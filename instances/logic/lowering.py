@@ -77,8 +77,8 @@ class Lowering:
             clauses.append([self.name(literal)])
         elif isinstance(gate, Inequality):
             # At least b of the weight is true when at most the rest of it is false.
-            sign = -1 if literal > 0 else 1
-            terms = tuple((c, self.name(sign * x)) for c, x in gate.terms)
+            sign = 1 if literal > 0 else -1
+            terms = tuple((c, -self.name(sign * x)) for c, x in gate.terms)
             bound = sum(c for c, _ in terms) - gate.bound if literal > 0 else gate.bound - 1
             self.formula.limits.append(Limit(terms, bound, unless))
         elif literal > 0:

@@ -24,11 +24,17 @@ class Minimiser:
 
     def __init__(self, reduction: Reduction, workers: Workers) -> None:
         self._reduction, self._workers = reduction, workers
+        self._work, self._overruns = 0.0, 0
+
+    def replay(self, suspect: Counterexample) -> Counterexample | None:
+        """What really goes wrong on an instance, trying the suspect's own witnesses first."""
+        self._best = suspect
+        return self._try(suspect.replay_document())
 
     def minimise(self, found: Counterexample, shrinking: bool = True) -> Counterexample:
         """The simplest counterexample of the same kind that can be found, its no confirmed."""
         overran = "Overrun" in found.signature
-        self._best, self._work, self._overruns = found, 0.0, 0
+        self._best = found
         try:
             if shrinking and not (overran and found.size <= 4):
                 shrink(found.instance, lambda candidate: self._fails(candidate, overran))

@@ -67,6 +67,13 @@ witnesses = click.option(
     metavar="W",
     help="The most witnesses to map, on each side of each instance.",
 )
+save_in = click.option(
+    "--save-in",
+    type=click.Path(exists=True, file_okay=False),
+    default=".",
+    metavar="DIR",
+    help="Where counterexamples are saved.  [default: the current folder]",
+)
 common = together(engine, timeout, jobs, seed, as_json)
 
 k = click.option(

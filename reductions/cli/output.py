@@ -56,6 +56,15 @@ def users_prints_aside() -> AbstractContextManager[Any]:
     return redirect_stdout(sys.stderr)
 
 
+def save_counterexample(result: Any, folder: str) -> None:
+    """A finding is still reported when it cannot be saved."""
+    try:
+        if result.counterexample:
+            result.counterexample.save(result.reduction, folder)
+    except InputError as error:
+        note(f"the counterexample could not be saved: {error}")
+
+
 def save_fault(fault: "SolverFault") -> str:
     """Save the instance on which the solvers went wrong, and say so."""
     from instances.documents import to_document

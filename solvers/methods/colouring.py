@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush
 from itertools import combinations
 
 from instances.logic.formula import Formula
-from solvers.engines import open_engine
+from solvers.engines import Engine, open_engine
 from solvers.methods.cliques import grow_clique
 from solvers.run import No, Run
 
@@ -49,9 +49,12 @@ class Colouring:
         run.budget.spend(items + sum(self._degrees) / 4)
         self._best: Colours | None = None
         self._refuted = -1
+        self._searches: dict[int, tuple[list[int], Literals, Engine]] = {}
+        """The last two that ran out of budget, which can go on from where they stopped."""
 
     def solve(self, k: int, names: str = "items") -> Colours | No:
         run = self._run
+        run.refuted_bound = len(self.clique) - 1
         if run.shortcuts:
             if self._hopeless or (self._degrees and not k):
                 return No("one item cannot be placed even alone")
@@ -59,7 +62,6 @@ class Colouring:
                 self._best = self._greedy()
             if self._best is not None and max(self._best, default=-1) < k:
                 return self._best
-            run.refuted_bound = len(self.clique) - 1
             if len(self.clique) > k:
                 return No(f"{len(self.clique)} {names}, every two of them in conflict")
         colours = None if k <= self._refuted else self._search(min(k, len(self._degrees)))
@@ -115,10 +117,14 @@ class Colouring:
         return peeled
 
     def _search(self, k: int) -> Colours | None:
-        peeled = self._peel(k)
-        core = set(range(len(self._degrees))).difference(peeled)
-        formula, literals = self._encode(core, k)
-        model = open_engine(formula, self._run).solve()
+        if k not in self._searches:
+            peeled = self._peel(k)
+            formula, literals = self._encode(set(range(len(self._degrees))).difference(peeled), k)
+            self._searches = dict(list(self._searches.items())[-1:])
+            self._searches[k] = peeled, literals, open_engine(formula, self._run)
+        peeled, literals, engine = self._searches[k]
+        model = engine.solve()
+        del self._searches[k]
         if model is None:
             return None
         colours = [-1] * len(self._degrees)

@@ -19,6 +19,8 @@ class Kernel:
         self, sets: Iterable[Iterable[int]], weights: Sequence[int], budget: Budget, solving: bool
     ) -> None:
         self.taken: set[int] = set()
+        self.steps: list[tuple[str, int, int]] = []
+        """What was taken or dropped, in order, each with the element that justifies it."""
         self.sets = dict(enumerate(map(set, dict.fromkeys(map(frozenset, sets)))))
         self._weights, self._solving = weights, solving
         self._sets_of: dict[int, set[int]] = defaultdict(set)
@@ -53,9 +55,11 @@ class Kernel:
         if not self._solving and narrowest <= 2:
             return
         if narrowest == 1:
-            self._take(element)
-        elif any(self._weights[e] <= weight for e in set.intersection(*own) if e != element):
-            self._discard(element)
+            self._take(element, element)
+        elif rivals := [
+            e for e in set.intersection(*own) if e != element and self._weights[e] <= weight
+        ]:
+            self._discard(element, rivals[0])
         elif self._solving and max(map(len, own)) == 2:
             self._take_dominating_neighbour(element)
 
@@ -69,22 +73,24 @@ class Kernel:
                 and len(closed) - 1 <= len(self._sets_of[other]) <= _COMPARED_UP_TO
                 and closed <= self._closed_neighbourhood(other)
             ):
-                self._take(other)
+                self._take(other, element)
                 return
 
     def _closed_neighbourhood(self, element: int) -> set[int]:
         own = map(self.sets.__getitem__, self._sets_of[element])
         return set().union(*[members for members in own if len(members) == 2])
 
-    def _take(self, element: int) -> None:
+    def _take(self, element: int, because_of: int) -> None:
+        self.steps.append(("take", element, because_of))
         self.taken.add(element)
         for number in list(self._sets_of[element]):
             for member in self.sets.pop(number):
                 self._sets_of[member].discard(number)
                 self._waiting[member] = None
 
-    def _discard(self, element: int) -> None:
-        """Another element, no heavier, is in every set that this one is in."""
+    def _discard(self, element: int, rival: int) -> None:
+        """The rival, which is no heavier, is in every set that the element is in."""
+        self.steps.append(("drop", element, rival))
         for number in self._sets_of.pop(element):
             members = self.sets[number]
             members.discard(element)

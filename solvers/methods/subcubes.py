@@ -33,15 +33,16 @@ class SubcubeCover:
         self.columns = Columns([p ^ centre for p in self._points], sample.dimension, run.budget)
         self.conflicts: dict[tuple[int, ...], int] = {}
         """Sets of covered points, by position, each with a forbidden point that it spans."""
-        self._unlisted: list[int] = []
+        self.unlisted: list[int] = []
+        """Forbidden points that too many sets span for them all to be listed."""
         self._forbidden = list(dict.fromkeys(sample.points(not covered_label)))
         for forbidden in self._forbidden:
             self._find_conflicts(forbidden)
-        extra = self._keep_out_unlisted if self._unlisted else None
+        extra = self._keep_out_unlisted if self.unlisted else None
         self.colouring = Colouring(len(self._points), self.conflicts, run, extra)
 
     def solve(self, k: int) -> list[Subcube] | No:
-        cubes = self._first_fit if self._unlisted and self._run.shortcuts else None
+        cubes = self._first_fit if self.unlisted and self._run.shortcuts else None
         if cubes is not None and len(cubes) <= k:
             return cubes
         colours = self.colouring.solve(k, "examples")
@@ -58,7 +59,7 @@ class SubcubeCover:
         point = forbidden ^ self._centre
         spanning = self._spanning_sets(point)
         if spanning is None:
-            self._unlisted.append(point)
+            self.unlisted.append(forbidden)
             spanning = list(self._spanning_pairs(point))
         self._run.budget.spend(2 + 2 * point.bit_count() + len(spanning))
         for conflict in spanning:
@@ -103,7 +104,7 @@ class SubcubeCover:
                 for value, others in enumerate((column, columns.everyone ^ column)):
                     fixed = fixed_at[-1][value]
                     formula.clauses += ((-fixed, -literals[x][colour]) for x in places(others))
-            for point in self._unlisted:
+            for point in (forbidden ^ self._centre for forbidden in self.unlisted):
                 spend(len(fixed_at) / 4)
                 formula.clauses.append([at[~point >> c & 1] for c, at in enumerate(fixed_at)])
 

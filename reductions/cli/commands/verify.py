@@ -40,13 +40,7 @@ _COUNT = click.IntRange(min=0)
     metavar="SECONDS",
     help="How long one call to a reduction may take before it counts as an endless loop.",
 )
-@click.option(
-    "--save-in",
-    type=click.Path(exists=True, file_okay=False),
-    default=".",
-    metavar="DIR",
-    help="Where counterexamples are saved.  [default: the current folder]",
-)
+@options.save_in
 @click.option(
     "--junit", type=click.Path(dir_okay=False), metavar="FILE", help="Also write JUnit XML."
 )
@@ -64,10 +58,9 @@ def command(
     REDUCTION is a name from 'reductions list', file.py, file.py:ClassName, or a chain a,b,c.
     By default the search takes all small instances, then random ones of growing size.
     """
-    from instances.errors import InputError
     from instances.formats import atomic_output
     from reductions.checking.many_searches import verify_all
-    from reductions.cli.output import emit, note, progress
+    from reductions.cli.output import emit, progress, save_counterexample
     from reductions.registry import PAPER_REDUCTIONS, all_reductions
     from reductions.reports.junit import junit_text
 
@@ -82,11 +75,7 @@ def command(
 
         outcome = verify_all(chosen, checkpoint=True, progress=report, **search)
     for result in outcome.results:
-        try:
-            if result.counterexample:
-                result.counterexample.save(result.reduction, save_in)
-        except InputError as error:
-            note(f"the counterexample could not be saved: {error}")
+        save_counterexample(result, save_in)
     emit(outcome, as_json)
     if junit:
         with atomic_output(junit) as file:

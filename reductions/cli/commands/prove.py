@@ -1,0 +1,38 @@
+from typing import Any
+
+import click
+
+from reductions.cli import EXIT_STATUS, options
+
+
+@click.command("prove", short_help="Check all instances of one size, and all witnesses.")
+@options.reduction
+@click.option(
+    "--size",
+    required=True,
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Vertices, elements or variables.",
+)
+@click.option("-k", type=int, help="Fix the bound.  [default: every k; 3 for a number of colours]")
+@click.option(
+    "--sets",
+    type=click.IntRange(min=0),
+    metavar="M",
+    help="The most sets in a set system.  [default: N]",
+)
+@options.save_in
+@options.common
+def command(reduction: str, save_in: str, as_json: bool, **settings: Any) -> int:
+    """Show that both maps of REDUCTION work on every instance of size N, for every witness.
+
+    The reduction must be written with the logic helpers, so that it can run on unknown values.
+    """
+    from reductions.cli.output import emit, progress, save_counterexample, users_prints_aside
+    from reductions.proving.prove import prove
+
+    with progress("proving") as update, users_prints_aside():
+        result = prove(reduction, progress=update, **settings)
+    save_counterexample(result, save_in)
+    emit(result, as_json)
+    return EXIT_STATUS[result.verdict]

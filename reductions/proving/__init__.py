@@ -1,0 +1,1 @@
+"""A reduction checked for all instances of one size at once."""
