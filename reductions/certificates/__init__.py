@@ -1,0 +1,1 @@
+"""Saved evidence, and its audit."""

@@ -1,0 +1,148 @@
+"""Check a bundle's claims against its evidence, without a solver."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from instances.documents import witness_from_document
+from instances.errors import InputError
+from instances.logic.formula import Formula
+from instances.problem import Problem, layout
+from reductions.certificates import bundle
+from reductions.certificates.findings import Answer, AuditResult, Optimum, Refutation, RoundTrip
+from reductions.certificates.trusting import Definitions, NotGiven
+from reductions.checking.watchdog import Watchdog, ticking
+from reductions.loading import ProblemLike, ReductionLike
+from solvers.budget import Budget, OutOfBudget
+from solvers.proofs.trusted.encodings import formula_of
+from solvers.proofs.trusted.lrat import check_refutation, dimacs_lines, drat_lines
+from solvers.proofs.trusted.rejection import Rejected, Steps, insist, integer
+
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+def audit(
+    directory: str | PathLike[str],
+    *,
+    reduction: ReductionLike | None = None,
+    problem: ProblemLike | None = None,
+    timeout: float | None = None,
+) -> AuditResult:
+    """Accept or reject a bundle. Give the reduction or the problem if it is not a built-in one."""
+    started, folder, budget = perf_counter(), Path(directory), Budget(timeout)
+    manifest = bundle.read_manifest(folder)
+    auditor = _Auditor(folder, Definitions(reduction, problem), budget)
+    watchdog = Watchdog(budget)
+    try:
+        with ticking(watchdog.tick, wanted=timeout is not None):
+            result: AuditResult = watchdog.call(auditor.check, manifest)
+    except Rejected as reason:
+        result = AuditResult("rejected", folder, str(reason))
+    except OutOfBudget:
+        result = AuditResult("undecided", folder, "the time ran out before the audit was done")
+    result.seconds = perf_counter() - started
+    return result
+
+
+class _Auditor:
+    def __init__(self, folder: Path, definitions: Definitions, budget: Budget) -> None:
+        self._folder, self._definitions, self._tick = folder, definitions, budget.spend
+        self._answers: dict[str, Answer] = {}
+
+    def check(self, manifest: dict[str, Any]) -> AuditResult:
+        result = AuditResult("accepted", self._folder)
+        with _about(bundle.MANIFEST):
+            for name, claim in manifest["answers"].items():
+                with _about(name):
+                    self._answers[name] = self._answer(name, claim)
+            result.answers = list(self._answers.values())
+            result.optima = [self._optimum(**claim) for claim in manifest["optima"]]
+            for claim in manifest["round_trips"]:
+                result.round_trips.append(self._round_trip(manifest["reduction"], **claim))
+            insist(bool(result.answers), "it claims nothing")
+        self._definitions.insist_all_used()
+        return result
+
+    def _answer(self, name: str, claim: dict[str, Any]) -> Answer:
+        document = bundle.read_part(self._folder, name, bundle.INSTANCE)
+        problem = self._definitions.problem(document["problem"], claim["built_in"])
+        instance = bundle.stored_instance(problem, document)
+        if claim["answer"] == "yes":
+            witness = witness_from_document(instance, document)
+            insist(witness is not None, "there is no witness")
+            insist(bool(instance.is_witness(witness)), "the witness fails the verifier")
+            return Answer(name, instance, "yes", witness=witness)
+        insist(claim["answer"] == "no", "the answer is neither yes nor no")
+        steps = bundle.read_part(self._folder, name, bundle.STEPS)
+        formula = formula_of(instance, steps, self._tick)
+        return Answer(name, instance, "no", refutation=self._refutation(name, formula, steps))
+
+    def _refutation(self, name: str, formula: Formula, steps: Steps) -> Refutation:
+        """Only the rebuilt formula counts. The other files must say the same to other checkers."""
+        complaint = "is not the formula that the instance and its steps give"
+        self._insist_holds(name, bundle.FORMULA, dimacs_lines(formula), complaint)
+        with bundle.open_part(self._folder, name, bundle.LRAT) as proof:
+            length = check_refutation(formula.clauses, proof, self._tick)
+            proof.seek(0)
+            self._insist_holds(name, bundle.DRAT, drat_lines(proof), "differs from the LRAT proof")
+        return Refutation.of(formula, steps, length)
+
+    def _insist_holds(self, name: str, suffix: str, lines: Iterable[bytes], complaint: str) -> None:
+        with bundle.open_part(self._folder, name, suffix) as file:
+            for number, (found, due) in enumerate(zip_longest(file, lines, fillvalue=b""), 1):
+                if found != due and found.split() != due.split():
+                    raise Rejected(f"{name}{suffix} {complaint}, from line {number}")
+
+    def _optimum(self, value: int, at: str, past: str | None) -> Optimum:
+        best, value = self._answers[at], integer(value)
+        fields = layout(type(best.instance))
+        if fields.bound is None or fields.bound_name is None:
+            raise Rejected(f"{at} has no bound to optimise")
+        reached = best.answer == "yes" and getattr(best.instance, fields.bound_name) == value
+        insist(reached, f"{at} is not a yes at {value}")
+        if past is None:
+            lowest = fields.bound.at_most and value == fields.bound.least
+            insist(lowest, f"nothing rules out a better bound than {value}")
+            return Optimum(value, best, None)
+        beyond = value - 1 if fields.bound.at_most else value + 1
+        refuted, due = self._answers[past], best.instance.replace(**{fields.bound_name: beyond})
+        insist(
+            refuted.answer == "no" and refuted.instance == due,
+            f"{past} is not a no for the instance of {at} at {beyond}",
+        )
+        return Optimum(value, best, refuted)
+
+    def _round_trip(self, named: Any, source: str, target: str, verdict: str) -> RoundTrip:
+        reduction = self._definitions.reduction(named["name"], named["built_in"])
+        trip = RoundTrip(reduction, self._answers[source], self._answers[target])
+        instance: Problem = trip.source.instance
+        insist(
+            isinstance(instance, reduction.source) and bool(reduction.accepts(instance)),
+            f"{source} is not an instance that {reduction.name} takes",
+        )
+        insist(
+            isinstance(trip.target.instance, reduction.target)
+            and trip.target.instance == reduction.construct(instance),
+            f"{target} is not what {reduction.name} constructs from {source}",
+        )
+        insist(verdict == trip.verdict, f"on {source}, the verdict is {trip.verdict}")
+        return trip
+
+
+@contextmanager
+def _about(part: str) -> Iterator[None]:
+    """Evidence that cannot even be read establishes nothing."""
+    try:
+        yield
+    except NotGiven:
+        raise
+    except Rejected as reason:
+        raise (reason if part == bundle.MANIFEST else Rejected(f"{part}: {reason}")) from None
+    except InputError as error:
+        raise Rejected(f"{part}: {error}") from None
+    except _MALFORMED as error:
+        raise Rejected(f"{part}: it is malformed ({error!r:.200})") from None

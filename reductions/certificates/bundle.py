@@ -1,0 +1,86 @@
+"""The files of a bundle: a manifest of claims, and a few files for each answer."""
+
+import json
+import re
+from pathlib import Path
+from typing import IO, Any, Self
+
+from instances.documents import from_document
+from instances.errors import InputError
+from instances.plain import in_order
+from instances.problem import Problem, values_of
+from solvers.proofs.trusted.rejection import Rejected, insist
+
+FORMAT = "reductions-certificate"
+VERSION = 1
+MANIFEST = "certificate.json"
+INSTANCE, STEPS, FORMULA, LRAT, DRAT = ".json", ".steps.json", ".cnf", ".lrat", ".drat"
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """Raises `InputError` for something that is no bundle."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        found = f"it has no {MANIFEST}" if folder.is_dir() else "it is not a folder"
+        raise InputError(f"{folder}: not a bundle: {found}; make one with --certify")
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{path}: not a bundle's manifest: {error}") from None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise InputError(f'{path}: not a bundle\'s manifest: expected "format": "{FORMAT}"')
+    if manifest.get("version") != VERSION:
+        raise InputError(
+            f"{path}: version {manifest.get('version')!r}; this release reads {VERSION}"
+        )
+    return manifest
+
+
+def open_part(folder: Path, name: str, suffix: str) -> IO[bytes]:
+    """A name cannot lead out of the folder."""
+    insist(bool(_NAME.fullmatch(name)), f"{name!r:.40} is not a name of a-z, 0-9 and hyphens")
+    path = folder / f"{name}{suffix}"
+    insist(path.is_file(), f"{path.name} is missing")
+    return path.open("rb")
+
+
+def read_part(folder: Path, name: str, suffix: str) -> Any:
+    with open_part(folder, name, suffix) as file:
+        try:
+            return json.load(file)
+        except ValueError as error:
+            raise Rejected(f"{name}{suffix} is not JSON: {error}") from None
+
+
+def stored_instance(problem: type[Problem], document: Any) -> Problem:
+    """The instance, with sets that are looped over in the same order in every process.
+
+    Python orders a set of strings differently each time it starts. A construction or a verifier
+    that loops over one would otherwise not rebuild what was saved.
+    """
+    instance = from_document(problem, document)
+    vars(instance).update({name: _ordered(value) for name, value in values_of(instance).items()})
+    return instance
+
+
+class _OrderedSet(frozenset[Any]):
+    _order: list[Any]
+
+    def __new__(cls, members: Any = ()) -> Self:
+        made = super().__new__(cls, members)
+        made._order = in_order(frozenset.__iter__(made))
+        return made
+
+    def __iter__(self) -> Any:
+        return iter(self._order)
+
+    def __repr__(self) -> str:
+        return repr(frozenset(self))
+
+
+def _ordered(value: Any) -> Any:
+    if type(value) is frozenset:
+        return _OrderedSet(value)
+    return tuple(map(_ordered, value)) if type(value) is tuple else value

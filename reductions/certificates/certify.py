@@ -1,0 +1,113 @@
+"""Save the evidence for a result, once an audit has accepted it."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from instances.errors import InputError
+from reductions.certificates.audit import audit
+from reductions.certificates.findings import AuditResult
+from reductions.certificates.staging import require_room, staged
+from reductions.certificates.writing import BundleWriter
+from reductions.checking.check import CheckResult
+from reductions.checking.watchdog import Watchdog, ticking
+from reductions.reports.result import Result
+from solvers.budget import Budget, OutOfBudget
+from solvers.proofs.trusted.rejection import Rejected, insist
+from solvers.solution import Solution
+
+Certifiable = Solution | CheckResult
+
+
+@dataclass
+class CertifyResult(Result):
+    result: Certifiable
+    verdict: str
+    """The result's own verdict or answer, but "undecided" if a proof was sought and not reached."""
+    audit: AuditResult | None = None
+    """What the saved bundle establishes. None if nothing was saved."""
+    reason: str | None = None
+    """Why nothing was saved."""
+    seconds: float = 0
+
+    @property
+    def certified(self) -> bool:
+        return self.audit is not None
+
+    def to_json(self) -> dict[str, Any]:
+        certificate = self.audit.to_json() if self.audit else {"reason": self.reason}
+        return self.result.to_json() | {
+            "certified": self.certified,
+            "certificate": certificate | {"seconds": round(self.seconds, 4)},
+        }
+
+    def __rich__(self) -> Any:
+        from rich.console import Group
+
+        from reductions.reports.solutions import Solved
+        from reductions.reports.terminal import Verbatim
+
+        lines = [f"Not certified, and nothing was saved: {self.reason}."]
+        if self.audit:
+            lines = [f"Certified in {self.audit.directory}. The audit established:"]
+            lines += (f"  {line}" for line in self.audit.established)
+        shown = Solved(self.result) if isinstance(self.result, Solution) else self.result
+        return Group(shown, "", *map(Verbatim, lines))
+
+
+def certify(
+    result: Certifiable, directory: str | PathLike[str], *, timeout: float | None = None
+) -> CertifyResult:
+    """Save a bundle for a result of `solve` or `check`, in a new or empty folder."""
+    started, budget = perf_counter(), Budget(timeout)
+    if not isinstance(result, Certifiable):
+        raise InputError(f"expected a result of solve or check, got {result!r:.80}")
+    target = require_room(directory)
+    verdict = result.answer if isinstance(result, Solution) else result.verdict
+    if reason := _obstacle(result, verdict):
+        return CertifyResult(result, verdict, reason=reason)
+    outcome, watchdog = CertifyResult(result, "undecided"), Watchdog(budget)
+    try:
+        with staged(target) as draft:
+            with ticking(watchdog.tick, wanted=timeout is not None):
+                definitions = watchdog.call(_write, result, BundleWriter(draft, budget))
+            found = audit(draft, timeout=budget.timeout, **definitions)
+            if found.verdict == "undecided":
+                raise OutOfBudget
+            insist(found.accepted, str(found.reason))
+        found.directory = Path(directory)
+        outcome.verdict, outcome.audit = verdict, found
+    except OutOfBudget:
+        outcome.reason = "no checked proof was reached in time"
+    except Rejected as rejection:
+        outcome.reason = f"the evidence was rejected: {rejection}"
+    outcome.seconds = perf_counter() - started
+    return outcome
+
+
+def _obstacle(result: Certifiable, verdict: str) -> str | None:
+    if verdict in ("unknown", "undecided"):
+        return "the question was not decided"
+    failure = None if isinstance(result, Solution) else result.counterexample
+    if failure and failure.kind not in ("unsound", "incomplete"):
+        return "a bundle holds answers, and this failure is in the reduction's code or maps"
+    return None
+
+
+def _write(result: Certifiable, writer: BundleWriter) -> dict[str, Any]:
+    """Gives the definitions that the audit needs."""
+    if isinstance(result, Solution):
+        writer.add_solution("instance", result)
+        writer.finish()
+        return {"problem": type(result.instance)}
+    trips = result.trips[-1:] if result.counterexample else result.trips
+    for trip, suffix in zip(trips, ("", "-past"), strict=False):
+        assert trip.source and trip.target
+        writer.add_round_trip(suffix, result.reduction, trip.source, trip.target)
+    for name, solution in (("source", result.source), ("target", result.target)):
+        if solution and solution.optimum is not None:
+            writer.add_solution(name, solution)
+    writer.finish()
+    return {"reduction": result.reduction}

@@ -1,0 +1,156 @@
+"""What an audit established, as data and in words."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from instances.logic.formula import Formula
+from instances.plain import counted
+from instances.problem import Problem, layout, summary_of
+from reductions.certificates.trusting import is_built_in
+from reductions.reduction import Reduction
+from reductions.reports.result import Result
+from solvers.proofs.trusted.rejection import Steps
+
+_JUSTIFICATIONS = {
+    "plain": {"farkas": "Farkas certificate"},
+    "colouring": {"clique": "clique member", "full_cliques": "full clique"},
+    "subcubes": {
+        "spanned": "spanned example",
+        "clique": "clique member",
+        "full_cliques": "full clique",
+    },
+    "cover": {"dominance": "dominance step", "parts": "floor"},
+    "threshold": {"farkas": "Farkas certificate", "dominance": "dominance step", "parts": "floor"},
+}
+
+
+@dataclass
+class Refutation:
+    encoding: str
+    justifications: dict[str, int]
+    variables: int
+    clauses: int
+    proof_steps: int
+
+    @classmethod
+    def of(cls, formula: Formula, steps: Steps, proof_steps: int) -> "Refutation":
+        nouns = _JUSTIFICATIONS[steps["encoding"]]
+        amounts = {noun: len(steps[key]) for key, noun in nouns.items() if steps[key]}
+        return cls(steps["encoding"], amounts, formula.variables, len(formula.clauses), proof_steps)
+
+    def __str__(self) -> str:
+        checked = [counted(amount, noun) for noun, amount in self.justifications.items()]
+        proof = f"a proof of {counted(self.proof_steps, 'step')}"
+        return (
+            f"Checked {', '.join(checked)}{' and ' * bool(checked)}{proof} "
+            f"({self.encoding} encoding, {counted(self.clauses, 'clause')})."
+        )
+
+
+@dataclass
+class Answer:
+    name: str
+    instance: Problem
+    answer: str
+    witness: Any = None
+    refutation: Refutation | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "problem": self.instance.problem_name,
+            "built_in": is_built_in(type(self.instance)),
+            "instance": summary_of(self.instance),
+            "answer": self.answer,
+            "refutation": self.refutation and asdict(self.refutation),
+        }
+
+    def __str__(self) -> str:
+        subject = f"{_named(type(self.instance))} ({summary_of(self.instance)})"
+        evidence = self.refutation or "Its witness passes the verifier."
+        return f"{self.name}: {subject} is a {self.answer}. {evidence}"
+
+
+@dataclass
+class Optimum:
+    value: int
+    at: Answer
+    past: Answer | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"value": self.value, "at": self.at.name, "past": self.past and self.past.name}
+
+    def __str__(self) -> str:
+        bound = layout(type(self.at.instance)).bound_name
+        tight = f"{self.past.name} is a no just past it" if self.past else f"no {bound} is lower"
+        return f"The optimum of {self.at.name} is {bound} = {self.value}: it is a yes, and {tight}."
+
+
+@dataclass
+class RoundTrip:
+    reduction: Reduction
+    source: Answer
+    target: Answer
+
+    @property
+    def verdict(self) -> str:
+        return "holds" if self.source.answer == self.target.answer else "violated"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"source": self.source.name, "target": self.target.name, "verdict": self.verdict}
+
+    def __str__(self) -> str:
+        outcome = "agree" if self.verdict == "holds" else "differ, so the reduction is wrong"
+        return (
+            f"{self.target.name} is the image of {self.source.name} under "
+            f"{_named(self.reduction)}, and their answers {outcome}."
+        )
+
+
+@dataclass
+class AuditResult(Result):
+    verdict: str
+    """One of "accepted", "rejected" and "undecided". Only the first comes with findings."""
+    directory: Path
+    reason: str | None = None
+    answers: list[Answer] = field(default_factory=list)
+    optima: list[Optimum] = field(default_factory=list)
+    round_trips: list[RoundTrip] = field(default_factory=list)
+    seconds: float = 0
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict == "accepted"
+
+    @property
+    def established(self) -> list[str]:
+        lines = [str(finding) for finding in (*self.answers, *self.optima, *self.round_trips)]
+        limit = ["Not covered: the witness maps, and any other instance."]
+        return lines + limit * bool(self.round_trips)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "directory": str(self.directory),
+            "reason": self.reason,
+            "established": self.established,
+            "reduction": self.round_trips[0].reduction.name if self.round_trips else None,
+            "answers": [answer.to_json() for answer in self.answers],
+            "optima": [optimum.to_json() for optimum in self.optima],
+            "round_trips": [trip.to_json() for trip in self.round_trips],
+            "seconds": round(self.seconds, 4),
+        }
+
+    def __rich__(self) -> Any:
+        from rich.console import Group
+
+        from reductions.reports.terminal import Verbatim, headline
+
+        lines = self.established or [f"Nothing is established: {self.reason}."]
+        return Group(headline(self.verdict, str(self.directory)), *map(Verbatim, lines))
+
+
+def _named(definition: type[Problem] | Reduction) -> str:
+    name = definition.name if isinstance(definition, Reduction) else definition.problem_name
+    return name if is_built_in(definition) else f"your {name}"

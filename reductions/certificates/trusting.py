@@ -1,0 +1,62 @@
+"""The code that an audit may run: what is built in, and what the auditor hands over."""
+
+from instances.errors import InputError
+from instances.problem import Problem
+from reductions.chain import Chain
+from reductions.loading import ProblemLike, ReductionLike, find_problem, find_reduction
+from reductions.reduction import Reduction, ready
+from reductions.registry import built_in_problems, built_in_reductions
+from solvers.proofs.trusted.rejection import insist
+
+
+class NotGiven(InputError):
+    """A bundle is about a definition that the auditor has to supply."""
+
+
+class Definitions:
+    """A name in a bundle is only ever a key here. It is never a file or a module to load."""
+
+    def __init__(self, reduction: ReductionLike | None, problem: ProblemLike | None) -> None:
+        self._reduction = None if reduction is None else find_reduction(reduction)
+        self._problem = None if problem is None else find_problem(problem)
+        self._used: list[object] = [None]
+
+    def problem(self, name: str, built_in: bool) -> type[Problem]:
+        given = [self._problem]
+        if self._reduction:
+            given += [self._reduction.source, self._reduction.target]
+        for problem in built_in_problems().values() if built_in else filter(None, given):
+            if problem.problem_name == name and is_built_in(problem) == bool(built_in):
+                self._used.append(problem)
+                return problem
+        raise NotGiven(_not_given("problem", name, "--problem FILE.py or --reduction FILE.py"))
+
+    def reduction(self, name: str, built_in: bool) -> Reduction:
+        if self._reduction:
+            self._used.append(self._reduction)
+            return self._reduction
+        known, names = built_in_reductions(), name.split(",")
+        if not built_in or not known.keys() >= set(names):
+            raise NotGiven(_not_given("reduction", name, "--reduction FILE.py"))
+        steps = [ready(known[step]) for step in names]
+        return Chain(steps) if len(steps) > 1 else steps[0]
+
+    def insist_all_used(self) -> None:
+        """Someone who names a definition expects the bundle to be about it."""
+        insist(self._reduction in self._used, "it says nothing about the reduction that was given")
+        insist(self._problem in self._used, "it says nothing about the problem that was given")
+
+
+def is_built_in(definition: type[Problem] | Reduction) -> bool:
+    if isinstance(definition, Chain):
+        return all(map(is_built_in, definition.steps))
+    if isinstance(definition, Reduction):
+        return built_in_reductions().get(definition.name) is type(definition)
+    return built_in_problems().get(definition.problem_name) is definition
+
+
+def _not_given(what: str, name: str, options: str) -> str:
+    return (
+        f"the bundle is about a {what} called {name!r:.80} that is not built in. "
+        f"An audit runs no code from a bundle, so give the definition with {options}"
+    )

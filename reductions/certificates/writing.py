@@ -1,0 +1,104 @@
+"""Turn answers into the files of a bundle, finding a proof for each no."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from instances.documents import to_document
+from instances.errors import InputError
+from instances.formats import atomic_output
+from instances.logic.formula import Formula
+from instances.problem import Problem, layout
+from reductions.certificates import bundle
+from reductions.certificates.trusting import is_built_in
+from reductions.reduction import Reduction
+from solvers.budget import Budget
+from solvers.decide import Solver
+from solvers.proofs.justifying import justify
+from solvers.proofs.refuting import refute
+from solvers.proofs.trusted.encodings import formula_of
+from solvers.proofs.trusted.lrat import dimacs_lines, drat_lines
+from solvers.proofs.trusted.rejection import Steps, insist
+from solvers.run import Run
+from solvers.solution import Solution
+
+
+class BundleWriter:
+    def __init__(self, folder: Path, budget: Budget) -> None:
+        self._folder, self._budget = folder, budget
+        self._saved: dict[Problem, tuple[str, Problem]] = {}
+        """For each instance, its name and the copy that an audit will read."""
+        self._manifest: dict[str, Any] = {
+            "format": bundle.FORMAT,
+            "version": bundle.VERSION,
+            "reduction": None,
+            "answers": {},
+            "optima": [],
+            "round_trips": [],
+        }
+
+    def add_solution(self, name: str, solution: Solution) -> None:
+        """Its answer and, if it has one, its optimum."""
+        instance, value = solution.instance, solution.optimum
+        at = self._answer(name, instance, solution.witness)
+        fields = layout(type(instance))
+        if value is not None and fields.bound and fields.bound_name:
+            past = None
+            if not (fields.bound.at_most and value == fields.bound.least):
+                beyond = {fields.bound_name: value + (-1 if fields.bound.at_most else 1)}
+                past = self._answer(f"{name}-past", instance.replace(**beyond), None)
+            self._manifest["optima"].append({"value": value, "at": at, "past": past})
+
+    def add_round_trip(
+        self, suffix: str, reduction: Reduction, source: Solution, target: Solution
+    ) -> None:
+        verdict = "holds" if source.answer == target.answer else "violated"
+        start = self._answer(f"source{suffix}", source.instance, source.witness)
+        image = reduction.construct(self._saved[source.instance][1])
+        if image != target.instance:
+            # The saved source can list neighbours or members in another order, and so its image.
+            target = Solver(budget=self._budget).decide(image, confirm=False)
+            self._budget.spend(0)
+        end = self._answer(f"target{suffix}", target.instance, target.witness)
+        self._manifest["reduction"] = {"name": reduction.name, "built_in": is_built_in(reduction)}
+        self._manifest["round_trips"].append({"source": start, "target": end, "verdict": verdict})
+
+    def finish(self) -> None:
+        self._write(bundle.MANIFEST, [json.dumps(self._manifest, indent=2).encode(), b"\n"])
+
+    def _answer(self, name: str, instance: Problem, witness: Any) -> str:
+        """Save a yes if there is a witness, and otherwise a no. Gives the name that it has."""
+        if instance in self._saved:
+            return self._saved[instance][0]
+        if name in self._manifest["answers"]:
+            name = f"{name}-{len(self._saved)}"
+        text = json.dumps(to_document(instance, witness))
+        stored = bundle.stored_instance(type(instance), json.loads(text))
+        if stored != instance:
+            raise InputError(
+                f"this instance of {instance.problem_name} cannot be saved exactly; build its "
+                "data and its names from numbers, strings, tuples, sets and dicts"
+            )
+        self._write(name + bundle.INSTANCE, [text.encode(), b"\n"])
+        if witness is None:
+            steps = justify(stored, Run(budget=self._budget))
+            self._refutation(name, formula_of(stored, steps, self._budget.spend), steps)
+        self._saved[instance] = name, stored
+        self._manifest["answers"][name] = {
+            "answer": "no" if witness is None else "yes",
+            "built_in": is_built_in(type(instance)),
+        }
+        return name
+
+    def _refutation(self, name: str, formula: Formula, steps: Steps) -> None:
+        proof = refute(formula, self._budget) or []
+        insist(bool(proof), f"{name}: the formula that should have no model has one")
+        self._write(name + bundle.STEPS, [json.dumps(steps).encode(), b"\n"])
+        self._write(name + bundle.FORMULA, dimacs_lines(formula))
+        self._write(name + bundle.LRAT, proof)
+        self._write(name + bundle.DRAT, drat_lines(proof))
+
+    def _write(self, name: str, lines: Iterable[bytes]) -> None:
+        with atomic_output(self._folder / name) as file:
+            file.buffer.writelines(lines)

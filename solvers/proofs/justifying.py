@@ -1,0 +1,142 @@
+"""Find the steps that make a no-instance's formula unsatisfiable, and easy to refute."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations
+from typing import Any
+
+from instances.logic.circuit import Circuit
+from instances.logic.values import Truth
+from instances.sample import Sample
+from solvers.methods.cliques import clique_partition, grow_clique
+from solvers.methods.colouring import Colouring
+from solvers.methods.hitting_kernel import Kernel
+from solvers.methods.hitting_sets import HittingSets
+from solvers.methods.subcubes import SubcubeCover
+from solvers.proofs.trusted import encodings
+from solvers.proofs.trusted.colouring import distinct_points
+from solvers.proofs.trusted.plain import verifier_circuit
+from solvers.proofs.trusted.rejection import Steps
+from solvers.query import Query
+from solvers.run import Run
+from solvers.tuned.threshold_fit import Fitter
+
+_ORDERED_ITEMS = 24
+_FULL_CLIQUE_WORK = 200_000
+
+
+def justify(instance: Any, run: Run) -> Steps:
+    encoding = encodings.STRONGER.get(type(instance), encodings.PLAIN)
+    if encoding == encodings.PLAIN:
+        steps = circuit_steps(*verifier_circuit(instance, run.budget.spend), run)
+    elif encoding == encodings.COLOURING:
+        items, conflicts, k = encodings.as_colouring(instance)
+        steps = _symmetry_steps(Colouring(items, conflicts, run), k, run)
+    elif encoding == encodings.SUBCUBES:
+        steps = _subcube_steps(instance.sample, encodings.covered_label(instance), instance.k, run)
+    elif encoding == encodings.COVER:
+        steps = _hitting_steps(*encodings.as_cover(instance), run)
+    else:
+        steps = _threshold_steps(instance.sample, instance.k, run)
+    return {"encoding": encoding} | steps
+
+
+def circuit_steps(circuit: Circuit, truths: Sequence[Truth], run: Run) -> Steps:
+    """The conflicts that a solver needs to rule out all real weights."""
+    if not circuit.thresholds:
+        return {"farkas": []}
+    query = Query(circuit, truths, run)
+    query.solve()
+    places = [{x: place for place, x in enumerate(f.values)} for f in circuit.thresholds]
+    return {
+        "farkas": [
+            {
+                "function": function,
+                "points": [places[function][point] for point, _, _ in conflict],
+                "labels": [int(label) for _, label, _ in conflict],
+                "multipliers": [multiplier for _, _, multiplier in conflict],
+            }
+            for function, conflict in query.conflicts
+        ]
+    }
+
+
+def _symmetry_steps(colouring: Colouring, k: int, run: Run) -> Steps:
+    clique, neighbours = colouring.clique[: k + 1], colouring.neighbours
+    return {
+        "clique": clique,
+        "order": _most_linked(clique, neighbours, run) if len(clique) + 1 < k else [],
+        "full_cliques": _full_cliques(neighbours, k, run) if len(clique) == k > 3 else [],
+    }
+
+
+def _most_linked(clique: list[int], neighbours: Sequence[set[int]], run: Run) -> list[int]:
+    """Each next item has the most conflicts with those before it."""
+    chosen, left, order = set(clique), set(range(len(neighbours))) - set(clique), []
+    for _ in range(min(len(left), _ORDERED_ITEMS)):
+        run.budget.spend(len(left))
+        order.append(max(left, key=lambda v: (len(neighbours[v] & chosen), len(neighbours[v]))))
+        chosen.add(order[-1])
+        left.remove(order[-1])
+    return order
+
+
+def _full_cliques(neighbours: Sequence[set[int]], k: int, run: Run) -> list[list[int]]:
+    uncovered, cliques = list(map(set, neighbours)), []
+    stop_at = run.budget.spent + _FULL_CLIQUE_WORK
+    for item, others in enumerate(uncovered):
+        while len(others) >= k - 1 and run.budget.spent < stop_at:
+            cliques.append(grow_clique(item, others, neighbours, run.budget)[:k])
+            for member in cliques[-1]:
+                uncovered[member].difference_update(cliques[-1])
+    return [clique for clique in cliques if len(clique) == k]
+
+
+def _subcube_steps(sample: Sample, label: bool, k: int, run: Run) -> Steps:
+    cover = SubcubeCover(sample, label, run)
+    place = {point: i for i, point in enumerate(distinct_points(sample, not label))}
+    steps = _symmetry_steps(cover.colouring, k, run)
+    settled = len(steps["clique"]) > k
+    used: Iterable[Any] = combinations(sorted(steps["clique"]), 2) if settled else cover.conflicts
+    return steps | {
+        "spanned": [[list(members), place[cover.conflicts[members]]] for members in used],
+        "kept_out": [] if settled else [place[point] for point in cover.unlisted],
+    }
+
+
+def _threshold_steps(sample: Sample, k: int, run: Run) -> Steps:
+    fitter = Fitter(sample, run)
+    fitter.within(k)
+    weights = list(Counter(sample.examples).values())
+    farkas = [{"examples": list(x), "multipliers": list(x.values())} for x in fitter.conflicts]
+    return {"farkas": farkas} | _hitting_steps(fitter.conflicts, weights, k, run)
+
+
+def _hitting_steps(
+    sets: Iterable[Collection[int]], weights: Sequence[int], k: int, run: Run
+) -> Steps:
+    """Floors start at what the cliques give. They rise, smallest part first, until they pass k."""
+    kernel = Kernel(sets, weights, run.budget, solving=True)
+    groups = kernel.components()
+    parts = [_part(group, weights, run) for group in groups]
+    short = k + 1 - sum(weights[x] for x in kernel.taken) - sum(part["floor"] for part in parts)
+    for group, part in zip(groups, parts, strict=True):
+        if short > 0:
+            floor = part["floor"] + short
+            if part is not parts[-1]:
+                hitting = HittingSets(group, weights, run)
+                while (lighter := hitting.within(floor - 1)) is not None:
+                    floor = sum(weights[element] for element in lighter)
+            short -= floor - part["floor"]
+            part["floor"] = floor
+    return {"dominance": kernel.steps, "parts": parts}
+
+
+def _part(sets: Sequence[Sequence[int]], weights: Sequence[int], run: Run) -> Steps:
+    neighbours: Any = {element: set() for members in sets for element in members}
+    for u, v in (members for members in sets if len(members) == 2):
+        neighbours[u].add(v)
+        neighbours[v].add(u)
+    cliques = clique_partition(neighbours, neighbours, run.budget)
+    floor = sum(sum(sorted(weights[x] for x in clique)[:-1]) for clique in cliques)
+    return {"floor": floor, "cliques": cliques}

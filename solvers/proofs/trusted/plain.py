@@ -1,0 +1,39 @@
+"""The encoding that every problem has: its verifier, run on an unknown witness."""
+
+from collections.abc import Callable, Sequence
+
+from instances.logic.circuit import Circuit
+from instances.logic.formula import Formula
+from instances.logic.lowering import Lowering
+from instances.logic.values import Truth
+from instances.problem import Problem
+from solvers.proofs.trusted.farkas import check_conflict
+from solvers.proofs.trusted.rejection import Steps, positions
+
+Tick = Callable[[int], None]
+
+
+def verifier_circuit(instance: Problem, tick: Tick) -> tuple[Circuit, list[Truth]]:
+    circuit = Circuit(tick)
+    verdict = instance.verify(instance.witness_shape.unknown(circuit))
+    if circuit.misuse:
+        raise circuit.misuse
+    return circuit, [verdict, *circuit.obligations]
+
+
+def circuit_formula(circuit: Circuit, truths: Sequence[Truth], steps: Steps, tick: Tick) -> Formula:
+    """An unknown threshold function has a free value on each point, except as conflicts forbid."""
+    lowering = Lowering(circuit, tick)
+    lowering.require(*circuit.facts, *truths)
+    functions = [list(function.values.items()) for function in circuit.thresholds]
+    for conflict in steps["farkas"]:
+        [function] = positions([conflict["function"]], len(functions))
+        values = functions[function]
+        chosen = [values[place] for place in positions(conflict["points"], len(values))]
+        labelled = list(zip(chosen, map(bool, conflict["labels"]), strict=True))
+        check_conflict([(x, label) for (x, _), label in labelled], conflict["multipliers"])
+        clause = [lowering.literal(bit) * (-1 if label else 1) for (_, bit), label in labelled]
+        # The multipliers cancel just as well with every label turned round.
+        lowering.formula.clauses += [clause, [-literal for literal in clause]]
+        tick(len(clause))
+    return lowering.formula
