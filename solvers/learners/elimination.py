@@ -12,6 +12,7 @@ import numpy as np
 from instances.hypotheses import Clause, Cnf, Dnf, Term
 from instances.limits import within
 from solvers.budget import Budget
+from solvers.learners.evaluation import complement
 from solvers.learners.matrices import Bits, packed
 
 MAX_CANDIDATES = 2_000_000_000
@@ -29,8 +30,8 @@ def learn_monomial(rows: Bits, labels: Bits) -> Term:
 
 def learn_clause(rows: Bits, labels: Bits) -> Clause:
     """The disjunction of the literals that fail on every negative example."""
-    complement = learn_monomial(rows, ~labels)
-    return Clause(complement.negated, complement.positive)
+    clause: Clause = complement(learn_monomial(rows, ~labels))
+    return clause
 
 
 def learn_k_cnf(rows: Bits, labels: Bits, k: int, budget: Budget | None = None) -> Cnf:
@@ -53,8 +54,8 @@ def learn_k_cnf(rows: Bits, labels: Bits, k: int, budget: Budget | None = None) 
 
 def learn_k_dnf(rows: Bits, labels: Bits, k: int, budget: Budget | None = None) -> Dnf:
     """The disjunction of the terms of at most k literals that fail on every negative example."""
-    complement = learn_k_cnf(rows, ~labels, k, budget)
-    return Dnf([Term(clause.negated, clause.positive) for clause in complement.clauses])
+    formula: Dnf = complement(learn_k_cnf(rows, ~labels, k, budget))
+    return formula
 
 
 def _never_all_false(rows: Bits, k: int, budget: Budget) -> Iterator[tuple[int, ...]]:
