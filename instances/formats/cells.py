@@ -2,8 +2,12 @@
 
 import re
 
+from instances.formats.source import Source
+
 FALSE, TRUE, MINUS_ONE = "0", "1", "-"
 """-1 is false too, but is kept apart: a column with both 0 and -1 is not Boolean."""
+
+HEXADECIMAL = re.compile(r"-?0x[0-9a-f]+")
 
 _WORDS = (("false", "true"), ("f", "t"), ("no", "yes"), ("n", "y"))
 _BITS = {word: bit for pair in _WORDS for word, bit in zip(pair, (FALSE, TRUE), strict=True)}
@@ -19,6 +23,17 @@ def bit_of(cell: str) -> str | None:
     if unit := _UNIT.fullmatch(word):
         return FALSE if unit[2] == "0" else MINUS_ONE if unit[1] in ("-", "−") else TRUE
     return _BITS.get(word)
+
+
+def integer_in(source: Source, cell: str, line: int) -> int:
+    """An integer, perhaps as 7.0, or in hexadecimal, which has no limit on its length.
+
+    1.000 may mean a thousand and 1.2E+15 has lost digits, so neither is taken.
+    """
+    text = cell.strip().replace("−", "-")
+    if HEXADECIMAL.fullmatch(text):
+        return int(text, 16)
+    return source.integers([re.sub(r"\.00?$", "", text)], line)[0]
 
 
 def is_number(cell: str) -> bool:

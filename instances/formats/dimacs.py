@@ -28,7 +28,7 @@ def read_dimacs(source: Source, options: Options) -> Listing:
         if not (0 < u <= order and 0 < v <= order):
             headers.check_range(source, [u, v], order, "vertex", line)
         listing.add(u, v, line, words[2] if len(words) > 2 else None)
-    if not _listed_both_ways(listing.edges, header.entries):
+    if not headers.listed_both_ways(listing.edges, header.entries):
         headers.expect_count(source, header.line, header.entries, len(listing.edges), "edges")
     return listing
 
@@ -38,14 +38,6 @@ def _add_vertex_weight(source: Source, listing: Listing, words: list[str], line:
     headers.check_range(source, [vertex], len(listing.vertices), "vertex", line)
     if listing.vertex_weights.setdefault(vertex, Weight(words[2], line)).text != words[2]:
         raise source.error(f"vertex {vertex} is given a second, different weight", line)
-
-
-def _listed_both_ways(edges: list[tuple[int, int]], declared: int) -> bool:
-    """Whether the header counts once each edge that the file lists in both directions."""
-    if len(edges) != 2 * declared:
-        return False
-    arcs = set(edges)
-    return len(arcs) == len(edges) and all(u != v and (v, u) in arcs for u, v in arcs)
 
 
 def dimacs_lines(listing: Listing) -> Iterator[str]:

@@ -1,73 +1,72 @@
-"""Graphs as edge lists: two names a line, and perhaps a weight.
-
-Almost any text can be read this way, so whatever looks like something else is refused.
-"""
+"""Graphs as edge lists: two names a line, and perhaps a weight."""
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from instances import plain
 from instances.errors import InputError
 from instances.formats import headers
-from instances.formats.cells import is_number, quoted_cell
+from instances.formats.cells import quoted_cell
 from instances.formats.contents import Listing, Options, vertex_name
-from instances.formats.rows import Rows
+from instances.formats.edge_columns import (
+    Columns,
+    refuse_lookalikes,
+    refuse_two_spellings,
+    take_header,
+)
+from instances.formats.rows import Row, Rows
 from instances.formats.source import Source, quoted
 from instances.limits import MAX_ENTRIES, MAX_ITEMS
 
-Row = tuple[int, list[str]]
-
 _COUNTS = re.compile(r"#\s*nodes:\s*([0-9]{1,18})\s+edges:\s*([0-9]{1,18})\s*", re.IGNORECASE)
-_HEADINGS = re.compile(
-    r"(source|src|from|start|tail|origin)\w* (target|dst|dest|to|end|head)\w*"
-    r"|(node|vertex|id)[ _]?[1a] (node|vertex|id)[ _]?[2b]",
-    re.IGNORECASE,
-)
-_ATTRIBUTES = re.compile(r"\s(\{\}|\{'.*\})\s*$")
+_ATTRIBUTES = re.compile(r"\{('.*)?\}\s*")
 _WEIGHT_ATTRIBUTE = re.compile(r"'weight': ([^,}]+)")
-_AS_EDGES = "pass --format edgelist"
 
 
 def read_edge_list(source: Source, options: Options) -> Listing:
     table = Rows(source, source.lines())
     rows, counts = _rows(source, table)
+    insisted = options.format == "edgelist"
+    columns = None if counts else take_header(source, rows, insisted)
     if not rows and not counts:
-        raise source.error("there is no data; expected a graph")
-    headings = [] if counts else _take_headings(source, rows)
-    if not (counts or headings or options.format):
-        _refuse_lookalikes(source, rows, table.separator)
-    width = len(headings) or next((len(cells) for _, cells in rows if len(cells) > 1), 2)
-    weight = headings.index("weight") if "weight" in headings else None if headings else 2
+        raise source.error("there is no data; expected edges")
+    if not (counts or columns or insisted):
+        refuse_lookalikes(source, rows, table.separator)
+    if columns is None:
+        width = next((len(cells) for _, cells in rows if len(cells) > 1), 2)
+        columns = Columns(0, 1, 2, range(width, width + 1))
 
-    names: dict[str, int | str] = {}
+    names = _Names()
     listing = Listing([], None)
+    tail, head, weight, widths = columns
     for line, cells in rows:
-        # A lone name could be a title or half an edge, unless a count of the nodes confirms it.
-        if (
-            len(cells) != width
-            and not (counts and len(cells) == 1)
-            and not (headings and 2 <= len(cells) < width)
-        ):
+        if len(cells) in widths:
+            if not (cells[tail] and cells[head]):
+                raise source.error("a vertex has no name", line)
+            written = cells[weight] if weight is not None and weight < len(cells) else ""
+            listing.add(names[cells[tail]], names[cells[head]], line, written or None)
+        elif counts and len(cells) == 1:
+            # A lone name could be a title or half an edge, but here the count confirms it.
+            names[cells[0]] = vertex_name(cells[0])
+        else:
             raise source.error(
-                f"expected an edge of {width} cells, found {quoted(' '.join(cells))}; "
+                f"expected an edge of {widths[-1]} cells, found {quoted(' '.join(cells))}; "
                 "if this is not an edge list, name its format with --format",
                 line,
             )
-        for text in cells[:2]:
-            if text not in names:
-                if not text:
-                    raise source.error("a vertex has no name", line)
-                names[text] = vertex_name(text)
-        if len(cells) > 1:
-            text_of_weight = cells[weight] if weight and weight < len(cells) else None
-            listing.add(names[cells[0]], names[cells[1]], line, text_of_weight or None)
     listing.vertices = list(names.values())
     if counts:
         _check_counts(source, counts, listing)
-    elif not options.format:
-        _refuse_two_spellings(source, names)
+    elif not insisted:
+        refuse_two_spellings(source, names)
     return listing
+
+
+class _Names(dict[str, int | str]):
+    def __missing__(self, text: str) -> int | str:
+        self[text] = name = vertex_name(text)
+        return name
 
 
 def _rows(source: Source, table: Rows) -> tuple[list[Row], headers.Header | None]:
@@ -75,99 +74,37 @@ def _rows(source: Source, table: Rows) -> tuple[list[Row], headers.Header | None
     rows: list[Row] = []
     counts = None
     for line, text in table:
-        if text.lstrip()[:1] in "#%":
+        if text.lstrip().startswith(("#", "%")):
             if not rows and (found := _COUNTS.fullmatch(text)):
                 counts = headers.Header(line, "", int(found[1]), int(found[2]))
                 headers.check_counts(source, counts, "vertices", "edges")
-            continue
-        if " #" in text and '"' not in text and table.separator == " ":
-            text = text.partition(" #")[0]
-        attributes = _ATTRIBUTES.search(text) if text.count("{") in (1, 2, 3) else None
-        cells = table.cells(line, text[: attributes.start()] if attributes else text)
-        if table.separator != " ":
-            cells = [cell.strip() for cell in cells]
-        if attributes and len(cells) == 2:
-            weight = _WEIGHT_ATTRIBUTE.search(attributes[1])
-            cells.append(weight[1] if weight else "")
-        if cells:
+            elif table.separator in ",;" and table.separator in text and re.match(r"[#%]\w", text):
+                cause = "this may be a comment or an edge; put a space after the mark, or quote it"
+                raise source.error(cause, line)
+        elif cells := _cells(table, line, text):
             rows.append((line, cells))
-        if len(rows) > MAX_ENTRIES + MAX_ITEMS:
-            source.within(len(rows), MAX_ENTRIES, "edges", line)
+            if len(rows) > MAX_ENTRIES + MAX_ITEMS:
+                source.within(len(rows), MAX_ENTRIES, "edges", line)
     return rows, counts
 
 
-def _take_headings(source: Source, rows: list[Row]) -> list[str]:
-    """Remove the header and any title above it. Its cells, in lower case."""
-    for place, (line, cells) in enumerate(rows[:10]):
-        if len(cells) < 2:
-            continue
-        ends = cells[:2]
-        if any(map(is_number, ends)):
-            break
-        below = (row for _, row in islice(rows, place + 1, None))
-        if _HEADINGS.fullmatch(" ".join(ends)):
-            is_header = not any(end in row[:2] for row in below for end in ends)
-        else:
-            is_header = len(rows) > place + 2 and all(
-                cell.isdecimal() for row in below for cell in row[:2]
-            )
-        if is_header:
-            del rows[: place + 1]
-            source.notes.append(f"line {line} is taken for a header, not an edge")
-            return [cell.lower() for cell in cells]
-        if place + 1 < len(rows) and len(rows[place + 1][1]) == len(cells):
-            break
-    return []
-
-
-def _refuse_lookalikes(source: Source, rows: list[Row], separator: str) -> None:
-    line, first = rows[0]
-    others = (cell for _, cells in islice(rows, 1, None) for cell in cells[:2])
-    if len(first) == len(rows) > 1 and all(set(cells) <= {"0", "1"} for _, cells in rows):
-        cause = "this looks like an adjacency matrix; save it as Matrix Market"
-    elif len(first) > 3 or (len(first) == 3 and first[2] and not is_number(first[2])):
-        cause = f"expected two vertices and perhaps a weight, found {quoted(' '.join(first))}"
-    elif _could_be_counts(first, len(rows) - 1, others):
-        cause = (
-            f"this may count the vertices and edges; if so, write 'p edge {first[-2]} {first[-1]}'"
-        )
-    elif len(first) > 1 and len(rows) > 1 and not any(map(is_number, first[:2])):
-        if any(cell in first[:2] for cell in chain(*(cells[:2] for _, cells in rows[1:]))):
-            return
-        if separator == " ":
-            source.notes.append(f"line {line} is taken for an edge, not a header")
-            return
-        cause = "this may be a header, as its names appear nowhere else; if so, write source,target"
-    else:
-        return
-    raise source.error(
-        f"{cause}. To read each line's first two cells as an edge, {_AS_EDGES}", line
-    )
-
-
-def _could_be_counts(first: list[str], edges: int, others: Iterator[str]) -> bool:
-    order = vertex_name(first[0])
-    if not isinstance(order, int) or first[1:] not in ([str(edges)], [first[0], str(edges)]):
-        return False
-    names = set(map(vertex_name, others))
-    return len(names) <= order and all(isinstance(v, str) or 0 <= v <= order for v in names)
-
-
-def _refuse_two_spellings(source: Source, names: dict[str, int | str]) -> None:
-    for text, name in names.items():
-        number = isinstance(name, str) and re.fullmatch(r"\+?0*([1-9][0-9]*|0)(\.0*)?", text)
-        if number and number[1] != text and number[1] in names:
-            raise source.error(
-                f"{quoted(text)} and {quoted(number[1])} may be one vertex; write them alike or, "
-                f"to keep both, {_AS_EDGES}"
-            )
+def _cells(table: Rows, line: int, text: str) -> list[str]:
+    """A line's cells. The dict with which networkx ends an edge is cut down to its weight."""
+    if "#" in text and '"' not in text and table.separator == " ":
+        text = text.partition(" #")[0]
+    attributes = _ATTRIBUTES.fullmatch(text, text.find("{")) if "{" in text else None
+    cells = table.cells(line, text[: attributes.start()] if attributes else text)
+    if table.separator != " ":
+        cells = [cell.strip() for cell in cells]
+    if attributes:
+        weight = _WEIGHT_ATTRIBUTE.search(attributes[0])
+        cells.append(attributes[0].strip() if len(cells) != 2 else weight[1] if weight else "")
+    return cells
 
 
 def _check_counts(source: Source, counts: headers.Header, listing: Listing) -> None:
-    if len(listing.edges) != counts.entries:
-        distinct = len(set(map(frozenset, listing.edges)))
-        if (len(listing.edges), distinct) != (2 * counts.entries, counts.entries):
-            headers.expect_count(source, counts.line, counts.entries, len(listing.edges), "edges")
+    if not headers.listed_both_ways(listing.edges, counts.entries):
+        headers.expect_count(source, counts.line, counts.entries, len(listing.edges), "edges")
     headers.expect_count(source, counts.line, counts.items, len(listing.vertices), "nodes")
 
 
@@ -183,8 +120,6 @@ def edge_list_lines(listing: Listing) -> Iterator[str]:
     yield f"# Nodes: {len(texts)} Edges: {len(listing.edges)}"
     weights = listing.edge_weights
     for place, (u, v) in enumerate(listing.edges):
-        yield (
-            f"{texts[u]} {texts[v]} {weights[place].text}" if weights else f"{texts[u]} {texts[v]}"
-        )
+        yield f"{texts[u]} {texts[v]}" + (f" {weights[place].text}" if weights else "")
     touched = set(chain.from_iterable(listing.edges))
     yield from (text for vertex, text in texts.items() if vertex not in touched)

@@ -5,7 +5,7 @@ from typing import Any
 
 import networkx as nx
 
-from instances.formats.contents import Listing, Options, Weight
+from instances.formats.contents import Listing, Options, Weight, vertex_name
 from instances.formats.source import Source
 
 _STRING_OR_COMMENT = re.compile(r'("[^"]*")|#.*')
@@ -41,7 +41,8 @@ def read_gml(source: Source, options: Options) -> Listing:
 
 
 def _names(source: Source, graph: Any) -> dict[Any, Any]:
-    labels = {node: name for node, name in graph.nodes(data="label") if isinstance(name, str | int)}
+    written = graph.nodes(data="label")
+    labels = {node: vertex_name(str(name)) for node, name in written if isinstance(name, str | int)}
     if len(set(labels.values())) == len(graph):
         return labels
     if labels:

@@ -1,7 +1,7 @@
 """What the formats that open with counts share: DIMACS, PACE, METIS and hMETIS."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from instances.formats.source import Source, quoted
 from instances.limits import MAX_ENTRIES, MAX_ITEMS
@@ -64,3 +64,11 @@ def check_range(source: Source, numbers: list[int], most: int, what: str, line: 
     for number in numbers:
         if not 0 < number <= most:
             raise source.error(f"{what} {number} is outside the header's range, 1 to {most}", line)
+
+
+def listed_both_ways(edges: list[tuple[Any, Any]], declared: int) -> bool:
+    """Whether the header counts once each edge that the file lists in both directions."""
+    if len(edges) != 2 * declared:
+        return False
+    arcs = set(edges)
+    return len(arcs) == len(edges) and all(u != v and (v, u) in arcs for u, v in arcs)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from instances.formats.cells import integer_in
 from instances.formats.contents import Contents, Options
 from instances.formats.labels import Labels
 from instances.formats.source import Source
@@ -24,9 +25,10 @@ def read_clause_table(source: Source, options: Options) -> Contents:
     clauses: list[tuple[int, ...]] = []
     lines, labels, variables = [], Labels(table, label), 0
     for line, cells in table.rows():
-        clause = tuple(source.integers([cells[slot].strip() for slot in slots], line))
+        clause = tuple(integer_in(source, cells[slot], line) for slot in slots)
         variables = max(variables, *map(abs, clause))
-        source.within(variables, MAX_ITEMS, "variables", line)
+        if variables > MAX_ITEMS:
+            raise source.error(f"a variable is past the limit of {MAX_ITEMS:,}", line)
         source.within(len(clauses) + 1, MAX_ENTRIES, "examples", line)
         clauses.append(clause)
         lines.append(line)

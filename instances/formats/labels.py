@@ -32,8 +32,8 @@ class Labels:
     def truths(self) -> list[bool]:
         """The labels so far. Notes which column they are from, and which value counts as 1."""
         positive = self._positive()
-        shown = quoted(self._first[positive][1]) if positive in self._first else "no value in it"
-        meaning = "" if shown == "'1'" or not self._values else f"; {shown} counts as 1"
+        _, spelling = self._first.get(positive, (0, "1"))
+        meaning = "" if spelling == "1" else f"; {quoted(spelling)} counts as 1"
         last = self._column == self._table.width - 1 and not self._table.names
         place = self._table.describe(self._column) + (", the last" if last else "")
         self._table.source.notes.append(f"the label is {place}{meaning}")

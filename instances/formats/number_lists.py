@@ -2,50 +2,57 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 from instances import plain
+from instances.formats.cells import integer_in, is_name
 from instances.formats.contents import Contents, Options
 from instances.formats.source import Source, quoted
 from instances.limits import MAX_ITEMS
 
-_WORD = re.compile(r'[^\s,;"\[\]]+')
-_COMMA_IN_A_NUMBER = re.compile(r"[0-9],[0-9]")
+_COMMENT = re.compile(r"#(\s|$).*")
+_SEPARATOR = re.compile(r"[,;] ?| ")
+_COMMA_BETWEEN_DIGITS = re.compile(r"[0-9],[0-9]")
 
 
 def read_numbers(source: Source, options: Options) -> Contents:
-    texts = [(n, text) for n, line in source.lines() if (text := line.partition("#")[0].strip())]
-    if texts and not re.search("[0-9]", texts[0][1]):
-        source.notes.append(f"line {texts.pop(0)[0]} is taken for a heading")
+    texts = []
+    for line, text in source.lines():
+        if text := _COMMENT.sub("", text).strip().strip("[]").strip():
+            texts.append((line, text))
+            source.within(len(texts) - 1, MAX_ITEMS, "lines of numbers", line)
+    headings = list(takewhile(lambda row: _is_heading(row[1]), texts))
+    if headings:
+        source.notes.append(f"line {headings[-1][0]} is taken for a heading")
+        del texts[: len(headings)]
+    if not texts:
+        raise source.error("there is no data; expected integers")
+    # Under a heading, several numbers on a line are several columns.
+    width = options.row_width or (1 if headings and len(texts) > 1 else None)
     rows, count = [], 0
     for line, text in texts:
-        spaced = len(texts) > 1 or " " in text
-        if spaced and not options.row_width and _COMMA_IN_A_NUMBER.search(text):
-            cause = "a comma may be part of a number or lie between two; put a space after it"
-            raise source.error(f"in {quoted(text)}, {cause} or remove it", line)
-        if not (words := _WORD.findall(text)):
-            continue
-        if options.row_width and len(words) != options.row_width:
-            raise source.error(f"expected {options.row_width} numbers, found {len(words)}", line)
-        count += 1 if options.row_width else len(words)
+        spaced = len(texts) > 1 or " " in text or '"' in text
+        if spaced and not options.row_width and _COMMA_BETWEEN_DIGITS.search(text):
+            cause = "a comma may be part of a number or lie between two"
+            raise source.error(f"{cause}; remove it or put a space after it", line)
+        words = _SEPARATOR.split(" ".join(text.rstrip(",;").split()).replace(" ,", ","))
+        if width and len(words) != width:
+            expected = plain.counted(width, "number")
+            raise source.error(f"expected {expected}, found {quoted(text)}", line)
+        count += 1 if width else len(words)
         source.within(count, MAX_ITEMS, "numbers", line)
-        rows.append([_integer(source, word, line) for word in words])
-    if not rows:
-        raise source.error("there is no data; expected integers")
+        rows.append([integer_in(source, word.strip('"'), line) for word in words])
     if options.row_width:
         return Contents((rows,))
-    if len(rows) == 2 and rows[0] == [len(rows[1])] != [1] and not options.format:
+    if len(rows) == 2 and rows[0] == [len(rows[1])] != [1] and options.format != "numbers":
         cause = "this may count the numbers below; remove it, or keep it with --format numbers"
         raise source.error(cause, texts[0][0])
     return Contents((list(chain.from_iterable(rows)),))
 
 
-def _integer(source: Source, word: str, line: int) -> int:
-    """Hexadecimal is for numbers too long for Python to convert from decimal."""
-    if re.fullmatch("-?0x[0-9a-f]+", word):
-        return int(word, 16)
-    return source.integers([word], line)[0]
+def _is_heading(text: str) -> bool:
+    return is_name(text) and text.lstrip('"')[:1].isalpha() and not re.search("[0-9]", text)
 
 
 def number_lines(numbers: Sequence[Any]) -> Iterator[str]:

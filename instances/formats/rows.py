@@ -9,6 +9,9 @@ from itertools import chain
 from instances.formats.source import Source
 from instances.limits import MAX_ITEMS
 
+Row = tuple[int, list[str]]
+"""A line's number and its cells."""
+
 _PROBED_LINES = 30
 _SPACED_NUMBERS = re.compile(r"[\d\t]* [\d \t]*")
 _QUOTED = re.compile(r'"[^"]*"')

@@ -129,7 +129,7 @@ def _not_boolean(
 ) -> InputError:
     cell = row[column].strip()
     cause = f"row {before + 1}, {table.describe(column)} holds {quoted(cell)}, which is not Boolean"
-    if is_name(cell) and not before and (table.names or not column):
+    if is_name(cell) and cell.isalpha() and not before and (table.names or not column):
         name = quoted(table.names[column]) if table.names else "first"
         cause += f"; if that column is the label, pass --label {name}"
     return table.source.error(cause, line)

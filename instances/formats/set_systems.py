@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from instances import plain
 from instances.formats import headers
 from instances.formats.contents import Contents, Options, Weight
 from instances.formats.source import Source, quoted
@@ -65,7 +66,7 @@ def pace_set_lines(order: int, sets: Sequence[Sequence[int]]) -> Iterator[str]:
 def hmetis_lines(order: int, sets: Sequence[Sequence[int]], weights: list[int]) -> Iterator[str]:
     yield f"{len(sets)} {order} 10" if weights else f"{len(sets)} {order}"
     yield from _set_lines(sets)
-    yield from map(str, weights)
+    yield from map(plain.text, weights)
 
 
 def _set_lines(sets: Sequence[Sequence[int]]) -> Iterator[str]:

@@ -1,18 +1,17 @@
 """The frame of a labelled table: its title rows, its header and its label column."""
 
 from collections.abc import Iterator
-from itertools import islice
+from statistics import mode
 
+from instances import plain
 from instances.formats.cells import bit_of, column_name, is_name, spelling_of
-from instances.formats.rows import Rows
+from instances.formats.rows import Row, Rows
 from instances.formats.source import Source, quoted
 from instances.limits import MAX_ITEMS
 
 _LABEL_NAMES = (("label",), ("class", "target", "outcome"), ("y",))
 """In order of preference."""
 _OPENING_ROWS = 30
-
-Row = tuple[int, list[str]]
 
 
 class Table:
@@ -89,7 +88,8 @@ class Table:
 
     def _full(self, line: int, cells: list[str]) -> list[str]:
         if len(cells) != self.width:
-            cause = f"expected {self.width} cells, as on line {self.line}, found {len(cells)}"
+            expected = plain.counted(self.width, "cell")
+            cause = f"expected {expected}, as on line {self.line}, found {len(cells)}"
             raise self.source.error(cause, line)
         return cells
 
@@ -111,7 +111,8 @@ class Table:
 
     def _skip_titles(self) -> None:
         """Skip wordy rows of another width that are single cells, or that a header follows."""
-        rows, width = self._opening, len(self._opening[-1][1])
+        rows = self._opening
+        width = mode([len(row) for _, row in rows if not _is_wordy(row)] or [len(rows[-1][1])])
         start = next((place for place, row in enumerate(rows) if len(row[1]) == width), 0)
         titles = [cells for _, cells in rows[:start]]
         above_header = _is_wordy(rows[start][1])
@@ -122,7 +123,7 @@ class Table:
     def _starts_with_header(self) -> bool:
         """A first row of data with one bad cell must not pass for a header, and so be lost."""
         first = [cell.strip() for cell in self._opening[0][1]]
-        below = [row for _, row in islice(self._opening, 1, None)]
+        below = [row for _, row in self._opening[1:]]
         telling = {"label", "class", "target", "outcome", (self._label or "label").lower()}
         for column, cell in enumerate(first):
             if cell.lower() in telling and not bit_of(cell):

@@ -6,6 +6,7 @@ from typing import Any
 
 from instances import plain
 from instances.fields.numbers import Weights
+from instances.formats.cells import HEXADECIMAL
 from instances.formats.contents import Contents, Weight
 from instances.formats.source import Source, quoted
 
@@ -31,7 +32,10 @@ def weights_for(source: Source, contents: Contents, kind: Weights) -> dict[Any, 
 
 
 def _integer(source: Source, weight: Weight, least: int | None) -> int:
-    if not _DECIMAL.fullmatch(weight.text) or (value := Decimal(weight.text)) != int(value):
+    value: int | Decimal
+    if HEXADECIMAL.fullmatch(weight.text):
+        value = int(weight.text, 16)
+    elif not _DECIMAL.fullmatch(weight.text) or (value := Decimal(weight.text)) != int(value):
         raise source.error(f"the weight {quoted(weight.text)} is not an integer", weight.line)
     if least is not None and value < least:
         raise source.error(f"the weight {quoted(weight.text)} is less than {least}", weight.line)

@@ -143,9 +143,13 @@ def _graph_lines(
         weight_of[ends if directed or ends[0] < ends[1] else ends[::-1]] = edge_weights.get((u, v))
     listing = Listing(range(1, len(numbers) + 1), directed, sorted(weight_of))
     if edge_weights:
-        listing.edge_weights = {i: Weight(str(weight_of[e])) for i, e in enumerate(listing.edges)}
+        listing.edge_weights = {
+            i: Weight(plain.text(weight_of[e])) for i, e in enumerate(listing.edges)
+        }
     if vertex_weights:
-        listing.vertex_weights = {n: Weight(str(vertex_weights[v])) for v, n in numbers.items()}
+        listing.vertex_weights = {
+            n: Weight(plain.text(vertex_weights[v])) for v, n in numbers.items()
+        }
     if name == "edgelist":
         listing.vertices = names = list(numbers)
         listing.edges = [(names[u - 1], names[v - 1]) for u, v in listing.edges]
