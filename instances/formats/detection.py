@@ -1,0 +1,55 @@
+"""Which format a file is in: its opening lines decide where they can, and otherwise its suffix."""
+
+import re
+
+from instances.formats.families import Family, format_name
+from instances.formats.names import format_of_suffix
+from instances.formats.source import Source
+
+_SIGNATURES = {
+    "json": r'\A\s*\{\s*"',
+    "mtx": r"\A\s*%+MatrixMarket",
+    "graphml": r"\A\s*<(\?xml|!--|!DOCTYPE|graphml)",
+    "graph6": r"\A>>(di)?(graph|sparse)6<<",
+    "edgelist": r"\A# Nodes: \d+ Edges: \d+$",
+    "gml": r"^[ \t]*graph[ \t]*\n?[ \t]*\[",
+    "cnf": r"^[ \t]*p[ \t]+w?cnf[ \t]+\d",
+    "pace": r"^[ \t]*p[ \t]+hs[ \t]+\d",
+    "dimacs": r"^[ \t]*p[ \t]+((edges?|col|td|tw)[ \t]+\d|[a-z]+[ \t]+\d+[ \t]+\d)",
+}
+_USUAL = {
+    Family.FORMULA: "cnf",
+    Family.LABELLED_CLAUSES: "csv",
+    Family.SAMPLE: "csv",
+    Family.SET_SYSTEM: "hmetis",
+    Family.NUMBERS: "numbers",
+}
+
+
+def detected_format(source: Source, family: Family | None) -> str:
+    suffix = format_name(format_of_suffix(source.name), family)
+    # Quoted names may hold anything, and a table's columns may have any names.
+    head = re.sub(r'"[^"]*"', '""', source.head[:100_000])
+    for name in ["json"] if suffix in ("csv", "table") else _SIGNATURES:
+        if re.search(_SIGNATURES[name], head, re.IGNORECASE | re.MULTILINE):
+            return format_name(name, family) or name
+    if family is None or suffix == "json":
+        return "json"
+    if family is Family.SET_SYSTEM and suffix == "pace":
+        return "hmetis"  # both use .hgr, and a PACE header would have been seen
+    if family is Family.GRAPH:
+        return suffix or _graph_format(source.head)
+    return suffix or _USUAL[family]
+
+
+def _graph_format(head: str) -> str:
+    if re.fullmatch(r"[:&?-~\n]+", head.strip()):
+        return "graph6"
+    rows = [line.split() for line in head.strip().split("\n") if not line.startswith("%")]
+    first = next((row for row in rows if row and row[0] != "c"), [])
+    if len(first) == 3 and all(row[0] in ("c", "e") for row in rows if row):
+        return "dimacs"  # without its header, which the reader will say
+    # Rows of several lengths are no edge list; METIS has one for each vertex in its header.
+    if first[:1] == [str(len(rows) - 1)] and len({len(row) for row in rows[1:] if row}) > 1:
+        return "metis"
+    return "edgelist"
