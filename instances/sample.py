@@ -1,21 +1,26 @@
 """Labelled examples in {0, 1}^n."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from instances.errors import InvalidInstance
 from instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
-from instances.logic.collections import Possible, count, every, has
+from instances.logic.collections import Possible, count, every, has, total
 from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Truth
-from instances.logic.words import mask
+from instances.logic.values import Bit, Truth, implies, require
+from instances.logic.words import Word, mask
 
 if TYPE_CHECKING:
     from instances.hypotheses.base import Hypothesis
 
 Point = int
 """A point of {0, 1}^n as a bit mask: coordinate i is bit i."""
+
+_REPEATS_MERGED_FROM = 500
+_HASHED = 64
 
 
 def as_point(row: Any) -> Any:
@@ -77,26 +82,34 @@ class Sample:
     def __post_init__(self) -> None:
         if self.names is not None and len(self.names) != self.dimension:
             raise InvalidInstance(f"{len(self.names)} names for {self.dimension} coordinates")
-        if type(self.examples) is Possible:
-            return
         within(self.dimension, MAX_ITEMS, "coordinates")
+        if type(self.examples) is Possible:
+            entries = [
+                (self._cleaned(x, y, there), there) for (x, y), there in self.examples.entries
+            ]
+            object.__setattr__(self, "examples", Possible(self.examples.circuit, entries))
+            return
         examples = tuple(self.examples)
         end = 1 << self.dimension
         for point, label in examples:
             if type(point) is not int or type(label) is not bool or not 0 <= point < end:
-                examples = tuple(self._cleaned(*example) for example in examples)
+                examples = tuple(self._cleaned(row, label) for row, label in examples)
                 break
         object.__setattr__(self, "examples", examples)
 
-    def _cleaned(self, row: Any, label: Any) -> tuple[Point, bool]:
+    def _cleaned(self, row: Any, label: Any, present: Truth = True) -> tuple[Point, Truth]:
         point = as_point(row)
-        if isinstance(point, Unknown) or isinstance(label, Unknown):
-            return point, label
-        if point >> self.dimension or (hasattr(row, "__len__") and len(row) != self.dimension):
-            raise InvalidInstance(f"the point {row!r} does not have {self.dimension} coordinates")
-        if label not in (0, 1):
-            raise InvalidInstance(f"the label {label!r} is not 0 or 1")
-        return point, bool(label)
+        right_length = (
+            not isinstance(row, Sized) or isinstance(row, Word) or len(row) == self.dimension
+        )
+        require(
+            implies(present, (point >> self.dimension == 0) & right_length),
+            f"a point does not have {self.dimension} coordinates",
+        )
+        if type(label) is not Bit:
+            require(implies(present, label in (0, 1)), "a label is not 0 or 1")
+            label = bool(label)
+        return point, label
 
     @classmethod
     def from_rows(
@@ -117,6 +130,14 @@ class Sample:
         shown = ", ".join(f"({self.digits(point)}, {label:d})" for point, label in self.examples)
         return shown or f"no examples in {self.dimension} dimensions"
 
+    def __hash__(self) -> int:
+        return hash((self.dimension, len(self.examples), self.examples[:_HASHED]))
+
+    @cached_property
+    def copies(self) -> Counter[tuple[Point, bool]]:
+        """How often each example occurs."""
+        return Counter(self.examples)
+
     @property
     def column_names(self) -> Sequence[str]:
         return self.names or [f"x{place + 1}" for place in range(self.dimension)]
@@ -131,6 +152,8 @@ class Sample:
     def errors(self, hypothesis: "Hypothesis") -> int:
         """How many examples the hypothesis gets wrong."""
         value = hypothesis.value
+        if type(self.examples) is tuple and len(self.examples) > _REPEATS_MERGED_FROM:
+            return total(self.copies.items(), lambda x, times: times * (value(x[0]) != x[1]))
         return count(self.examples, lambda point, label: value(point) != label)
 
     def agrees_with(self, hypothesis: "Hypothesis") -> Truth:

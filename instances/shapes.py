@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
-from itertools import combinations, permutations, product
+from itertools import combinations, islice, permutations, product
 from math import perm, prod
 from operator import index
 from random import Random
@@ -41,6 +41,13 @@ class Shape:
     def unknown(self, circuit: Circuit) -> Any:
         """A witness made of unknowns, which can stand for every member of the family."""
         raise NotImplementedError
+
+    def shorter(self) -> list["Shape"]:
+        """Families within this one for whose members `unknown` only has an equivalent.
+
+        A solver needs no more than that, but a map can tell them apart.
+        """
+        return []
 
     def members(self, limit: int) -> Iterator[Any] | None:
         """The whole family, or None if it has more members than the limit."""
@@ -325,6 +332,10 @@ class Together(Shape):
 
     def unknown(self, circuit: Circuit) -> tuple[Any, ...]:
         return tuple(shape.unknown(circuit) for shape in self.parts)
+
+    def shorter(self) -> list[Shape]:
+        options = product(*([shape, *shape.shorter()] for shape in self.parts))
+        return [Together(*parts) for parts in islice(options, 1, None)]
 
     def members(self, limit: int) -> Iterator[tuple[Any, ...]] | None:
         families = []

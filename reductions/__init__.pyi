@@ -28,3 +28,7 @@ from .public import write_instance as write_instance
 from .reduction import Reduction as Reduction
 from .proving.prove import ProveResult as ProveResult
 from .proving.prove import prove as prove
+from .certificates.audit import audit as audit
+from .certificates.certify import CertifyResult as CertifyResult
+from .certificates.certify import certify as certify
+from .certificates.findings import AuditResult as AuditResult

@@ -146,6 +146,9 @@ class NormalForms(Shape):
         words = (Word.fresh(circuit, self._width) for _ in range(2 * self._k))
         return self.form([self.part(word, next(words)) for word in words])
 
+    def shorter(self) -> list[Shape]:
+        return [type(self)(self._sample, parts) for parts in range(self._k)]
+
     def members(self, limit: int) -> Iterator[Any] | None:
         if not fits(4, self._width * self._k + 1, 3 * limit):
             return None

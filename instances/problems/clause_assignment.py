@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated
 
 from instances.fields import LabelledClauses, Variables
@@ -10,7 +11,7 @@ class ClauseAssignment(Problem):
     """Does an assignment satisfy the three-slot clauses labelled 1, and none labelled 0?"""
 
     variables: Variables
-    examples: Annotated[tuple[tuple[tuple[int, ...], bool], ...], LabelledClauses()]
+    examples: Annotated[Sequence[tuple[tuple[int, ...], bool]], LabelledClauses()]
 
     def witness(self) -> ClauseClassifiers:
         return ClauseClassifiers(self.variables)

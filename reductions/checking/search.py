@@ -21,7 +21,7 @@ from reductions.checking.minimise import Minimiser
 from reductions.checking.plan import Request, Stage, stages
 from reductions.checking.tally import Tally
 from reductions.checking.workers import Workers, cores
-from reductions.loading import ReductionLike, find_reduction
+from reductions.loading import ReductionLike, address_of, find_reduction
 from reductions.reduction import Reduction
 from reductions.reports.result import Result
 from solvers.budget import Budget, OutOfBudget
@@ -86,6 +86,7 @@ class VerifyResult(Result):
             del counts[internal]
         return {
             "reduction": self.reduction.name,
+            "address": address_of(self.reduction),
             "verdict": self.verdict,
             "reason": self.doubt if self.verdict == "undecided" else None,
             **counts,

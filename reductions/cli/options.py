@@ -26,6 +26,15 @@ def _a_number(context: click.Context, parameter: click.Parameter, value: float |
     return value
 
 
+def _room_for_a_bundle(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    """Refuse a used folder before solving, not after."""
+    if value is not None:
+        from reductions.certificates.staging import require_room
+
+        require_room(value)
+    return value
+
+
 def _completing(kind: str) -> Callable[..., list[Any]]:
     def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[Any]:
         from click.shell_completion import CompletionItem
@@ -73,6 +82,14 @@ save_in = click.option(
     default=".",
     metavar="DIR",
     help="Where counterexamples are saved.  [default: the current folder]",
+)
+certify = click.option(
+    "--certify",
+    "bundle",
+    type=click.Path(),
+    callback=_room_for_a_bundle,
+    metavar="DIR",
+    help="Save evidence that 'reductions audit' can check, in a new or empty folder.",
 )
 common = together(engine, timeout, jobs, seed, as_json)
 

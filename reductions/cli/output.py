@@ -56,6 +56,15 @@ def users_prints_aside() -> AbstractContextManager[Any]:
     return redirect_stdout(sys.stderr)
 
 
+def certified(result: Any, bundle: str | None, timeout: float | None) -> Any:
+    """The result as it is or, if a bundle is asked for, with its audited evidence."""
+    if bundle is None:
+        return result
+    from reductions.certificates.certify import certify
+
+    return certify(result, bundle, timeout=timeout)
+
+
 def save_counterexample(result: Any, folder: str) -> None:
     """A finding is still reported when it cannot be saved."""
     try:

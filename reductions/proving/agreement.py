@@ -12,9 +12,10 @@ from typing import Any
 from instances.logic.unknown import Valuation
 from instances.problem import Problem, fields_of, text_of
 from instances.sample import Sample
+from reductions.checking.tracebacks import user_line
 from reductions.proving.claims import DIRECTIONS, CannotProve, Claim, Scope, claim
 from reductions.reduction import Reduction
-from solvers.budget import Budget
+from solvers.budget import Budget, OutOfBudget
 from solvers.query import Query
 from solvers.run import PYSAT, Run
 
@@ -25,8 +26,9 @@ def check_agreement(reduction: Reduction, scope: Scope, budget: Budget, rng: Ran
     small = replace(scope, size=min(scope.size, _SIZE), sets=scope.sets and min(scope.sets, _SIZE))
     for direction in DIRECTIONS:
         stated = claim(reduction, small, direction, budget.spend)
+        mapping = stated.mappings[0]
         # Instances outside the precondition, and non-witnesses, show what was wrongly left out.
-        for premises in ([stated.valid, stated.fits], [stated.in_domain, stated.is_witness]):
+        for premises in ([stated.valid, mapping.fits], [stated.in_domain, mapping.is_witness]):
             query = Query(stated.circuit, premises, Run(PYSAT, budget))
             for _ in range(_SAMPLES):
                 query.scatter(rng)
@@ -41,7 +43,16 @@ def check_agreement(reduction: Reduction, scope: Scope, budget: Budget, rng: Ran
 
 
 def _difference(reduction: Reduction, stated: Claim, valuation: Valuation) -> str | None:
-    instance = valuation(stated.instance)
+    try:
+        return _first_difference(reduction, stated, valuation)
+    except OutOfBudget:
+        raise
+    except Exception as error:
+        return f"the code in {user_line(error)}, which raises {type(error).__name__},"
+
+
+def _first_difference(reduction: Reduction, stated: Claim, valuation: Valuation) -> str | None:
+    instance, mapping = valuation(stated.instance), stated.mappings[0]
     if bool(reduction.accepts(instance)) != valuation(stated.in_domain):
         return "the precondition"
     if not valuation(stated.in_domain) or not valuation(stated.well_built):
@@ -50,15 +61,15 @@ def _difference(reduction: Reduction, stated: Claim, valuation: Valuation) -> st
     if _unordered(image) != _unordered(valuation(stated.image)):
         return "the construction"
     start, end = (instance, image) if stated.direction == "forward" else (image, instance)
-    witness = valuation(stated.witness)
-    if bool(start.is_witness(witness)) != valuation(stated.is_witness):
+    witness = valuation(mapping.witness)
+    if bool(start.is_witness(witness)) != valuation(mapping.is_witness):
         return "a verifier"
-    if not valuation(stated.is_witness):
+    if not valuation(mapping.is_witness):
         return None
     mapped = getattr(reduction, stated.direction)(instance, start.witness_shape.clean(witness))
-    works, clean = valuation(stated.goal), end.witness_shape.clean
+    works, clean = valuation(mapping.goal), end.witness_shape.clean
     if bool(end.is_witness(mapped)) != works or (
-        works and clean(mapped) != clean(valuation(stated.mapped))
+        works and clean(mapped) != clean(valuation(mapping.mapped))
     ):
         return f"the {stated.direction} map"
     return None

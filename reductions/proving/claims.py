@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from instances.errors import InputError, NotAWitness, TooLarge
@@ -13,6 +14,7 @@ from instances.logic import Truth, all_of, not_
 from instances.logic.circuit import Circuit, Inequality
 from instances.logic.values import Bit
 from instances.problem import Problem, fields_of, layout
+from instances.shapes import Shape
 from reductions.checking.tracebacks import user_frames, user_line
 from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
@@ -33,24 +35,32 @@ class Scope:
 
 
 @dataclass
+class Mapping:
+    """An unknown witness, and what a map makes of it."""
+
+    witness: Any
+    fits: Truth
+    """The witness has the right shape."""
+    is_witness: Truth
+    mapped: Any
+    goal: Truth
+
+
+@dataclass
 class Claim:
-    """For every instance and witness that the premises allow, the map gives a witness."""
+    """For every instance in the domain and every witness, the map gives a witness."""
 
     direction: str
     circuit: Circuit
     instance: Problem
     image: Problem
-    witness: Any
-    mapped: Any
     valid: Truth
     in_domain: Truth
     """The instance is valid, and meets the precondition."""
     well_built: Truth
     """The constructed instance is valid."""
-    fits: Truth
-    """The witness has the right shape."""
-    is_witness: Truth
-    goal: Truth
+    mappings: list[Mapping]
+    """The first ranges over all witnesses up to equivalence, and the rest over shorter ones."""
 
     @property
     def scope_text(self) -> str:
@@ -58,24 +68,30 @@ class Claim:
         return ", ".join(kind.unknown_scope(name, value) for name, kind, value in fields)
 
     def violations(self) -> list[list[Truth]]:
-        """The claim holds iff none of these can hold, given the circuit's facts.
-
-        A part of the goal that is also a premise needs no question. Each sum in the goal gets one
-        to itself, since counting is best left to CP-SAT.
-        """
-        assumed = {*self._conjuncts(self.in_domain), *self._conjuncts(self.is_witness)}
-        open_goals = [x for x in self._conjuncts(self.goal) if x not in assumed]
-        sums = [x for x in open_goals if isinstance(self.circuit.gates[abs(x)], Inequality)]
-        groups = [open_goals]
-        if len(sums) <= _MOST_SEPARATE_SUMS:
-            groups = [[x for x in open_goals if x not in sums], *([x] for x in sums)]
-        failures = [not_(all_of(Bit(self.circuit, x) for x in group)) for group in groups]
-        if self.goal is False:
-            failures = [True]
-        questions = [[self.in_domain, self.is_witness, failure] for failure in failures]
+        """The claim holds iff none of these can hold, given the circuit's facts."""
+        questions = [
+            [self.in_domain, mapping.is_witness, failure]
+            for mapping in self.mappings
+            for failure in self._failures(mapping)
+        ]
         if self.direction == "forward":
             questions.insert(0, [self.in_domain, not_(self.well_built)])
         return [question for question in questions if not any(x is False for x in question)]
+
+    def _failures(self, mapping: Mapping) -> list[Truth]:
+        """A part of the goal that is also a premise needs no question.
+
+        Each sum in the goal gets one to itself, since counting is best left to CP-SAT.
+        """
+        if mapping.goal is False:
+            return [True]
+        assumed = {*self._conjuncts(self.in_domain), *self._conjuncts(mapping.is_witness)}
+        goals = [x for x in self._conjuncts(mapping.goal) if x not in assumed]
+        sums = [x for x in goals if isinstance(self.circuit.gates[abs(x)], Inequality)]
+        groups = [goals]
+        if len(sums) <= _MOST_SEPARATE_SUMS:
+            groups = [[x for x in goals if x not in sums], *([x] for x in sums)]
+        return [not_(all_of(Bit(self.circuit, x) for x in group)) for group in groups]
 
     def _conjuncts(self, truth: Truth) -> list[int]:
         conjuncts, literals = [], [truth.literal] if isinstance(truth, Bit) else []
@@ -113,32 +129,27 @@ def claim(
             raise TypeError(f"construct did not return an instance of {reduction.target.__name__}")
         well_built = _take_obligations(circuit)
         start, end = (instance, image) if direction == "forward" else (image, instance)
-        facts_before = len(circuit.facts)
-        witness = start.witness_shape.unknown(circuit)
-        # Where there can be no witness, the construction must still be valid.
-        fits = all_of(circuit.facts[facts_before:])
-        del circuit.facts[facts_before:]
-        is_witness = all_of([fits, start.verify(witness), _take_obligations(circuit)])
-        try:
-            given = copy(witness) if isinstance(witness, dict | list) else witness
-            mapped = end.witness_shape.clean(getattr(reduction, direction)(instance, given))
-            goal = end.verify(mapped) & _take_obligations(circuit)
-        except NotAWitness:
-            mapped, goal = None, False
-    return Claim(
-        direction,
-        circuit,
-        instance,
-        image,
-        witness,
-        mapped,
-        valid,
-        in_domain,
-        well_built,
-        fits,
-        is_witness,
-        goal,
-    )
+        convert = partial(getattr(reduction, direction), instance)
+        shapes = [start.witness_shape, *start.witness_shape.shorter()]
+        mappings = [_mapping(shape, start, end, convert, circuit) for shape in shapes]
+    return Claim(direction, circuit, instance, image, valid, in_domain, well_built, mappings)
+
+
+def _mapping(
+    shape: Shape, start: Problem, end: Problem, convert: Callable[[Any], Any], circuit: Circuit
+) -> Mapping:
+    # A witness's facts are premises of its own questions only: there may be no witness at all.
+    instance_facts, circuit.facts = circuit.facts, []
+    witness = shape.unknown(circuit)
+    fits, circuit.facts = all_of(circuit.facts), instance_facts
+    is_witness = all_of([fits, start.verify(witness), _take_obligations(circuit)])
+    try:
+        given = copy(witness) if isinstance(witness, dict | list) else witness
+        mapped = end.witness_shape.clean(convert(given))
+        goal = end.verify(mapped)
+    except NotAWitness:
+        mapped, goal = None, False
+    return Mapping(witness, fits, is_witness, mapped, all_of([_take_obligations(circuit), goal]))
 
 
 def _check_request(reduction: Reduction, scope: Scope) -> None:

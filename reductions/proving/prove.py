@@ -124,7 +124,7 @@ class _Prover:
                     return _suspect(stated, valuation)
             if direction == "forward":
                 # Once the forward map is proved, this shows the backward premises satisfiable too.
-                premises = [stated.in_domain, stated.is_witness]
+                premises = [stated.in_domain, stated.mappings[0].is_witness]
                 vacuous = Query(stated.circuit, premises, self._runs[0]).solve() is None
             result.proved.append(direction)
         if vacuous:
@@ -158,8 +158,9 @@ class _Prover:
 def _suspect(stated: Claim, valuation: Valuation) -> Counterexample:
     """The concrete instance and witness behind a violation, not yet run through the real code."""
     suspect = Counterexample("error", "", valuation(stated.instance))
-    if valuation(stated.well_built) and valuation(stated.is_witness):
-        witness = valuation(stated.witness)
+    failing = [x for x in stated.mappings if valuation(x.is_witness) and not valuation(x.goal)]
+    if valuation(stated.well_built) and failing:
+        witness = valuation(failing[0].witness)
         if stated.direction == "forward":
             suspect.witness = suspect.instance.witness_shape.clean(witness)
         else:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Group
 
 from instances.plain import counted
+from reductions.loading import address_of
 from reductions.reports.terminal import Verbatim, cell, headline, table
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ NOT_A_PROOF = (
 
 
 def search_view(result: "VerifyResult") -> Group:
-    title = headline(result.verdict, result.reduction.name)
+    title = headline(result.verdict, address_of(result.reduction))
     if result.counterexample:
         tried = (
             f"Found after {counted(result.tally.instances, 'instance')}, in {result.seconds:.1f} s."
@@ -62,7 +63,9 @@ def _summary(results: Sequence["VerifyResult"]) -> Any:
             x.pysat_calls,
             x.ortools_calls,
         )
-        rows.append((result.reduction.name, result.verdict, *counts, f"{result.seconds:.1f}"))
+        rows.append(
+            (address_of(result.reduction), result.verdict, *counts, f"{result.seconds:.1f}")
+        )
     return table((*headings, "PySAT", "OR-Tools", "seconds"), rows)
 
 

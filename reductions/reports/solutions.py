@@ -21,6 +21,10 @@ _LONGEST_WITNESS = 400
 class Solved(Result):
     solution: Solution
 
+    @property
+    def verdict(self) -> str:
+        return self.solution.answer
+
     def to_json(self) -> dict[str, Any]:
         return self.solution.to_json()
 

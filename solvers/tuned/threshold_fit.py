@@ -30,7 +30,7 @@ def decide(instance: ThresholdFit, run: Run) -> Threshold | No:
 
 class Fitter:
     def __init__(self, sample: Sample, run: Run) -> None:
-        copies = Counter(sample.examples)
+        copies = sample.copies
         self._sample, self._run = sample, run
         self.examples, self._weights = list(copies), list(copies.values())
         self._separator = Separator(sample.dimension, self.examples, run)

@@ -134,13 +134,18 @@ ARCS = [(0, 1), (1, 0), (1, 2), (2, 3), (3, 1), (0, 3), (2, 0), (3, 3)]
         (lambda bits: has(reachable(edges_from(bits), 0), 3), 6),
         (lambda bits: size(reachable(edges_from(bits, ARCS), 2, directed=True)) == 3, 8),
         (lambda bits: connected(range(4), edges_from(bits)), 6),
-        (lambda bits: connected(edges_from(bits[:3], range(3)), edges_from(bits[3:], PAIRS[:4])), 7),
+        (
+            lambda bits: connected(edges_from(bits[:3], range(3)), edges_from(bits[3:], PAIRS[:4])),
+            7,
+        ),
         (lambda bits: has_edge(edges_from(bits), 3, 1), 6),
         (lambda bits: size(non_edges(graph_of(range(4), edges_from(bits)))) == 2, 6),
         (lambda bits: size(graph_of(range(4), edges_from(bits))[1]) == 2, 6),
         (
             lambda bits: adjacent(
-                graph_of(range(4), edges_from(bits[:6])), first_true(bits[6:8]), first_true(bits[8:])
+                graph_of(range(4), edges_from(bits[:6])),
+                first_true(bits[6:8]),
+                first_true(bits[8:]),
             ),
             9,
         ),

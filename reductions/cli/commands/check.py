@@ -9,10 +9,12 @@ from reductions.cli import EXIT_STATUS, options
 @options.reduction
 @options.instance_file
 @options.witnesses
+@options.certify
 @options.common
 def command(
     reduction: str,
     witnesses: int | None,
+    bundle: str | None,
     engine: str,
     timeout: float | None,
     jobs: int | None,
@@ -29,7 +31,7 @@ def command(
     budget = Budget(timeout)
     from reductions.checking.check import check
     from reductions.cli.inputs import blamed_on, load
-    from reductions.cli.output import emit, progress, users_prints_aside
+    from reductions.cli.output import certified, emit, progress, users_prints_aside
     from reductions.loading import find_reduction
 
     found = find_reduction(reduction)
@@ -47,5 +49,6 @@ def command(
                 seed=seed,
                 jobs=jobs,
             )
-    emit(result, as_json, loaded.notes)
-    return EXIT_STATUS[result.verdict]
+        outcome = certified(result, bundle, budget.timeout)
+    emit(outcome, as_json, loaded.notes)
+    return EXIT_STATUS[outcome.verdict]

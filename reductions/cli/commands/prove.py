@@ -22,17 +22,29 @@ from reductions.cli import EXIT_STATUS, options
     help="The most sets in a set system.  [default: N]",
 )
 @options.save_in
+@options.certify
 @options.common
-def command(reduction: str, save_in: str, as_json: bool, **settings: Any) -> int:
+def command(
+    reduction: str, save_in: str, bundle: str | None, as_json: bool, **settings: Any
+) -> int:
     """Show that both maps of REDUCTION work on every instance of size N, for every witness.
 
     The reduction must be written with the logic helpers, so that it can run on unknown values.
     """
-    from reductions.cli.output import emit, progress, save_counterexample, users_prints_aside
+    from reductions.cli.output import (
+        certified,
+        emit,
+        progress,
+        save_counterexample,
+        users_prints_aside,
+    )
     from reductions.proving.prove import prove
+    from solvers.budget import Budget
 
+    budget = Budget(settings["timeout"])
     with progress("proving") as update, users_prints_aside():
         result = prove(reduction, progress=update, **settings)
-    save_counterexample(result, save_in)
-    emit(result, as_json)
-    return EXIT_STATUS[result.verdict]
+        save_counterexample(result, save_in)
+        outcome = certified(result, bundle, budget.timeout)
+    emit(outcome, as_json)
+    return EXIT_STATUS[outcome.verdict]

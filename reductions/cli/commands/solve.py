@@ -8,9 +8,11 @@ from reductions.cli import EXIT_STATUS, options
 @click.command("solve", short_help="Decide an instance, or find its optimum.")
 @options.problem
 @options.instance_file
+@options.certify
 @options.common
 def command(
     problem: str,
+    bundle: str | None,
     engine: str,
     timeout: float | None,
     jobs: int | None,
@@ -24,11 +26,11 @@ def command(
     budget = Budget(timeout)
     from reductions.checking.check import solve
     from reductions.cli.inputs import load
-    from reductions.cli.output import emit, progress
+    from reductions.cli.output import certified, emit, progress, users_prints_aside
     from reductions.loading import find_problem
     from reductions.reports.solutions import Solved
 
-    with progress(f"solving {file['file']}"):
+    with progress(f"solving {file['file']}"), users_prints_aside():
         loaded = load(find_problem(problem), budget, **file)
         solution = solve(
             loaded.instance,
@@ -37,5 +39,6 @@ def command(
             timeout=budget.timeout,
             jobs=jobs,
         )
-    emit(Solved(solution), as_json, loaded.notes)
-    return EXIT_STATUS[solution.answer]
+        outcome = certified(solution, bundle, budget.timeout) if bundle else Solved(solution)
+    emit(outcome, as_json, loaded.notes)
+    return EXIT_STATUS[outcome.verdict]
