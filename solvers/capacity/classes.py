@@ -103,7 +103,7 @@ class FunctionClass:
     def _table(self, function: Any) -> int:
         return sum(function.value(x) << place for place, x in enumerate(self.domain()))
 
-    def _sample(self, points: Sequence[int], labelling: int) -> Sample:
+    def _sample(self, points: Sequence[Any], labelling: int) -> Sample:
         return Sample(self.n, _labelled(points, labelling))
 
 

@@ -1,0 +1,42 @@
+import click
+
+from instances.errors import InputError
+from reductions.cli import options
+
+
+@click.command("predict", short_help="Apply a saved hypothesis to a table.")
+@click.argument("model", type=click.Path())
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    help="Write one prediction a row here; - is standard output.",
+)
+@options.file_format
+@options.label
+@options.as_json
+def command(
+    model: str, file: str, output: str | None, format: str | None, label: str | None, as_json: bool
+) -> int:
+    """Apply the hypothesis that 'learn -o' saved in MODEL to the rows of FILE.
+
+    If FILE has labels, count the errors. If it has none, print the predictions.
+    """
+    from reductions.cli.output import emit, note
+    from reductions.learning.files import refuse_overwriting
+    from reductions.learning.predicting import predict
+
+    refuse_overwriting(output, model, file)
+    if output == "-" and as_json:
+        raise InputError("-o - and --json both write to standard output; choose one")
+    result = predict(model, file, label=label, format=format)
+    if result.labels is None and not as_json:
+        output = output or "-"
+    if output:
+        result.save(output)
+    if output == "-":
+        note("\n".join([str(result), *(f"Note: {line}" for line in result.notes)]))
+    else:
+        emit(result, as_json, result.notes)
+    return 0

@@ -1,0 +1,5 @@
+"""Learners for the Boolean classes, deciders made from them, and the classes' capacity."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,27 @@
+"""Examples from files."""
+
+from pathlib import Path
+from typing import Any
+
+from instances.errors import InputError
+from instances.formats import read_instance, read_sample
+from instances.problems import ClauseAssignment
+from solvers.learners.examples import Examples
+from solvers.learners.names import OVER_CLAUSES
+
+
+def read_examples(
+    name: str, source: str | Path, **options: Any
+) -> tuple[Examples, tuple[str, ...]]:
+    """Labelled examples of the kind that the class takes, and the reader's notes."""
+    if name in OVER_CLAUSES:
+        loaded = read_instance(ClauseAssignment, source, **options)
+        return Examples.of(loaded.instance), loaded.notes
+    sample, notes = read_sample(source, **options)
+    return Examples.of(sample), notes
+
+
+def refuse_overwriting(output: str | None, *inputs: str) -> None:
+    for source in inputs:
+        if output not in (None, "-") and Path(output or "").resolve() == Path(source).resolve():
+            raise InputError(f"{output} is an input; choose another name for the output")

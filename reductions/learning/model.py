@@ -1,0 +1,112 @@
+"""A hypothesis with the names of its variables, and its stored form."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from instances.errors import InputError
+from instances.fields.kind import whole_number
+from instances.formats import atomic_output, read_json
+from instances.hypotheses import ClauseClassifiers, Cnfs, Dnfs, Monomials, Thresholds
+from instances.limits import MAX_ITEMS, within
+from instances.sample import Sample
+from instances.shapes import Shape
+from reductions.learning.arrays import column_names, rows_for
+from solvers.learners.evaluation import complement, values_on
+from solvers.learners.majority import ClauseTable
+from solvers.learners.matrices import Bits
+from solvers.learners.names import OVER_CLAUSES, class_title, parse_class
+
+FORMAT, VERSION = "reductions-hypothesis", 1
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    """The class that the hypothesis is from."""
+    k: int | None
+    hypothesis: Any
+    variables: int
+    names: Sequence[str] | None = None
+
+    @property
+    def title(self) -> str:
+        return class_title(self.name, self.k)
+
+    def __str__(self) -> str:
+        return str(self.hypothesis.formula(self.names))
+
+    def predict(self, rows: Any) -> Bits:
+        """The value on each row. A data frame's columns are matched by name."""
+        if self.names and (given := column_names(rows)) and given != tuple(self.names):
+            if missing := [name for name in self.names if name not in given]:
+                raise InputError(f"X has no column named {missing[0]!r}")
+            rows = rows[list(self.names)]
+        rows = rows_for(self.name, rows)
+        if self.name not in OVER_CLAUSES and rows.shape[1] != self.variables:
+            raise InputError(f"X has {rows.shape[1]} columns, not {self.variables}")
+        if self.name == "clause-assignment" and abs(rows).max(initial=0) > self.variables:
+            raise InputError(f"the assignment has no value for variable {abs(rows).max()}")
+        return values_on(self.hypothesis, rows)
+
+    def to_json(self) -> dict[str, Any]:
+        if self.name == "clause-table":
+            data = sorted(map(sorted, self.hypothesis.rejected))
+        elif self.name == "clause":
+            data = self.hypothesis.literals
+        else:
+            data = _shape(self.name, self.variables, 0).to_json(self.hypothesis)
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "class": self.title,
+            "variables": self.variables,
+            "names": list(self.names) if self.names else None,
+            "hypothesis": data,
+        }
+
+    def save(self, destination: str | Path) -> None:
+        with atomic_output(destination) as file:
+            print(json.dumps(self.to_json()), file=file)
+
+
+def load_model(source: str | Path) -> Model:
+    """Read what `Model.save` wrote."""
+    document = read_json(source)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{source}: not a saved hypothesis; 'reductions learn -o' writes one")
+    if document.get("version") != VERSION:
+        raise InputError(f"{source}: version {document.get('version')!r}; this release reads 1")
+    try:
+        return _from_json(document)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise InputError(f"{source}: malformed hypothesis: {cause!s:.300}") from None
+
+
+def _from_json(document: dict[str, Any]) -> Model:
+    name, k = parse_class(document["class"])
+    variables, names, data = map(document.__getitem__, ("variables", "names", "hypothesis"))
+    within(whole_number(variables), MAX_ITEMS, "variables")
+    if names is not None and (not isinstance(names, list) or len(names) != variables):
+        raise ValueError(f"it needs a list of {variables} names")
+    hypothesis: Any
+    if name == "clause-table":
+        hypothesis = ClauseTable(frozenset(frozenset(map(whole_number, x)) for x in data))
+    elif name == "clause":
+        hypothesis = complement(_shape("monomial", variables, 0).from_json([-x for x in data]))
+    else:
+        parts = k if name in ("k-term-dnf", "k-clause-cnf") else len(data)
+        hypothesis = _shape(name, variables, parts or 0).from_json(data)
+    return Model(name, k, hypothesis, variables, names and tuple(map(str, names)))
+
+
+def _shape(name: str, variables: int, parts: int) -> Shape:
+    if name == "clause-assignment":
+        return ClauseClassifiers(variables)
+    space = Sample(variables, ())
+    if name.endswith(("dnf", "cnf")):
+        return (Dnfs if name.endswith("dnf") else Cnfs)(space, parts)
+    return Thresholds(space) if name == "threshold" else Monomials(space)

@@ -1,0 +1,159 @@
+"""Learn a hypothesis of a named class from labelled examples."""
+
+from dataclasses import dataclass
+from os import PathLike
+from time import perf_counter
+from typing import Any
+
+from instances.errors import InputError
+from instances.plain import counted
+from instances.problems import ClauseAssignment
+from instances.sample import Sample
+from reductions.checking.watchdog import Watchdog, ticking
+from reductions.learning.arrays import column_names, rows_for
+from reductions.learning.files import read_examples
+from reductions.learning.model import Model
+from reductions.reports.result import Result
+from solvers.budget import Budget
+from solvers.decide import Solver
+from solvers.learners.examples import Examples
+from solvers.learners.matrices import as_bits
+from solvers.learners.methods import EXACT, IMPROPER, fit_class, method_for
+from solvers.learners.names import OVER_CLAUSES, class_title, parse_class
+from solvers.learners.shortening import shortened
+
+_LONGEST_FORMULA = 2_000
+
+
+@dataclass
+class LearnResult(Result):
+    title: str
+    """The class that was asked for. An improper hypothesis is from the larger ``model.title``."""
+    method: str
+    model: Model
+    examples: int
+    errors: int
+    lower_bound: int
+    """No hypothesis of the class that was asked for makes fewer errors on these examples."""
+    evidence: str
+    seconds: float
+    notes: tuple[str, ...] = ()
+
+    @property
+    def hypothesis(self) -> Any:
+        return self.model.hypothesis
+
+    @property
+    def proper(self) -> bool:
+        return self.model.title == self.title
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is known that no hypothesis of the class makes fewer errors."""
+        return self.errors <= self.lower_bound
+
+    @property
+    def timed_out(self) -> bool:
+        return self.method == EXACT and not self.optimal
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "class": self.title,
+            "method": self.method,
+            "proper": self.proper,
+            "examples": self.examples,
+            "errors": self.errors,
+            "lower_bound": self.lower_bound,
+            "optimal": self.optimal,
+            "optimum": self.errors if self.optimal and self.proper else None,
+            "evidence": self.evidence,
+            "formula": str(self.model),
+            "model": self.model.to_json(),
+            "seconds": round(self.seconds, 4),
+        }
+
+    def __rich__(self) -> Any:
+        from rich.console import Group
+
+        from reductions.reports.terminal import Verbatim, headline
+
+        verdict = "undecided" if self.timed_out else "optimal" if self.optimal else "learned"
+        subject = f"{self.title}, {counted(self.errors, 'error')} on "
+        formula = str(self.model)
+        if len(formula) > _LONGEST_FORMULA:
+            formula = f"{formula[:_LONGEST_FORMULA]}… (--json and -o give all of it)"
+        improper = "" if self.proper else f", improper: the hypothesis is a {self.model.title}"
+        lines = [f"Hypothesis: {formula}", f"Method: {self.method}{improper}; {self.seconds:.2f} s"]
+        if self.lower_bound or not self.optimal:
+            lines.append(f"Lower bound: {counted(self.lower_bound, 'error')} ({self.evidence})")
+        if not self.optimal:
+            lines.append(
+                "The time ran out, so this is the best hypothesis so far."
+                if self.timed_out
+                else "No hypothesis of the class is consistent, and one may have fewer errors."
+            )
+        subject += counted(self.examples, "example")
+        return Group(headline(verdict, subject), *map(Verbatim, lines))
+
+
+def learn(
+    name: str,
+    data: Any,
+    labels: Any = None,
+    *,
+    k: int | None = None,
+    method: str | None = None,
+    shorten: bool | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    label: str | None = None,
+    format: str | None = None,
+) -> LearnResult:
+    """Learn from a file, a `Sample`, a ``ClauseAssignment``, or rows with their labels.
+
+    The method is "exact", for the fewest errors, or "polynomial". ``shorten`` leaves out literals
+    and parts that the examples do not call for; by default only the exact method does.
+
+    >>> print(learn("monomial", [[1, 1, 0], [1, 0, 0], [0, 1, 0]], [1, 1, 0]).model)
+    x1
+    """
+    name, k = parse_class(name, k)
+    method, solver = method_for(name, method), Solver(engine, Budget(timeout))
+    notes: tuple[str, ...] = ()
+    if isinstance(data, str | PathLike) and labels is None:
+        watchdog = Watchdog(solver.budget)
+        with ticking(watchdog.tick, wanted=timeout is not None):
+            examples, notes = watchdog.call(
+                lambda: read_examples(name, str(data), label=label, format=format)
+            )
+    else:
+        examples = _examples(name, data, labels)
+    started = perf_counter()
+    fit = fit_class(name, k or 1, method, examples, solver, seed)
+    hypothesis, errors = fit.hypothesis, fit.errors
+    if method == EXACT if shorten is None else shorten:
+        hypothesis = shortened(hypothesis, examples.rows, examples.labels)
+        errors = examples.errors(hypothesis) if errors else 0
+    own = name if method == EXACT else IMPROPER.get(name, name)
+    model = Model(own, k, hypothesis, examples.variables, examples.names)
+    title, seconds = class_title(name, k), perf_counter() - started
+    return LearnResult(
+        title, method, model, len(examples), errors, fit.lower, fit.evidence, seconds, notes
+    )
+
+
+def _examples(name: str, data: Any, labels: Any) -> Examples:
+    if labels is None:
+        kind = ClauseAssignment if name in OVER_CLAUSES else Sample
+        if not isinstance(data, kind):
+            raise InputError(
+                f"{name} is learned from a file, a {kind.__name__}, or rows and labels"
+            )
+        return Examples.of(data)
+    rows, labels = rows_for(name, data), as_bits(labels, 1, "y")
+    if len(rows) != len(labels):
+        raise InputError(f"X has {len(rows):,} rows, but y has {len(labels):,} labels")
+    if name in OVER_CLAUSES:
+        return Examples(rows, labels, int(abs(rows).max(initial=0)))
+    return Examples(rows, labels, rows.shape[1], column_names(data))
