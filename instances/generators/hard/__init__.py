@@ -1,0 +1,1 @@
+"""Families of instances whose answer is known, and which solvers find hard."""

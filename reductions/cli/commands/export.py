@@ -1,0 +1,87 @@
+from typing import Any
+
+import click
+
+from reductions.cli import options
+
+
+@click.command("export", short_help="Write an instance's encoding as CNF, WCNF or MPS.")
+@click.argument("subject", metavar="PROBLEM|REDUCTION")
+@options.instance_file
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    type=click.Path(allow_dash=True),
+    metavar="OUT",
+    help="The file to write: .cnf, .wcnf or .mps.  [default: standard output]",
+)
+@click.option(
+    "--to",
+    type=click.Choice(["cnf", "wcnf", "old-wcnf", "mps"], case_sensitive=False),
+    help="The encoding, whatever the file's name.",
+)
+@click.option(
+    "--through",
+    metavar="REDUCTION",
+    shell_complete=options.complete_reduction,
+    help="Encode the reduction's target.",
+)
+@click.option(
+    "--map",
+    "map_file",
+    type=click.Path(),
+    metavar="FILE",
+    help="Where the variable map goes.  [default: OUT.map.json]",
+)
+@click.option(
+    "--weight-bound",
+    type=int,
+    metavar="W",
+    help="Bound a threshold function's weights. A solver's no then proves nothing.",
+)
+@options.as_json
+def command(
+    subject: str,
+    output: str,
+    to: str | None,
+    through: str | None,
+    map_file: str | None,
+    weight_bound: int | None,
+    as_json: bool,
+    **file: Any,
+) -> None:
+    """Encode the instance in FILE for an outside solver; for a REDUCTION, encode its target.
+
+    WCNF asks for the optimum, and so does MPS without -k. 'reductions decode' turns the solver's
+    model into a checked witness.
+    """
+    from instances.errors import InputError
+    from reductions import generation
+    from reductions.cli.inputs import blamed_on, load
+    from reductions.cli.output import emit, note
+    from reductions.generation.subjects import problem_and_reduction
+    from solvers.budget import Budget
+    from solvers.export.encoding import CNF, format_of
+
+    if output == map_file or (as_json and output == "-"):
+        raise InputError("the encoding needs a file of its own; give it with -o")
+    problem, reduction = problem_and_reduction(subject, through)
+    loaded = load(problem, Budget(), **file)
+    if not loaded.has_bound and (reduction or (to or format_of(output) or CNF) == CNF):
+        raise InputError("what is written depends on the bound; give it with -k")
+    with blamed_on(file["file"], loaded):
+        exported = generation.export(
+            loaded.instance,
+            output,
+            format=to,
+            through=reduction,
+            optimum=not loaded.has_bound,
+            weight_bound=weight_bound,
+            map_file=map_file,
+        )
+    if output == "-":
+        for line in loaded.notes:
+            note(f"Note: {line}")
+    else:
+        emit(exported, as_json, loaded.notes)

@@ -1,0 +1,13 @@
+from .decoding import Decoded as Decoded
+from .decoding import decode as decode
+from .drawing import families as families
+from .errors import BrokenReduction as BrokenReduction
+from .errors import Undecided as Undecided
+from .exporting import Exported as Exported
+from .exporting import export as export
+from .generated import Generated as Generated
+from .generating import generate as generate
+from .suites import Suite as Suite
+from .suites import generate_suite as generate_suite
+from .sweep_result import HardnessResult as HardnessResult
+from .sweeping import hardness as hardness

@@ -1,0 +1,103 @@
+"""An instance's plain encoding, numbered so that the witness's own variables come first."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from instances.errors import InputError, NotAWitness, UnknownValueError
+from instances.logic.circuit import Circuit
+from instances.logic.clausal import as_cnf
+from instances.logic.lowering import Lowering
+from instances.problem import Problem
+from solvers.export import dimacs, mps, thresholds
+from solvers.export.legend import legend
+from solvers.export.objective import Goal, goal_for
+
+CNF, WCNF, OLD_WCNF, MPS = FORMATS = ("cnf", "wcnf", "old-wcnf", "mps")
+
+
+@dataclass(frozen=True)
+class Options:
+    """With the instance, these fix the encoding byte for byte."""
+
+    format: str = CNF
+    optimise: bool = False
+    weight_bound: int | None = None
+    """Limits a threshold function's weights. An outside solver's "no" then proves nothing."""
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise InputError(f"unknown encoding {self.format!r}; choose from {', '.join(FORMATS)}")
+        if self.format != MPS and self.optimise != (self.format != CNF):
+            raise InputError("cnf asks a yes-or-no question, and wcnf asks for the optimum")
+        if self.weight_bound is not None and self.weight_bound < 1:
+            raise InputError(f"the weight bound must be at least 1, not {self.weight_bound}")
+
+
+def format_of(path: str | Path) -> str | None:
+    """The encoding that a file's name asks for, before any suffix for compression."""
+    endings = [suffix[1:].lower() for suffix in Path(path).suffixes[-2:]]
+    if endings and endings[-1] in ("gz", "bz2", "xz"):
+        endings.pop()
+    return endings[-1] if endings and endings[-1] in FORMATS else None
+
+
+class Encoding:
+    def __init__(self, instance: Problem, options: Options) -> None:
+        self.instance, self.options = instance, options
+        circuit = self._circuit = Circuit()
+        self._lowering = Lowering(circuit)
+        self._goal = goal_for(instance, circuit) if options.optimise else Goal(instance)
+        first_node = len(circuit.gates)
+        try:
+            subject = self._goal.subject
+            self._witness = subject.witness_shape.unknown(circuit)
+            truths = [subject.verify(self._witness), *circuit.obligations]
+            if circuit.misuse:
+                raise circuit.misuse
+        except UnknownValueError as error:
+            raise InputError(f"{instance.problem_name} cannot be encoded: {error}") from None
+        for node in range(first_node, len(circuit.gates)):
+            if circuit.gates[node] is None:
+                self._lowering.name(node)
+        if options.weight_bound and not circuit.thresholds:
+            raise InputError(f"{instance.problem_name} has no weights to bound")
+        for function in circuit.thresholds:
+            thresholds.forbid_small_conflicts(function, self._lowering)
+            if options.format != MPS:
+                truths += thresholds.binary_weights(function, options.weight_bound)
+        self._lowering.require(*circuit.facts, *truths)
+        self.objective = self._goal.objective(self._witness, self._lowering)
+        formula = self._lowering.formula
+        self.formula = formula if options.format == MPS else as_cnf(formula)
+
+    @property
+    def legend(self) -> Any:
+        """The witness as JSON, with the formula's literals in place of its values."""
+        return legend(self._witness, self._lowering)
+
+    def lines(self) -> Iterator[str]:
+        if self.options.format == MPS:
+            program = mps.Program(self.formula, self.objective)
+            for number, function in enumerate(self._circuit.thresholds):
+                bound = self.options.weight_bound
+                thresholds.real_weights(function, number, self._lowering, program, bound)
+            return program.lines()
+        if self.objective is None:
+            return dimacs.cnf(self.formula)
+        return dimacs.wcnf(self.formula, self.objective, old=self.options.format == OLD_WCNF)
+
+    def decode(self, true_variables: Container[int]) -> tuple[Problem, Any]:
+        """A model's witness, checked, and the instance at the bound that the model reaches."""
+        valuation = self._lowering.valuation(true_variables)
+        for function in self._circuit.thresholds:
+            valuation.thresholds[id(function)] = thresholds.exact_weights(function, valuation)
+        try:
+            witness = valuation(self._witness)
+        except (RuntimeError, StopIteration):
+            raise NotAWitness("the model leaves part of the witness without a value") from None
+        instance, witness = self._goal.reached(witness, self.objective, true_variables)
+        if not instance.is_witness(witness):
+            raise NotAWitness("the model's witness fails the verifier")
+        return instance, instance.witness_shape.clean(witness)

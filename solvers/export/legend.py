@@ -1,0 +1,54 @@
+"""Which variable of an encoding stands for what, for people who read models themselves."""
+
+from typing import Any
+
+from instances import plain
+from instances.hypotheses import ClauseClassifier
+from instances.hypotheses.normal_forms import NormalForm
+from instances.hypotheses.threshold import UnknownThreshold
+from instances.logic.choices import Choice
+from instances.logic.collections import Possible
+from instances.logic.lowering import Lowering
+from instances.logic.values import Bit, Sum
+from instances.logic.words import Word
+
+
+def legend(witness: Any, lowering: Lowering) -> Any:
+    """An unknown witness as JSON. Keyed parts are lists of [key, part]; a bit is its literal."""
+
+    def literal(node: int) -> int | None:
+        variable = lowering.variable_of.get(abs(node))
+        return variable and (variable if node > 0 else -variable)
+
+    def keyed(pairs: Any) -> list[Any]:
+        return [[plain.encode(key), describe(part)] for key, part in pairs]
+
+    def describe(value: Any) -> Any:
+        match value:
+            case Bit():
+                return literal(value.literal)
+            case Possible():
+                return keyed(value.entries)
+            case dict():
+                return keyed(value.items())
+            case Choice():
+                return keyed(value.cases.items())
+            case Sum():
+                terms = [[plain.encode(c), literal(x)] for x, c in value.coefficients.items()]
+                return {"constant": plain.encode(value.constant), "terms": terms}
+            case Word():
+                return [describe(value.bit(place)) for place in range(value.bit_length())]
+            case list() | tuple():
+                return list(map(describe, value))
+            case ClauseClassifier():
+                return describe(value.assignment)
+            case NormalForm():
+                return [
+                    {"positive": describe(part.positive), "negated": describe(part.negated)}
+                    for part in value.parts
+                ]
+            case UnknownThreshold():
+                return [describe(value.values.get(point)) for point, _ in value.labelled]
+        return plain.encode(value)
+
+    return describe(witness)

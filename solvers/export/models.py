@@ -1,0 +1,69 @@
+"""What outside solvers print, as the set of true variables. Variables left out are false."""
+
+import re
+from collections.abc import Iterable
+
+from instances.errors import InputError
+from solvers.export.encoding import CNF, MPS
+
+_NO_MODEL = re.compile(
+    r"^(s )?(UNSAT(ISFIABLE)?|UNKNOWN|INDET)\s*$|^(solution status: |integer )?infeasible",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COLUMN = re.compile(r"(?:^|\s)x(\d{1,18})\s+(?:\*\s+)?([-+]?[\d.]+(?:e[-+]?\d+)?)(?!\S)", re.I)
+_LITERALS = re.compile(r"(-?\d{1,18}(\s+|$))+")
+_TOLERANCE = 1e-4
+
+
+def read_model(text: str, format: str, variables: int) -> set[int]:
+    if status := _NO_MODEL.search(text):
+        raise InputError(f"there is no model to map back: the solver said {status[0].strip()!r}")
+    literals = _columns(text) if format == MPS else _literals(text, format)
+    return true_variables(literals, variables)
+
+
+def true_variables(literals: Iterable[int], variables: int) -> set[int]:
+    given = set(literals) - {0}
+    for literal in given:
+        if abs(literal) > variables:
+            raise InputError(f"the model sets variable {abs(literal)}, of only {variables:,}")
+        if -literal in given:
+            raise InputError(f"the model makes variable {abs(literal)} both true and false")
+    return {literal for literal in given if literal > 0}
+
+
+def _literals(text: str, format: str) -> list[int]:
+    """The "v" lines of the SAT and MaxSAT competitions, or bare literals as MiniSat writes."""
+    lines = [line.strip() for line in text.splitlines()]
+    values = [line[1:].strip() for line in lines if line[:2] in ("v ", "v\t")]
+    if format != CNF and values and all(re.fullmatch("[01]+", line) for line in values):
+        # MaxSAT solvers print one digit a variable, and may print a better model later.
+        return [v if digit == "1" else -v for v, digit in enumerate(values[-1], start=1)]
+    values = values or list(filter(_LITERALS.fullmatch, lines))
+    if not values or not all(map(_LITERALS.fullmatch, values)):
+        raise InputError("expected a model, such as the line 'v 1 -2 3 0'")
+    return [int(word) for line in values for word in line.split()]
+
+
+def _columns(text: str) -> list[int]:
+    """Lines with a column's name and then its value, as SCIP, HiGHS, CBC and Gurobi write."""
+    values: dict[int, str] = {}
+    for line in text.splitlines():
+        if found := _COLUMN.search(line):
+            # HiGHS lists the columns again, with their dual values.
+            values.setdefault(int(found[1]), found[2])
+    if not values and "objective" not in text.lower():
+        raise InputError("expected a solution, with lines such as 'x7 1'")
+    return [
+        variable if _is_one(variable, value) else -variable for variable, value in values.items()
+    ]
+
+
+def _is_one(variable: int, text: str) -> bool:
+    try:
+        value = float(text)
+    except ValueError:
+        raise InputError(f"x{variable} is {text!r}, which is not a number") from None
+    if min(abs(value), abs(value - 1)) > _TOLERANCE:
+        raise InputError(f"x{variable} is {text}, not 0 or 1")
+    return value > 0.5

@@ -1,0 +1,80 @@
+"""Threshold functions for outside solvers, which cannot check for weights as they go."""
+
+from math import isqrt, prod
+
+from instances.errors import InputError, NotAWitness
+from instances.hypotheses.threshold import Threshold, UnknownThreshold
+from instances.limits import MAX_ENTRIES
+from instances.logic import Truth
+from instances.logic.lowering import Lowering
+from instances.logic.unknown import Valuation
+from instances.logic.values import Bit, add_up
+from instances.logic.words import ones
+from solvers.export.mps import Program
+from solvers.methods.separation import Separator
+from solvers.run import Run
+
+_CLAUSES_PER_DIGIT = 16
+
+
+def sufficient_weight(function: UnknownThreshold) -> int:
+    """If real weights give some values on the points, so do integers no larger than this.
+
+    By Cramer's rule, a basic solution of the inequalities scales to determinants of their rows
+    and right-hand sides, and Hadamard's inequality bounds those by the lengths of the rows.
+    """
+    squares = sorted((point.bit_count() + 2 for point in function.values), reverse=True)
+    return isqrt(prod(squares[: function.dimension + 1]))
+
+
+def binary_weights(function: UnknownThreshold, bound: int | None) -> list[Truth]:
+    """Truths which say that integer weights, written in binary, give the function's values."""
+    width = (bound or sufficient_weight(function)).bit_length() + 1
+    clauses = _CLAUSES_PER_DIGIT * width * sum(point.bit_count() + 1 for point in function.values)
+    if clauses > MAX_ENTRIES:
+        raise InputError(
+            f"weights of {width:,} bits would take about {clauses:,} clauses; "
+            "export it as mps, or give a small --weight-bound"
+        )
+    *weights, threshold = (
+        add_up(Bit.fresh(function.circuit) * 2**i for i in range(width)) - 2 ** (width - 1)
+        for _ in range(function.dimension + 1)
+    )
+    return [
+        value == (add_up(weights[place] for place in ones(point)) >= threshold)
+        for point, value in function.values.items()
+    ]
+
+
+def real_weights(
+    function: UnknownThreshold, number: int, lowering: Lowering, program: Program, bound: int | None
+) -> None:
+    """Add rows which say that real weights give the function's values, with a margin of 1."""
+    *weights, threshold = (
+        program.real(f"w{number}_{place + 1}", bound) for place in range(function.dimension + 1)
+    )
+    for point, value in function.values.items():
+        margin = {weights[place]: 1 for place in ones(point)} | {threshold: -1}
+        literal, reach = lowering.name(value.literal), bound and bound * len(margin)
+        program.at_most_if(literal, {name: -c for name, c in margin.items()}, 0, reach)
+        program.at_most_if(-literal, margin, -1, reach)
+
+
+def forbid_small_conflicts(function: UnknownThreshold, lowering: Lowering) -> None:
+    """These clauses follow from the weights, but no solver finds them there quickly."""
+    examples = [x for x in dict.fromkeys(function.labelled) if x[0] in function.values]
+    for conflict in Separator(function.dimension, examples, Run()).small_conflicts():
+        literals = (
+            lowering.name(function.values[point].literal) * (-1 if label else 1)
+            for point, label in map(examples.__getitem__, conflict)
+        )
+        lowering.formula.clauses.append(list(literals))
+
+
+def exact_weights(function: UnknownThreshold, valuation: Valuation) -> Threshold:
+    """Weights are found afresh for a model's values, so that its rounding cannot matter."""
+    examples = [(point, valuation(value)) for point, value in function.values.items()]
+    found = Separator(function.dimension, examples, Run()).separate()
+    if not isinstance(found, Threshold):
+        raise NotAWitness("no threshold function labels the examples as the model does")
+    return found
