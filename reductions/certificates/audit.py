@@ -10,16 +10,28 @@ from typing import Any
 
 from instances.documents import witness_from_document
 from instances.errors import InputError
+from instances.logic.clausal import as_cnf
 from instances.logic.formula import Formula
+from instances.logic.unknown import Valuation
 from instances.problem import Problem, layout
 from reductions.certificates import bundle
-from reductions.certificates.findings import Answer, AuditResult, Optimum, Refutation, RoundTrip
+from reductions.certificates.findings import (
+    Answer,
+    AuditResult,
+    Optimum,
+    Proof,
+    Refutation,
+    RoundTrip,
+)
 from reductions.certificates.trusting import Definitions, NotGiven
 from reductions.checking.watchdog import Watchdog, ticking
 from reductions.loading import ProblemLike, ReductionLike
+from reductions.proving import claims
+from reductions.proving.claims import DIRECTIONS, Scope
 from solvers.budget import Budget, OutOfBudget
-from solvers.proofs.trusted.encodings import formula_of
+from solvers.proofs.trusted.encodings import PLAIN, formula_of
 from solvers.proofs.trusted.lrat import check_refutation, dimacs_lines, drat_lines
+from solvers.proofs.trusted.plain import circuit_formula
 from solvers.proofs.trusted.rejection import Rejected, Steps, insist, integer
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -41,7 +53,7 @@ def audit(
         with ticking(watchdog.tick, wanted=timeout is not None):
             result: AuditResult = watchdog.call(auditor.check, manifest)
     except Rejected as reason:
-        result = AuditResult("rejected", folder, str(reason))
+        result = AuditResult("rejected", folder, " ".join(str(reason).split()))
     except OutOfBudget:
         result = AuditResult("undecided", folder, "the time ran out before the audit was done")
     result.seconds = perf_counter() - started
@@ -63,6 +75,8 @@ class _Auditor:
             result.optima = [self._optimum(**claim) for claim in manifest["optima"]]
             for claim in manifest["round_trips"]:
                 result.round_trips.append(self._round_trip(manifest["reduction"], **claim))
+            for claim in manifest["proofs"]:
+                result.proofs.append(self._proof(manifest["reduction"], **claim))
             insist(bool(result.answers), "it claims nothing")
         self._definitions.insist_all_used()
         return result
@@ -131,6 +145,38 @@ class _Auditor:
         )
         insist(verdict == trip.verdict, f"on {source}, the verdict is {trip.verdict}")
         return trip
+
+    def _proof(self, named: Any, size: int, k: int | None, sets: int | None, example: str) -> Proof:
+        """The questions are rebuilt, so a bundle cannot leave one out."""
+        reduction = self._definitions.reduction(named["name"], named["built_in"])
+        scope = Scope(integer(size), *(x if x is None else integer(x) for x in (k, sets)))
+        proof = Proof(reduction, self._answers[example])
+        for direction in DIRECTIONS:
+            stated = claims.claim(reduction, scope, direction, self._tick)
+            if direction == "forward":
+                proof.covers = stated.scope_text
+                self._insist_in_scope(proof.example, stated)
+            for number, question in enumerate(stated.violations(), start=1):
+                name = f"{direction}-{number}"
+                with _about(name):
+                    steps = bundle.read_part(self._folder, name, bundle.STEPS)
+                    formula = circuit_formula(stated.circuit, question, steps, self._tick)
+                    proof.refutations[name] = self._refutation(
+                        name, as_cnf(formula, self._tick), steps | {"encoding": PLAIN}
+                    )
+        return proof
+
+    def _insist_in_scope(self, example: Answer, stated: claims.Claim) -> None:
+        """Premises that nothing meets would prove anything."""
+        true = set(bundle.read_part(self._folder, example.name, bundle.STEPS)["true"])
+        valuation = Valuation(stated.circuit, true.__contains__)
+        premises = [*stated.circuit.facts, stated.in_domain, stated.mappings[0].is_witness]
+        insist(
+            example.answer == "yes"
+            and all(map(valuation, premises))
+            and valuation(stated.instance) == example.instance,
+            f"{example.name} is not a yes-instance that the proof covers",
+        )
 
 
 @contextmanager

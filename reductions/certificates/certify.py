@@ -13,12 +13,13 @@ from reductions.certificates.staging import require_room, staged
 from reductions.certificates.writing import BundleWriter
 from reductions.checking.check import CheckResult
 from reductions.checking.watchdog import Watchdog, ticking
+from reductions.proving.prove import ProveResult
 from reductions.reports.result import Result
 from solvers.budget import Budget, OutOfBudget
 from solvers.proofs.trusted.rejection import Rejected, insist
 from solvers.solution import Solution
 
-Certifiable = Solution | CheckResult
+Certifiable = Solution | CheckResult | ProveResult
 
 
 @dataclass
@@ -60,10 +61,10 @@ class CertifyResult(Result):
 def certify(
     result: Certifiable, directory: str | PathLike[str], *, timeout: float | None = None
 ) -> CertifyResult:
-    """Save a bundle for a result of `solve` or `check`, in a new or empty folder."""
+    """Save a bundle for a result of `solve`, `check` or `prove`, in a new or empty folder."""
     started, budget = perf_counter(), Budget(timeout)
     if not isinstance(result, Certifiable):
-        raise InputError(f"expected a result of solve or check, got {result!r:.80}")
+        raise InputError(f"expected a result of solve, check or prove, got {result!r:.80}")
     target = require_room(directory)
     verdict = result.answer if isinstance(result, Solution) else result.verdict
     if reason := _obstacle(result, verdict):
@@ -72,11 +73,13 @@ def certify(
     try:
         with staged(target) as draft:
             with ticking(watchdog.tick, wanted=timeout is not None):
-                definitions = watchdog.call(_write, result, BundleWriter(draft, budget))
+                definitions = watchdog.call(_write, result, draft, budget)
             found = audit(draft, timeout=budget.timeout, **definitions)
             if found.verdict == "undecided":
                 raise OutOfBudget
             insist(found.accepted, str(found.reason))
+            same = all(trip.verdict == verdict for trip in found.round_trips)
+            insist(same, "it gives another verdict, so the construction is not deterministic")
         found.directory = Path(directory)
         outcome.verdict, outcome.audit = verdict, found
     except OutOfBudget:
@@ -96,18 +99,26 @@ def _obstacle(result: Certifiable, verdict: str) -> str | None:
     return None
 
 
-def _write(result: Certifiable, writer: BundleWriter) -> dict[str, Any]:
+def _write(result: Certifiable, folder: Path, budget: Budget) -> dict[str, Any]:
     """Gives the definitions that the audit needs."""
     if isinstance(result, Solution):
+        writer = BundleWriter(folder, budget, None)
         writer.add_solution("instance", result)
         writer.finish()
         return {"problem": type(result.instance)}
-    trips = result.trips[-1:] if result.counterexample else result.trips
-    for trip, suffix in zip(trips, ("", "-past"), strict=False):
-        assert trip.source and trip.target
-        writer.add_round_trip(suffix, result.reduction, trip.source, trip.target)
-    for name, solution in (("source", result.source), ("target", result.target)):
-        if solution and solution.optimum is not None:
-            writer.add_solution(name, solution)
+    reduction = result.reduction
+    writer = BundleWriter(folder, budget, reduction)
+    if failure := result.counterexample:
+        source, target = failure.instance, reduction.construct(failure.instance)
+        writer.add_round_trip("", reduction, writer.decide(source), writer.decide(target))
+    elif isinstance(result, ProveResult):
+        writer.add_proof(reduction, result.scope)
+    else:
+        for trip, suffix in zip(result.trips, ("", "-past"), strict=False):
+            assert trip.source and trip.target
+            writer.add_round_trip(suffix, reduction, trip.source, trip.target)
+        for name, solution in (("source", result.source), ("target", result.target)):
+            if solution and solution.optimum is not None:
+                writer.add_solution(name, solution)
     writer.finish()
-    return {"reduction": result.reduction}
+    return {"reduction": reduction}

@@ -109,6 +109,28 @@ class RoundTrip:
 
 
 @dataclass
+class Proof:
+    reduction: Reduction
+    example: Answer
+    covers: str = ""
+    refutations: dict[str, Refutation] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        refutations = {name: asdict(found) for name, found in self.refutations.items()}
+        return {"covers": self.covers, "example": self.example.name, "refutations": refutations}
+
+    @property
+    def lines(self) -> list[str]:
+        questions = [f"{name}: nothing violates it. {x}" for name, x in self.refutations.items()]
+        return [
+            *(questions or ["Each goal is one of its own premises, so no formula is needed."]),
+            f"Both maps of {_named(self.reduction)} turn every witness into a witness, so the "
+            f"answers agree, for: {self.covers}. One such instance is {self.example.name}.",
+            "Not covered: other sizes, and code that treats unknown values unlike known ones.",
+        ]
+
+
+@dataclass
 class AuditResult(Result):
     verdict: str
     """One of "accepted", "rejected" and "undecided". Only the first comes with findings."""
@@ -117,6 +139,7 @@ class AuditResult(Result):
     answers: list[Answer] = field(default_factory=list)
     optima: list[Optimum] = field(default_factory=list)
     round_trips: list[RoundTrip] = field(default_factory=list)
+    proofs: list[Proof] = field(default_factory=list)
     seconds: float = 0
 
     @property
@@ -126,19 +149,22 @@ class AuditResult(Result):
     @property
     def established(self) -> list[str]:
         lines = [str(finding) for finding in (*self.answers, *self.optima, *self.round_trips)]
-        limit = ["Not covered: the witness maps, and any other instance."]
-        return lines + limit * bool(self.round_trips)
+        if self.round_trips:
+            lines.append("Not covered: the witness maps, and any other instance.")
+        return lines + [line for proof in self.proofs for line in proof.lines]
 
     def to_json(self) -> dict[str, Any]:
+        about: list[RoundTrip | Proof] = [*self.round_trips, *self.proofs]
         return {
             "verdict": self.verdict,
             "directory": str(self.directory),
             "reason": self.reason,
             "established": self.established,
-            "reduction": self.round_trips[0].reduction.name if self.round_trips else None,
+            "reduction": about[0].reduction.name if about else None,
             "answers": [answer.to_json() for answer in self.answers],
             "optima": [optimum.to_json() for optimum in self.optima],
             "round_trips": [trip.to_json() for trip in self.round_trips],
+            "proofs": [proof.to_json() for proof in self.proofs],
             "seconds": round(self.seconds, 4),
         }
 

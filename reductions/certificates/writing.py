@@ -2,40 +2,46 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from instances.documents import to_document
 from instances.errors import InputError
 from instances.formats import atomic_output
+from instances.logic.clausal import as_cnf
 from instances.logic.formula import Formula
 from instances.problem import Problem, layout
 from reductions.certificates import bundle
 from reductions.certificates.trusting import is_built_in
+from reductions.proving.claims import DIRECTIONS, Claim, Scope, claim
 from reductions.reduction import Reduction
-from solvers.budget import Budget
+from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
-from solvers.proofs.justifying import justify
+from solvers.proofs.justifying import circuit_steps, justify
 from solvers.proofs.refuting import refute
 from solvers.proofs.trusted.encodings import formula_of
 from solvers.proofs.trusted.lrat import dimacs_lines, drat_lines
-from solvers.proofs.trusted.rejection import Steps, insist
+from solvers.proofs.trusted.plain import circuit_formula
+from solvers.proofs.trusted.rejection import Rejected, Steps
+from solvers.query import Query
 from solvers.run import Run
 from solvers.solution import Solution
 
 
 class BundleWriter:
-    def __init__(self, folder: Path, budget: Budget) -> None:
+    def __init__(self, folder: Path, budget: Budget, reduction: Reduction | None) -> None:
         self._folder, self._budget = folder, budget
         self._saved: dict[Problem, tuple[str, Problem]] = {}
         """For each instance, its name and the copy that an audit will read."""
         self._manifest: dict[str, Any] = {
             "format": bundle.FORMAT,
             "version": bundle.VERSION,
-            "reduction": None,
+            "reduction": reduction and {"name": reduction.name, "built_in": is_built_in(reduction)},
             "answers": {},
             "optima": [],
             "round_trips": [],
+            "proofs": [],
         }
 
     def add_solution(self, name: str, solution: Solution) -> None:
@@ -58,14 +64,29 @@ class BundleWriter:
         image = reduction.construct(self._saved[source.instance][1])
         if image != target.instance:
             # The saved source can list neighbours or members in another order, and so its image.
-            target = Solver(budget=self._budget).decide(image, confirm=False)
-            self._budget.spend(0)
+            target = self.decide(image)
         end = self._answer(f"target{suffix}", target.instance, target.witness)
-        self._manifest["reduction"] = {"name": reduction.name, "built_in": is_built_in(reduction)}
         self._manifest["round_trips"].append({"source": start, "target": end, "verdict": verdict})
 
+    def add_proof(self, reduction: Reduction, scope: Scope) -> None:
+        run, tick = Run(budget=self._budget), self._budget.spend
+        for direction in DIRECTIONS:
+            stated = claim(reduction, scope, direction, tick)
+            if direction == "forward":
+                self._manifest["proofs"].append(asdict(scope) | {"example": self._example(stated)})
+            for number, question in enumerate(stated.violations(), start=1):
+                steps = circuit_steps(stated.circuit, question, run)
+                formula = as_cnf(circuit_formula(stated.circuit, question, steps, tick), tick)
+                self._refutation(f"{direction}-{number}", formula, steps)
+
+    def decide(self, instance: Problem) -> Solution:
+        solution = Solver(budget=self._budget).decide(instance, confirm=False)
+        if solution.answer == "unknown":
+            raise OutOfBudget
+        return solution
+
     def finish(self) -> None:
-        self._write(bundle.MANIFEST, [json.dumps(self._manifest, indent=2).encode(), b"\n"])
+        self._write_json(bundle.MANIFEST, self._manifest, indent=2)
 
     def _answer(self, name: str, instance: Problem, witness: Any) -> str:
         """Save a yes if there is a witness, and otherwise a no. Gives the name that it has."""
@@ -91,13 +112,30 @@ class BundleWriter:
         }
         return name
 
+    def _example(self, stated: Claim) -> str:
+        """A yes-instance, and the values of the unknowns that place it in the proof's scope."""
+        premises = [stated.in_domain, stated.mappings[0].is_witness]
+        valuation = Query(stated.circuit, premises, Run(budget=self._budget)).solve()
+        if valuation is None:
+            raise Rejected("no yes-instance is in scope")
+        instance = valuation(stated.instance)
+        witness = instance.witness_shape.clean(valuation(stated.mappings[0].witness))
+        name = self._answer("example", instance, witness)
+        unknowns = (node for node, gate in enumerate(stated.circuit.gates) if node and gate is None)
+        self._write_json(name + bundle.STEPS, {"true": list(filter(valuation.holds, unknowns))})
+        return name
+
     def _refutation(self, name: str, formula: Formula, steps: Steps) -> None:
-        proof = refute(formula, self._budget) or []
-        insist(bool(proof), f"{name}: the formula that should have no model has one")
-        self._write(name + bundle.STEPS, [json.dumps(steps).encode(), b"\n"])
+        proof = refute(formula, self._budget)
+        if proof is None:
+            raise Rejected(f"{name}: the formula that should have no model has one")
+        self._write_json(name + bundle.STEPS, steps)
         self._write(name + bundle.FORMULA, dimacs_lines(formula))
         self._write(name + bundle.LRAT, proof)
         self._write(name + bundle.DRAT, drat_lines(proof))
+
+    def _write_json(self, name: str, data: Any, indent: int | None = None) -> None:
+        self._write(name, [json.dumps(data, indent=indent).encode(), b"\n"])
 
     def _write(self, name: str, lines: Iterable[bytes]) -> None:
         with atomic_output(self._folder / name) as file:

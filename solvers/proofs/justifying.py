@@ -1,18 +1,17 @@
 """Find the steps that make a no-instance's formula unsatisfiable, and easy to refute."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
 from instances.logic.circuit import Circuit
 from instances.logic.values import Truth
 from instances.sample import Sample
-from solvers.methods.cliques import clique_partition, grow_clique
+from solvers.methods.cliques import grow_clique
 from solvers.methods.colouring import Colouring
-from solvers.methods.hitting_kernel import Kernel
-from solvers.methods.hitting_sets import HittingSets
 from solvers.methods.subcubes import SubcubeCover
+from solvers.proofs.floors import hitting_steps
 from solvers.proofs.trusted import encodings
 from solvers.proofs.trusted.colouring import distinct_points
 from solvers.proofs.trusted.plain import verifier_circuit
@@ -35,7 +34,7 @@ def justify(instance: Any, run: Run) -> Steps:
     elif encoding == encodings.SUBCUBES:
         steps = _subcube_steps(instance.sample, encodings.covered_label(instance), instance.k, run)
     elif encoding == encodings.COVER:
-        steps = _hitting_steps(*encodings.as_cover(instance), run)
+        steps = hitting_steps(*encodings.as_cover(instance), run)
     else:
         steps = _threshold_steps(instance.sample, instance.k, run)
     return {"encoding": encoding} | steps
@@ -109,34 +108,4 @@ def _threshold_steps(sample: Sample, k: int, run: Run) -> Steps:
     fitter.within(k)
     weights = list(Counter(sample.examples).values())
     farkas = [{"examples": list(x), "multipliers": list(x.values())} for x in fitter.conflicts]
-    return {"farkas": farkas} | _hitting_steps(fitter.conflicts, weights, k, run)
-
-
-def _hitting_steps(
-    sets: Iterable[Collection[int]], weights: Sequence[int], k: int, run: Run
-) -> Steps:
-    """Floors start at what the cliques give. They rise, smallest part first, until they pass k."""
-    kernel = Kernel(sets, weights, run.budget, solving=True)
-    groups = kernel.components()
-    parts = [_part(group, weights, run) for group in groups]
-    short = k + 1 - sum(weights[x] for x in kernel.taken) - sum(part["floor"] for part in parts)
-    for group, part in zip(groups, parts, strict=True):
-        if short > 0:
-            floor = part["floor"] + short
-            if part is not parts[-1]:
-                hitting = HittingSets(group, weights, run)
-                while (lighter := hitting.within(floor - 1)) is not None:
-                    floor = sum(weights[element] for element in lighter)
-            short -= floor - part["floor"]
-            part["floor"] = floor
-    return {"dominance": kernel.steps, "parts": parts}
-
-
-def _part(sets: Sequence[Sequence[int]], weights: Sequence[int], run: Run) -> Steps:
-    neighbours: Any = {element: set() for members in sets for element in members}
-    for u, v in (members for members in sets if len(members) == 2):
-        neighbours[u].add(v)
-        neighbours[v].add(u)
-    cliques = clique_partition(neighbours, neighbours, run.budget)
-    floor = sum(sum(sorted(weights[x] for x in clique)[:-1]) for clique in cliques)
-    return {"floor": floor, "cliques": cliques}
+    return {"farkas": farkas} | hitting_steps(fitter.conflicts, weights, k, run)

@@ -34,22 +34,8 @@ def hitting_formula(
     under = formula.block(len(steps["parts"]))
     for part, is_under in zip(steps["parts"], under, strict=True):
         k -= integer(part["floor"])
-        spare, terms = part["floor"] - 1, []
-        for clique in part["cliques"]:
-            members = positions(clique, len(weights))
-            counted += members
-            tick(len(members) ** 2)
-            joined = all(frozenset(p) in family.holding[p[0]] for p in combinations(members, 2))
-            insist(joined, "two elements of a clique do not form a set")
-            # At most one is left out, so only the heaviest weight is in doubt.
-            *lighter, heaviest = sorted(weights[element] for element in members)
-            spare -= sum(lighter)
-            whole = formula.variable()
-            terms.append((heaviest, whole))
-            formula.clauses.append([whole, *(-element - 1 for element in members)])
-            formula.clauses += ([-whole, element + 1] for element in members)
-        formula.limits.append(Limit(tuple(terms), spare, (-is_under,)))
-    insist(len(set(counted)) == len(counted), "an element is counted twice")
+        counted += _limit_part(formula, family, part, is_under, tick)
+    insist(len(set(counted)) == len(counted), "an element is in two parts")
     insist(k < 0, "the floors do not add up to more than the bound")
     formula.clauses.append(under)
     return formula
@@ -66,11 +52,41 @@ def threshold_formula(sample: Sample, k: int, steps: Steps, tick: Tick) -> Formu
     return hitting_formula(sets, list(copies.values()), k, steps, tick)
 
 
+def _limit_part(
+    formula: Formula, family: "_Family", part: Steps, is_under: int, tick: Tick
+) -> Iterable[int]:
+    """Say that the part is lighter than its floor if ``is_under``, and give its elements.
+
+    Weights, times the scale, are shared out among cliques: each member gives its clique one share.
+    A hitting set leaves out at most one member, so only the last share is in doubt.
+    """
+    scale, terms = integer(part["scale"]), []
+    spare = scale * (part["floor"] - 1)
+    given: Counter[int] = Counter()
+    for share, clique in part["cliques"]:
+        members = positions(clique, len(family.weights))
+        tick(len(members) ** 2)
+        joined = all(frozenset(p) in family.holding[p[0]] for p in combinations(members, 2))
+        insist(joined, "two elements of a clique do not form a set")
+        insist(integer(share) > 0 and bool(members), "a clique is empty, or has no share")
+        for element in members:
+            given[element] += share
+        spare -= share * (len(members) - 1)
+        whole = formula.variable()
+        terms.append((share, whole))
+        formula.clauses.append([whole, *(-element - 1 for element in members)])
+        formula.clauses += ([-whole, element + 1] for element in members)
+    afforded = scale > 0 and all(x <= scale * family.weights[e] for e, x in given.items())
+    insist(afforded, "an element gives out more than its weight")
+    formula.limits.append(Limit(tuple(terms), spare, (-is_under,)))
+    return given
+
+
 class _Family:
     """Each rule swaps an element of a hitting set for one that is no heavier."""
 
     def __init__(self, sets: Iterable[Iterable[int]], weights: Sequence[int]) -> None:
-        self._weights = weights
+        self.weights = weights
         self.holding: list[set[frozenset[int]]] = [set() for _ in weights]
         """For each element, the sets that hold it."""
         for members in map(frozenset, sets):
@@ -80,7 +96,7 @@ class _Family:
         """A hitting set without the element has the other, and does as well with the element."""
         own = self.holding[element]
         insist(
-            self._weights[element] <= self._weights[other]
+            self.weights[element] <= self.weights[other]
             and frozenset((element, other)) in own
             and all(x in own or x - {other} | {element} in own for x in self.holding[other]),
             f"element {element} cannot be taken in place of {other}",
@@ -90,7 +106,7 @@ class _Family:
     def drop(self, element: int, other: int) -> None:
         """The other is in every set that the element is in."""
         insist(
-            self._weights[other] <= self._weights[element]
+            self.weights[other] <= self.weights[element]
             and other != element
             and self.holding[element] <= self.holding[other],
             f"element {element} cannot be dropped in favour of {other}",
