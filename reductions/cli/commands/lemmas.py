@@ -1,0 +1,49 @@
+from typing import Any
+
+import click
+
+from reductions.cli import EXIT_STATUS, options
+
+_COUNT = click.IntRange(min=0)
+
+
+def _complete(context: click.Context, parameter: click.Parameter, start: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    from reductions.lemmas import all_lemmas
+
+    return [id for id in all_lemmas() if id.startswith(start)] or [CompletionItem(start, "file")]
+
+
+@click.command("lemmas", short_help="Check the papers' statements, or your own, step by step.")
+@click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=_complete)
+@click.option("--list", "only_list", is_flag=True, help="Show the statements, and check nothing.")
+@click.option("--exhaustive", type=_COUNT, metavar="N", help="Every instance up to this size.")
+@click.option("--random", type=_COUNT, metavar="COUNT", help="So many random instances of each.")
+@click.option("--size", type=_COUNT, metavar="N", help="The size of the random instances.")
+@options.witnesses
+@click.option(
+    "--call-limit",
+    type=click.FloatRange(min=0.1, max=1e6),
+    default=60.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one step may take on one instance.",
+)
+@options.common
+def command(names: tuple[str, ...], only_list: bool, as_json: bool, **search: Any) -> int:
+    """Check each step of each statement; with no ID, every entry for the two papers.
+
+    ID is an id from --list, a pattern such as 'anthony-11*', file.py or file.py:ClassName.
+    The exit status is 0 when every true statement holds and every misprint is refuted.
+    """
+    from reductions.cli.output import emit, progress
+    from reductions.lemmas import check_lemmas, describe_lemmas
+
+    if only_list:
+        emit(describe_lemmas(*names), as_json)
+        return 0
+    with progress("starting") as update:
+        outcome = check_lemmas(*names, progress=update, **search)
+    emit(outcome, as_json)
+    return EXIT_STATUS[outcome.verdict]

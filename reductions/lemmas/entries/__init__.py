@@ -1,0 +1,1 @@
+"""The statements of the two papers, each misprint beside its corrected form."""

@@ -1,0 +1,129 @@
+"""What the entries range over, where that is not one of the built-in problems.
+
+Declaring each as a problem gives it small cases, random cases, shrinking and a stored form.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Annotated, Any
+
+from instances.fields import ClauseList, Elements, Integer, Kind, NumberList, SetList, Variables
+from instances.fields.kind import Context, Space
+from instances.fields.multisets import as_many_as_fit
+from instances.problem import Problem
+from instances.sample import Sample
+from reductions.lemmas.entries.common import subsets
+from reductions.lemmas.lemma import Lemma
+from solvers.capacity.tables import largest_shattered
+
+_MOST_PARTS = 4
+
+
+@dataclass(frozen=True)
+class OneOf(Kind):
+    """A parameter that is tested at each of a few values, and is not shrunk."""
+
+    values: tuple[float, ...]
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        return [Space.of(self.values)]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> float:
+        return rng.choice(self.values)
+
+
+class Variant(Kind):
+    """A number that only varies `Lemma.rng`, so that random cases of one size differ."""
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        return [Space.of([0])]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> int:
+        return rng.randrange(1, 10**6)
+
+    def simpler(self, value: int) -> Iterator[int]:
+        return iter([0] if value else [])
+
+
+class Families(SetList):
+    """Different subsets, few or many. Half of the random ones nearly meet Sauer's bound."""
+
+    def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
+        return [as_many_as_fit(list(subsets(context.universe)), limit, "function", "", False)]
+
+    def random(self, size: int, context: Context, rng: Random, density: float) -> list[Any]:
+        pool = list(subsets(context.universe))
+        if rng.random() < 0.5:
+            return rng.sample(pool, round(len(pool) ** density))
+        centre, radius = rng.choice(pool), density * size / 2 + 1
+        return [centre ^ near for near in pool if len(near) <= radius and rng.random() < 0.95]
+
+
+class FewLists(ClauseList):
+    def random(self, size: int, context: Context, rng: Random, density: float) -> list[Any]:
+        literals = [x for x in range(-size, size + 1) if x]
+        widths = [rng.randint(1, 4) for _ in range(rng.randint(1, _MOST_PARTS))] if size else []
+        return [rng.choices(literals, k=width) for width in widths]
+
+
+class FunctionClass(Problem):
+    """Functions on a few points. Each is the set of the points where it is 1."""
+
+    points: Elements
+    functions: Annotated[Any, Families()]
+
+    @cached_property
+    def tables(self) -> set[int]:
+        unit = {point: 1 << place for place, point in enumerate(self.points)}
+        return {sum(map(unit.__getitem__, function)) for function in self.functions}
+
+    @cached_property
+    def dimension(self) -> int:
+        return len(largest_shattered(self.tables, len(self.points)))
+
+
+class NormalForm(Problem):
+    """The literals of each of a few clauses, or terms."""
+
+    variables: Variables
+    parts: Annotated[Any, FewLists()]
+
+
+class Labelled(Problem):
+    sample: Sample
+
+
+class AboutSamples(Lemma):
+    over = Labelled
+    exhaustive, listing_limit = 3, 700
+    random, size = 100, 6
+
+    def accepts(self, instance: Labelled) -> bool:
+        return instance.sample.dimension > 0
+
+
+class Masses(Problem):
+    """A distribution on labelled examples: (0, 0), (0, 1), (1, 0), ... in these proportions."""
+
+    masses: Annotated[Any, NumberList(least=1)]
+
+
+class Size(Problem):
+    n: Annotated[int, Integer()]
+
+
+class Cube(Size):
+    variant: Annotated[int, Variant()] = 0
+
+
+class Degree(Size):
+    k: Annotated[int, Integer(least=1)]
+    variant: Annotated[int, Variant()] = 0
+
+
+class Experiment(Size):
+    epsilon: Annotated[float, OneOf((0.1, 0.25))]
+    delta: Annotated[float, OneOf((0.05, 0.25))]
+    variant: Annotated[int, Variant()] = 0
