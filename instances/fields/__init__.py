@@ -10,9 +10,12 @@ from typing import Annotated, Any
 
 from instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
 from instances.fields.graphs import Member, Members, SimpleGraph
+from instances.fields.incidence import holders
+from instances.fields.inequalities import InequalityList
 from instances.fields.kind import Kind
 from instances.fields.numbers import Bound, Integer, NumberList, Weights
 from instances.fields.set_systems import ElementList, SetList
+from instances.fields.triples import TripleList
 from instances.limits import MAX_PARTS
 from instances.logic import size
 from instances.logic.graphs import AnyGraph
@@ -26,8 +29,10 @@ EdgeWeights = Annotated[Mapping[Any, int], Weights(on_edges=True)]
 
 Variables = Annotated[int, VariableCount()]
 Clauses = Annotated[Sequence[Sequence[int]], ClauseList()]
+Inequalities = Annotated[Sequence[tuple[Mapping[int, int], int]], InequalityList()]
 Elements = Annotated[Any, ElementList()]
 Sets = Annotated[Sequence[AbstractSet[Any]], SetList()]
+Triples = Annotated[Sequence[Sequence[Any]], TripleList()]
 
 Number = Annotated[int, Integer()]
 Numbers = Annotated[Sequence[int], NumberList()]
@@ -39,7 +44,7 @@ Data = Annotated[Any, Kind()]
 
 __all__ = [
     "AtLeast", "AtMost", "Bound", "ClauseList", "Clauses", "Data", "DiGraph", "EdgeWeights",
-    "Elements", "Errors", "Graph", "Integer", "Kind", "LabelledClauses", "Number", "NumberList",
-    "Numbers", "Parts", "SetList", "Sets", "SimpleGraph", "Variables", "Vertex", "VertexWeights",
-    "Vertices", "Weights",
+    "Elements", "Errors", "Graph", "Inequalities", "Integer", "Kind", "LabelledClauses", "Number",
+    "NumberList", "Numbers", "Parts", "SetList", "Sets", "SimpleGraph", "Triples", "Variables",
+    "Vertex", "VertexWeights", "Vertices", "Weights", "holders",
 ]  # fmt: skip

@@ -1,0 +1,19 @@
+from typing import Any
+
+from instances.fields import Graph, Parts
+from instances.logic import Truth, every, non_edges
+from instances.problem import Problem
+from instances.shapes import Labelling
+
+
+class CliqueCover(Problem):
+    """Can the vertices be put in k cliques? A witness gives each vertex its clique's number."""
+
+    graph: Graph
+    k: Parts
+
+    def witness(self) -> Labelling:
+        return Labelling(self.graph, self.k)
+
+    def verify(self, clique: dict[Any, int]) -> Truth:
+        return every(non_edges(self.graph), lambda u, v: clique[u] != clique[v])

@@ -1,0 +1,19 @@
+from typing import Any
+
+from instances.fields import DiGraph
+from instances.logic import Truth, adjacent, all_of
+from instances.problem import Problem
+from instances.shapes import Permutation
+
+
+class DirectedHamiltonianCycle(Problem):
+    """Is there a directed cycle through every vertex once? Two opposite arcs make a cycle."""
+
+    graph: DiGraph
+
+    def witness(self) -> Permutation:
+        return Permutation(self.graph)
+
+    def verify(self, order: list[Any]) -> Truth:
+        steps = (adjacent(self.graph, order[i - 1], order[i]) for i in range(len(order)))
+        return len(order) >= 2 and all_of(steps)

@@ -1,0 +1,18 @@
+from instances.fields import Elements, Sets, holders
+from instances.logic import Truth, count, every, has
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class ExactCover(Problem):
+    """Do some of the sets hold every element exactly once? A witness is a set of positions."""
+
+    elements: Elements
+    sets: Sets
+
+    def witness(self) -> Subset:
+        return Subset(range(len(self.sets)))
+
+    def verify(self, chosen: set[int]) -> Truth:
+        options = holders(self.elements, self.sets).values()
+        return every(options, lambda places: count(has(chosen, i) for i in places) == 1)

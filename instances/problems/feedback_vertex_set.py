@@ -1,0 +1,21 @@
+from typing import Any
+
+from instances.fields import AtMost, DiGraph
+from instances.logic import Truth, acyclic, edges_of, has, not_, select, size
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class FeedbackVertexSet(Problem):
+    """Does removing at most k vertices leave a directed graph without a cycle?"""
+
+    graph: DiGraph
+    k: AtMost
+
+    def witness(self) -> Subset:
+        return Subset(self.graph)
+
+    def verify(self, removed: set[Any]) -> Truth:
+        # A cycle through a vertex also leaves it, so it is enough to drop the arcs that do.
+        kept = select(edges_of(self.graph), lambda u, v: not_(has(removed, u)))
+        return acyclic(kept, directed=True) & (size(removed) <= self.k)

@@ -1,0 +1,30 @@
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Annotated
+
+from instances.fields import Bound, NumberList
+from instances.logic import Truth, lookup, total
+from instances.problem import Problem
+from instances.shapes import Permutation
+
+
+class JobSequencing(Problem):
+    """Can (time, deadline, penalty) jobs run one by one so that the late ones cost at most k?
+
+    A witness lists the jobs' positions in the order in which they run, from time 0.
+    """
+
+    jobs: Annotated[Sequence[Sequence[int]], NumberList(width=3)]
+    k: Annotated[int, Bound(ceiling=lambda jobs: sum(penalty for _, _, penalty in jobs))]
+
+    def witness(self) -> Permutation:
+        return Permutation(range(len(self.jobs)))
+
+    def verify(self, order: list[int]) -> Truth:
+        times, deadlines, penalties = ([job[i] for job in self.jobs] for i in range(3))
+        ends = accumulate(lookup(times, job) for job in order)
+        cost = total(
+            zip(order, ends, strict=True),
+            lambda job, end: (end > lookup(deadlines, job)) * lookup(penalties, job),
+        )
+        return cost <= self.k

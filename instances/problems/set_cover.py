@@ -1,0 +1,20 @@
+from instances.fields import AtMost, Elements, Sets, holders
+from instances.logic import Truth, any_of, every, has, size
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class SetCover(Problem):
+    """Do at most k of the sets hold every element between them? A witness is a set of positions."""
+
+    elements: Elements
+    sets: Sets
+    k: AtMost
+
+    def witness(self) -> Subset:
+        return Subset(range(len(self.sets)))
+
+    def verify(self, chosen: set[int]) -> Truth:
+        options = holders(self.elements, self.sets).values()
+        covered = every(options, lambda places: any_of(has(chosen, i) for i in places))
+        return covered & (size(chosen) <= self.k)

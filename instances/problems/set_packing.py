@@ -1,0 +1,22 @@
+from typing import Annotated
+
+from instances.fields import Bound, Elements, Sets, holders
+from instances.logic import Truth, count, every, has, size
+from instances.problem import Problem
+from instances.shapes import Subset
+
+
+class SetPacking(Problem):
+    """Are at least k of the sets pairwise disjoint? A witness is a set of positions."""
+
+    elements: Elements
+    sets: Sets
+    k: Annotated[int, Bound(at_most=False, ceiling=lambda sets: len(sets) + 1)]
+
+    def witness(self) -> Subset:
+        return Subset(range(len(self.sets)))
+
+    def verify(self, chosen: set[int]) -> Truth:
+        rivals = holders(self.elements, self.sets).values()
+        disjoint = every(rivals, lambda places: count(has(chosen, i) for i in places) <= 1)
+        return disjoint & (size(chosen) >= self.k)

@@ -1,0 +1,16 @@
+from instances.hypotheses import Threshold, ZeroOneThresholds
+from instances.logic import Truth
+from instances.problem import Problem
+from instances.sample import Sample
+
+
+class ZeroOneThreshold(Problem):
+    """Does a threshold function whose weights are all 0 or 1 get every example right?"""
+
+    sample: Sample
+
+    def witness(self) -> ZeroOneThresholds:
+        return ZeroOneThresholds(self.sample)
+
+    def verify(self, hypothesis: Threshold) -> Truth:
+        return self.sample.agrees_with(hypothesis)

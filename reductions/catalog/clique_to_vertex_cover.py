@@ -1,0 +1,39 @@
+from typing import Any
+
+import networkx as nx
+
+from instances.problems import Clique, VertexCover
+from reductions.catalog.gadgets import complement
+from reductions.reduction import Reduction
+
+
+class CliqueToVertexCover(Reduction):
+    """A graph on n vertices has a clique of size k iff its complement has a vertex cover of size at
+    most n − k.
+
+    If k is more than n, the target is one edge, to be covered with no vertex.
+    """
+
+    source = Clique
+    target = VertexCover
+    reference = "Karp (1972)"
+
+    @staticmethod
+    def overhead(vertices: int) -> dict[str, int]:
+        return {"vertices": vertices + 2, "edges": vertices**2 // 2 + 1, "k": vertices}
+
+    def construct(self, instance: Clique) -> VertexCover:
+        if instance.k > len(instance.graph):
+            return VertexCover(nx.path_graph(2), 0)
+        return VertexCover(complement(instance.graph), len(instance.graph) - instance.k)
+
+    def forward(self, instance: Clique, clique: set[Any]) -> set[Any]:
+        """Take the other vertices."""
+        return set(instance.graph) - clique
+
+    def backward(self, instance: Clique, cover: set[Any]) -> set[Any]:
+        """Take the other vertices."""
+        return set(instance.graph) - cover
+
+    def example(self) -> Clique:
+        return Clique(nx.bull_graph(), 3)

@@ -1,0 +1,61 @@
+"""Pieces that several constructions share."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+from instances.fields import holders
+from instances.limits import MAX_ENTRIES, within
+from instances.logic import edges_of, graph_of, has, image, joined, non_edges, select
+
+
+def complement(graph: Any) -> Any:
+    """The graph with the same vertices and the opposite edges. Refuses if it is too large."""
+    pairs = len(graph) * (len(graph) - 1) // 2
+    if pairs > MAX_ENTRIES:
+        within(pairs - len(edges_of(graph)), MAX_ENTRIES, "edges")
+    return graph_of(graph, non_edges(graph))
+
+
+def both_ways(graph: Any) -> Any:
+    """Two opposite arcs for each edge."""
+    return joined(edges_of(graph), image(edges_of(graph), lambda u, v: (v, u)))
+
+
+def edges_at(graph: Any) -> dict[Any, frozenset[Any]]:
+    """For each vertex, the edges that it touches."""
+    edges = list(edges_of(graph))
+    return {v: frozenset(edges[i] for i in places) for v, places in holders(graph, edges).items()}
+
+
+def places_of(chosen: Any, items: Iterable[Any]) -> Any:
+    """The positions of the chosen items."""
+    listed = list(items)
+    return select(range(len(listed)), lambda place: has(chosen, listed[place]))
+
+
+def items_at(places: Any, items: Iterable[Any]) -> Any:
+    """The items at these positions."""
+    return image(select(enumerate(items), lambda place, _: has(places, place)), lambda _, x: x)
+
+
+def literals_of(variables: int) -> list[int]:
+    return [sign * variable for variable in range(1, variables + 1) for sign in (1, -1)]
+
+
+def assignment_with(true: Container[int], variables: int) -> dict[int, bool]:
+    """A variable is true if it is among these literals."""
+    return {variable: variable in true for variable in range(1, variables + 1)}
+
+
+def true_literals(assignment: dict[int, bool]) -> set[int]:
+    return {variable if value else -variable for variable, value in assignment.items()}
+
+
+def first_true_slot(clause: Iterable[int], true: Container[int]) -> int:
+    return next(slot for slot, literal in enumerate(clause) if literal in true)
+
+
+def rotated(cycle: list[Any], start: Any) -> list[Any]:
+    """The same cycle, read from this vertex."""
+    place = cycle.index(start)
+    return cycle[place:] + cycle[:place]

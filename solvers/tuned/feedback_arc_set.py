@@ -1,0 +1,13 @@
+from typing import Any
+
+from instances.logic import edges_of
+from instances.problems import FeedbackArcSet
+from solvers.methods.feedback import Feedback
+from solvers.run import No, Run
+
+
+def decide(instance: FeedbackArcSet, run: Run) -> set[Any] | No:
+    arcs = list(edges_of(instance.graph))
+    key, count = (FeedbackArcSet, instance.graph), len(arcs)
+    removed = run.remember(key, lambda: Feedback(arcs, range(count), count, run)).within(instance.k)
+    return removed if isinstance(removed, No) else {arcs[i] for i in removed}

@@ -1,0 +1,10 @@
+from typing import Any
+
+from instances.problems import HittingSet
+from solvers.methods.covering import meet_all
+from solvers.run import No, Run
+
+
+def decide(instance: HittingSet, run: Run) -> set[Any] | No:
+    key = HittingSet, instance.elements, instance.sets
+    return meet_all(key, instance.elements, lambda: instance.sets, instance.k, run)

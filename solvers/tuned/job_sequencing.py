@@ -1,0 +1,11 @@
+"""The jobs that are on time save their penalties, and the others may as well run last."""
+
+from instances.problems import JobSequencing
+from solvers.methods.deadlines import on_time
+from solvers.run import No, Run
+
+
+def decide(instance: JobSequencing, run: Run) -> list[int] | No:
+    jobs = instance.jobs
+    first = on_time(jobs, sum(penalty for _, _, penalty in jobs) - instance.k, run)
+    return first if isinstance(first, No) else list(dict.fromkeys([*first, *range(len(jobs))]))

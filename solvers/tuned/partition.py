@@ -1,0 +1,17 @@
+"""One side adds up to half of the sum."""
+
+from typing import Any
+
+from instances.problems import Partition, SubsetSum
+from solvers import derived
+from solvers.run import No, Run
+from solvers.tuned import subset_sum
+
+
+def decide(instance: Partition, run: Run) -> Any:
+    if not run.shortcuts:
+        return derived.decide(instance, run)
+    half, odd = divmod(sum(instance.numbers), 2)
+    return (
+        No("the sum is odd") if odd else subset_sum.decide(SubsetSum(instance.numbers, half), run)
+    )

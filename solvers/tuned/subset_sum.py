@@ -1,0 +1,11 @@
+from typing import Any
+
+from instances.problems import SubsetSum
+from solvers import derived
+from solvers.methods.subset_sums import adding_up_to
+from solvers.run import Run
+
+
+def decide(instance: SubsetSum, run: Run) -> Any:
+    found = adding_up_to(instance.numbers, instance.total, run.budget) if run.shortcuts else None
+    return derived.decide(instance, run) if found is None else found
