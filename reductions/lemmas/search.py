@@ -8,6 +8,7 @@ from typing import Any
 
 from instances.errors import InputError
 from instances.problem import Problem
+from reductions.checking.counterexample import family_member
 from reductions.checking.tracebacks import user_part_of_dump
 from reductions.checking.workers import Crash, Workers, cores
 from reductions.lemmas.case import Settings
@@ -156,7 +157,11 @@ def _record_crash(result: LemmaResult, crash: Crash) -> None:
 def _raise_fault(found: Findings) -> None:
     if found.fault:
         message, document = found.fault
-        raise SolverFault(message, instance_from(Problem, document))
+        # A step may have asked about any problem.
+        name = document["problem"]
+        problems = (family_member(root, name) for root in Problem.__subclasses__())
+        problem = next(problem for problem in problems if problem.problem_name == name)
+        raise SolverFault(message, instance_from(problem, document))
 
 
 def _shrink(results: list[LemmaResult], workers: Workers) -> None:

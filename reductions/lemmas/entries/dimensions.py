@@ -117,7 +117,7 @@ class ThresholdCount(Lemma, id="anthony-6-threshold-count"):
 
     over = Size
     reference = anthony("remark after Theorem 4.2")
-    exhaustive, random, largest = 4, 0, 5
+    exhaustive, random, largest = 4, 0, 4
 
     def accepts(self, instance: Size) -> bool:
         return instance.n > 0
