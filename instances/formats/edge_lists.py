@@ -92,7 +92,9 @@ def _cells(table: Rows, line: int, text: str) -> list[str]:
     """A line's cells. The dict with which networkx ends an edge is cut down to its weight."""
     if "#" in text and '"' not in text and table.separator == " ":
         text = text.partition(" #")[0]
-    attributes = _ATTRIBUTES.fullmatch(text, text.find("{")) if "{" in text else None
+    brace = text.find("{")
+    unquoted_brace = brace >= 0 and text.count('"', 0, brace) % 2 == 0
+    attributes = _ATTRIBUTES.fullmatch(text, brace) if unquoted_brace else None
     cells = table.cells(line, text[: attributes.start()] if attributes else text)
     if table.separator != " ":
         cells = [cell.strip() for cell in cells]

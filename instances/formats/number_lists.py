@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Any
 
 from instances import plain
@@ -22,14 +22,13 @@ def read_numbers(source: Source, options: Options) -> Contents:
         if text := _COMMENT.sub("", text).strip().strip("[]").strip():
             texts.append((line, text))
             source.within(len(texts) - 1, MAX_ITEMS, "lines of numbers", line)
-    headings = list(takewhile(lambda row: _is_heading(row[1]), texts))
-    if headings:
-        source.notes.append(f"line {headings[-1][0]} is taken for a heading")
-        del texts[: len(headings)]
+    headed = bool(texts) and _is_heading(texts[0][1])
+    if headed:
+        source.notes.append(f"line {texts.pop(0)[0]} is taken for a heading")
     if not texts:
         raise source.error("there is no data; expected integers")
     # Under a heading, several numbers on a line are several columns.
-    width = options.row_width or (1 if headings and len(texts) > 1 else None)
+    width = options.row_width or (1 if headed and len(texts) > 1 else None)
     rows, count = [], 0
     for line, text in texts:
         spaced = len(texts) > 1 or " " in text or '"' in text

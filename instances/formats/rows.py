@@ -49,7 +49,9 @@ class Rows:
     def _unquoted(self, number: int, line: str) -> list[str]:
         if self.separator == " ":
             line = line.replace("\t", " ")
-        lines = chain([line.rstrip(" ") + "\n"], (later + "\n" for _, later in self._lines))
+        if line.count('"') % 2 == 0:
+            line = line.rstrip(" ")
+        lines = chain([line + "\n"], (later + "\n" for _, later in self._lines))
         try:
             return next(
                 csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)

@@ -6,6 +6,7 @@ import io
 import lzma
 import re
 import sys
+import traceback
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -119,7 +120,12 @@ def opened(path: str | Path) -> Iterator[Source]:
             for magic, decompressor in _DECOMPRESSORS.items():
                 if re.match(magic, start):
                     stream = stack.enter_context(decompressor(stream))
-            yield Source(name, stream)
+            try:
+                yield Source(name, stream)
+            except MemoryError as error:
+                # Closing the file and reporting need some of what the reader's frames still hold.
+                traceback.clear_frames(error.__traceback__)
+                raise
     except EOFError:
         raise InputError(f"{name}: the compressed data ends early; the file is truncated") from None
     except (OSError, zlib.error, lzma.LZMAError) as error:

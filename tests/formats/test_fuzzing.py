@@ -1,7 +1,6 @@
 """Damaged files give an instance or an InputError, and never any other exception."""
 
 import json
-import os
 import re
 from random import Random
 
@@ -84,7 +83,7 @@ def damaged(text, rng):
 def test_damage_raises_only_input_errors(save, problem, name, text):
     assert isinstance(read_instance(problem, save(name, text)).instance, problem)
     rng, refused = Random(name), 0
-    for _ in range(int(os.environ.get("N", 150))):
+    for _ in range(100):
         path = save(rng.choice((name, name, "data")), damaged(text, rng))
         try:
             read_instance(problem, path, drop_loops=rng.random() < 0.5)

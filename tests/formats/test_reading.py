@@ -144,3 +144,11 @@ def test_the_names_of_formats_load_nothing_heavy():
     words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "dimacs" in words
     assert not {"networkx", "numpy", "scipy"}.intersection(words)
+
+
+def test_running_out_of_memory_is_reported(refusal, monkeypatch):
+    def exhausted(*arguments, **options):
+        raise MemoryError
+
+    monkeypatch.setattr("instances.formats.graphs.graph_of", exhausted)
+    assert "not enough memory" in refusal(VertexCover, "g.col", EDGE)

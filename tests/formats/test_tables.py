@@ -150,7 +150,7 @@ def test_only_what_a_spreadsheet_would_change_gets_an_apostrophe():
         "3,10,200",
         "[3, 10, 200]",
         "# sizes\n3;10;200",
-        'Parcels\nsize\n"3"\n10.0\n200',
+        'size\n"3"\n10.0\n200',
     ],
 )
 def test_ways_to_write_numbers(load, text):
@@ -162,6 +162,7 @@ def test_ways_to_write_numbers(load, text):
     [
         ("3\n1,200\n", "line 2: a comma may be part of a number"),
         ("3\n1.000\n", "line 2: expected an integer, found '1.000'"),
+        ("size\ninf\n4\n", "line 2: expected an integer, found 'inf'"),
         ("3,,4", "line 1: expected an integer, found ''"),
         ('3\n""\n4\n', "line 2: expected an integer"),
         ("#DIV/0!\n4\n", "line 1: expected an integer"),

@@ -110,7 +110,7 @@ def rows_of_numbers(rng):
 )
 def test_what_is_written_reads_back(tmp_path, monkeypatch, draw, suffixes):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    for seed in range(int(os.environ.get("N", 40))):
+    for seed in range(40):
         instance = draw(Random(seed))
         for suffix in suffixes.split():
             path = tmp_path / f"instance{suffix}"
