@@ -10,7 +10,7 @@ from instances.errors import InputError
 from instances.fields.kind import whole_number
 from instances.formats import atomic_output, read_json
 from instances.hypotheses import ClauseClassifiers, Cnfs, Dnfs, Monomials, Thresholds
-from instances.limits import MAX_ITEMS, within
+from instances.limits import MAX_ITEMS
 from instances.sample import Sample
 from instances.shapes import Shape
 from reductions.learning.arrays import column_names, rows_for
@@ -89,7 +89,8 @@ def load_model(source: str | Path) -> Model:
 def _from_json(document: dict[str, Any]) -> Model:
     name, k = parse_class(document["class"])
     variables, names, data = map(document.__getitem__, ("variables", "names", "hypothesis"))
-    within(whole_number(variables), MAX_ITEMS, "variables")
+    if not 0 <= whole_number(variables) <= MAX_ITEMS:
+        raise ValueError(f"the variables must number from 0 to {MAX_ITEMS:,}")
     if names is not None and (not isinstance(names, list) or len(names) != variables):
         raise ValueError(f"it needs a list of {variables} names")
     hypothesis: Any
@@ -100,6 +101,8 @@ def _from_json(document: dict[str, Any]) -> Model:
     else:
         parts = k if name in ("k-term-dnf", "k-clause-cnf") else len(data)
         hypothesis = _shape(name, variables, parts or 0).from_json(data)
+    if name in ("k-dnf", "k-cnf") and max(map(len, data), default=0) > (k or 0):
+        raise ValueError(f"a part has more than {k} literals")
     return Model(name, k, hypothesis, variables, names and tuple(map(str, names)))
 
 

@@ -18,7 +18,15 @@ from reductions.loading import ReductionLike, file_of, find_reduction, load_file
 from reductions.reports.result import Result
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
-from solvers.learners.decider import Learner, LearnerDecider, Round, best_of, examples_of
+from solvers.learners.decider import (
+    Learner,
+    LearnerDecider,
+    Round,
+    allowed_errors,
+    best_of,
+    examples_of,
+    sufficient_draws,
+)
 from solvers.learners.exact import exact_learner
 from solvers.learners.matrices import arrays_of
 from solvers.solution import Answer, Solution
@@ -247,12 +255,20 @@ def _decide(
         witness = checker._map("backward", instance, image, instance, target.witness)
     elif len(rounds) == decider.rounds:
         target.answer = "no"
-        target.evidence = (
-            f"no hypothesis passed in {tried}; a learner that succeeds half the time "
-            f"would miss a yes with probability 2^-{len(rounds)}"
-        )
+        target.evidence = f"no hypothesis passed in {tried}; {_risk(decider, image)}"
     target.seconds = perf_counter() - started
     source = replace(target, instance=instance, witness=witness)
     if target.answer == "yes":
         source.evidence += ", and mapped back to a checked witness"
     return LearnerDecision(source, target, rounds)
+
+
+def _risk(decider: LearnerDecider, image: Problem) -> str:
+    """What a no is worth."""
+    needed = sufficient_draws(len(examples_of(image)), allowed_errors(image))
+    miss = f"misses a yes with probability at most 2^-{decider.rounds}"
+    if callable(decider.draws):
+        return f"a learner with the stated sample complexity {miss}"
+    if decider.draws_for(image) >= needed:
+        return f"a learner that minimises the sample error {miss}"
+    return f"with fewer than {needed:,} draws a round, the chance of a missed yes has no bound"

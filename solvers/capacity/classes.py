@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb, e, floor, log2
 from operator import index
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class FunctionClass:
 
     def functions(self, budget: Budget | None = None) -> list[int]:
         """Every truth table, over the points of `domain`."""
-        flip = (1 << len(self.domain())) - 1 if self.negated else 0
+        flip = ((1 << len(self.domain())) - 1) * self.negated
         return sorted(int(table) ^ flip for table in self._tables(budget or Budget()))
 
     def deciding_labellings(self, size: int) -> Sequence[int]:
@@ -322,6 +322,11 @@ class ClauseTables(FunctionClass):
     @property
     def log2_size(self) -> float:
         return self.least_dimension
+
+    def domain(self, *_: Any) -> NoReturn:
+        raise InputError("clause-table holds every function, so it shatters all the clauses")
+
+    deciding_labellings = domain
 
 
 _CLASSES: dict[str, type[FunctionClass]] = {

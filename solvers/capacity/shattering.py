@@ -11,12 +11,11 @@ from typing import Any
 
 from instances.errors import InputError
 from instances.hypotheses import Hypothesis
-from instances.limits import within
 from instances.logic import Truth, bit, count, not_
 from instances.logic.circuit import Circuit
 from instances.logic.words import Word
 from solvers.budget import OutOfBudget
-from solvers.capacity.classes import ClauseTables, FunctionClass
+from solvers.capacity.classes import FunctionClass
 from solvers.decide import BOTH, Solver
 from solvers.query import Query
 from solvers.run import LIBRARY_NAMES, ORTOOLS, PYSAT
@@ -44,16 +43,14 @@ class Dimension:
 
 def search_dimension(functions: FunctionClass, solver: Solver) -> Dimension:
     """At a time-out, or past `MAX_LABELLINGS`, ``lower`` is below ``upper``."""
-    if isinstance(functions, ClauseTables):
-        raise InputError("clause-table holds every function, so it shatters all the clauses")
     if solver.engine == BOTH:
         raise InputError(f"the search runs on one engine; run it with {PYSAT}, then {ORTOOLS}")
     start = functions.least_dimension
-    within(start, MAX_SHATTERED, "points to shatter")
-    if not _within_reach(functions, start):
+    if not _within_reach(functions, min(start, MAX_SHATTERED)) or start > MAX_SHATTERED:
         raise InputError(
-            f"{functions.title} shatters {start} points, and checking them takes more than the "
-            f"limit of {MAX_LABELLINGS:,} labellings"
+            f"{functions.title} shatters too many points at this size: the limits are "
+            f"{MAX_SHATTERED} points and {MAX_LABELLINGS:,} labellings to check; "
+            "'reductions bounds' gives what is known of the dimension"
         )
     known = Dimension(*functions.most_dimension)
     with suppress(OutOfBudget):

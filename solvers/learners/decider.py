@@ -14,6 +14,8 @@ from instances.limits import MAX_ENTRIES, within
 from instances.problem import Problem, layout
 from instances.sample import Sample
 
+MOST_DRAWS = 1_000_000
+
 Learner = Callable[[Any], Any]
 """From an instance that holds the drawn examples to a hypothesis, or to None if it gives up."""
 
@@ -43,7 +45,7 @@ class LearnerDecider:
     rounds: int = 10
     draws: int | Callable[[int, float, float], float] | None = None
     """A number, or the learner's sample complexity as a function of n, epsilon and delta.
-    By default, enough for any learner that minimises the sample error."""
+    By default, enough for any learner that minimises the sample error, up to `MOST_DRAWS`."""
 
     def __post_init__(self) -> None:
         if self.rounds < 1 or (isinstance(self.draws, int) and self.draws < 1):
@@ -79,7 +81,7 @@ class LearnerDecider:
     def draws_for(self, instance: Problem) -> int:
         m = len(examples_of(instance))
         if self.draws is None:
-            draws = sufficient_draws(m, allowed_errors(instance))
+            draws = min(sufficient_draws(m, allowed_errors(instance)), MOST_DRAWS)
         elif callable(self.draws):
             # An error below the best plus 1/m is the best, since no example weighs less than 1/m.
             draws = ceil(self.draws(_dimension(instance), 1 / (m + 1), 1 / 2))

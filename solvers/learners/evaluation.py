@@ -6,6 +6,7 @@ from operator import and_, or_
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from instances.hypotheses import Clause, Cnf, Dnf, Hypothesis, Term, Threshold
 from solvers.learners.matrices import Bits, packed, unpacked
@@ -53,14 +54,17 @@ def values_on(hypothesis: Hypothesis, rows: Any) -> Bits:
     if isinstance(hypothesis, Term | Dnf):
         terms = hypothesis.terms if isinstance(hypothesis, Dnf) else [hypothesis]
         return unpacked([RowSets(rows).of_any(terms)], len(rows)).reshape(-1)
-    if isinstance(hypothesis, Threshold) and _adds_exactly_in_floats(hypothesis):
-        weights = np.array(hypothesis.weights, float)
-        blocks = np.array_split(rows, 1 + rows.size // _CELLS_PER_BLOCK)
-        return np.concatenate([block @ weights >= hypothesis.threshold for block in blocks])
+    if isinstance(hypothesis, Threshold) and adds_exactly_in_floats(hypothesis):
+        return weighted_sums(rows, np.array(hypothesis.weights, float)) >= int(hypothesis.threshold)
     points = packed(rows) if rows.dtype == np.bool_ else rows.tolist()
     return np.array([hypothesis.value(point) for point in points], np.bool_)
 
 
-def _adds_exactly_in_floats(function: Threshold) -> bool:
+def weighted_sums(rows: Bits, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    blocks = np.array_split(rows, 1 + rows.size // _CELLS_PER_BLOCK)
+    return np.concatenate([block @ weights for block in blocks])
+
+
+def adds_exactly_in_floats(function: Threshold) -> bool:
     numbers = [*function.weights, function.threshold]
     return all(type(x) is int for x in numbers) and sum(map(abs, numbers)) < 2**53

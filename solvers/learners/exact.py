@@ -98,9 +98,8 @@ def exact_learner(training: Problem, solver: Solver | None = None) -> Any:
     For a problem of consistency, it gives up when no hypothesis is consistent.
     """
     solver = solver or Solver()
-    if isinstance(training, ThresholdFit | MonomialFit):
-        method = fit_threshold if isinstance(training, ThresholdFit) else fit_monomial
-        fit = method(Examples.of(training.sample), solver)
+    if isinstance(training, MonomialFit):
+        fit = fit_monomial(Examples.of(training.sample), solver)
         if fit.is_open:
             raise OutOfBudget
         return fit.hypothesis
@@ -109,9 +108,12 @@ def exact_learner(training: Problem, solver: Solver | None = None) -> Any:
         training = training.replace(sample=Sample(sample.dimension, sorted(set(sample.examples))))
     elif isinstance(training, ClauseAssignment):
         training = training.replace(examples=sorted(set(training.examples)))
-    else:
+    elif not isinstance(training, ThresholdFit):
         raise InputError(f"there is no built-in learner for {training.problem_name}; pass your own")
-    solution = solver.decide(training, confirm=False)
+    if isinstance(training, ThresholdFit):
+        solution = optimize(training, solver, confirm=False).solution
+    else:
+        solution = solver.decide(training, confirm=False)
     if solution.answer == "unknown":
         raise OutOfBudget
     return solution.witness

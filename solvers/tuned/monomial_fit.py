@@ -1,0 +1,20 @@
+"""Branch and bound on sets of rows, whose cost barely grows with the number of errors."""
+
+from typing import Any
+
+from instances.problems import MonomialFit
+from solvers import derived
+from solvers.learners.evaluation import RowSets, row_set
+from solvers.learners.matrices import arrays_of
+from solvers.learners.monomial_search import better_monomials
+from solvers.run import No, Run
+
+
+def decide(instance: MonomialFit, run: Run) -> Any:
+    if not run.shortcuts:
+        return derived.decide(instance, run)
+    rows, labels = arrays_of(instance.sample)
+    found = better_monomials(
+        RowSets(rows), row_set(labels), row_set(~labels), instance.k + 1, run.budget
+    )
+    return next(found, No())
