@@ -10,7 +10,6 @@ from typing import Any
 
 from instances.documents import witness_from_document
 from instances.errors import InputError
-from instances.logic.clausal import as_cnf
 from instances.logic.formula import Formula
 from instances.logic.unknown import Valuation
 from instances.problem import Problem, layout
@@ -29,9 +28,8 @@ from reductions.loading import ProblemLike, ReductionLike
 from reductions.proving import claims
 from reductions.proving.claims import DIRECTIONS, Scope
 from solvers.budget import Budget, OutOfBudget
-from solvers.proofs.trusted.encodings import PLAIN, formula_of
+from solvers.proofs.trusted.encodings import PLAIN, formula_of, formula_of_question
 from solvers.proofs.trusted.lrat import check_refutation, dimacs_lines, drat_lines
-from solvers.proofs.trusted.plain import circuit_formula
 from solvers.proofs.trusted.rejection import Rejected, Steps, insist, integer
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -160,9 +158,9 @@ class _Auditor:
                 name = f"{direction}-{number}"
                 with _about(name):
                     steps = bundle.read_part(self._folder, name, bundle.STEPS)
-                    formula = circuit_formula(stated.circuit, question, steps, self._tick)
+                    formula = formula_of_question(stated.circuit, question, steps, self._tick)
                     proof.refutations[name] = self._refutation(
-                        name, as_cnf(formula, self._tick), steps | {"encoding": PLAIN}
+                        name, formula, steps | {"encoding": PLAIN}
                     )
         return proof
 

@@ -9,7 +9,6 @@ from typing import Any
 from instances.documents import to_document
 from instances.errors import InputError
 from instances.formats import atomic_output
-from instances.logic.clausal import as_cnf
 from instances.logic.formula import Formula
 from instances.problem import Problem, layout
 from reductions.certificates import bundle
@@ -20,9 +19,8 @@ from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
 from solvers.proofs.justifying import circuit_steps, justify
 from solvers.proofs.refuting import refute
-from solvers.proofs.trusted.encodings import formula_of
+from solvers.proofs.trusted.encodings import formula_of, formula_of_question
 from solvers.proofs.trusted.lrat import dimacs_lines, drat_lines
-from solvers.proofs.trusted.plain import circuit_formula
 from solvers.proofs.trusted.rejection import Rejected, Steps
 from solvers.query import Query
 from solvers.run import Run
@@ -76,7 +74,7 @@ class BundleWriter:
                 self._manifest["proofs"].append(asdict(scope) | {"example": self._example(stated)})
             for number, question in enumerate(stated.violations(), start=1):
                 steps = circuit_steps(stated.circuit, question, run)
-                formula = as_cnf(circuit_formula(stated.circuit, question, steps, tick), tick)
+                formula = formula_of_question(stated.circuit, question, steps, tick)
                 self._refutation(f"{direction}-{number}", formula, steps)
 
     def decide(self, instance: Problem) -> Solution:

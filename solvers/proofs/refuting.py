@@ -14,11 +14,8 @@ from solvers.engines.sat import interruptible
 
 
 def refute(formula: Formula, budget: Budget) -> list[bytes] | None:
-    """The lines of a proof, or None if the clauses are satisfiable. May raise `OutOfBudget`."""
+    """The lines of a proof, or None if the clauses are satisfiable. None of them may be empty."""
     clauses = formula.clauses
-    for number, clause in enumerate(clauses, start=1):
-        if not clause:
-            return [b"%d 0 %d 0\n" % (len(clauses) + 1, number)]
     with tempfile.TemporaryFile() as trace, Cadical195() as solver:
         # PySAT's own `with_proof` gives DRAT, which has no hints and is far slower to check.
         solver.configure({"lrat": 1, "binary": 0})

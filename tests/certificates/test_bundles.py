@@ -287,6 +287,12 @@ def test_a_wrong_answer_is_certified_as_a_violation_but_a_wrong_map_is_not():
     assert (unsaved.verdict, unsaved.certified, os.listdir()) == ("violated", False, ["wrong"])
 
 
+def test_a_violation_that_does_not_come_back_is_not_certified(monkeypatch):
+    result = check(OneColourMore, problems.Coloring(GROETZSCH, 3))
+    monkeypatch.setattr(OneColourMore, "construct", lambda self, instance: instance)
+    assert "not deterministic" in certify(result, "out").reason
+
+
 def test_a_chain_of_built_in_reductions_needs_no_definition(monkeypatch):
     from reductions.certificates import trusting
 

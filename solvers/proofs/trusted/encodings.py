@@ -1,10 +1,11 @@
 """Which encodings each problem has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from instances import problems
-from instances.logic import edges_of, non_edges
+from instances.logic import Truth, edges_of, non_edges
+from instances.logic.circuit import Circuit
 from instances.logic.clausal import as_cnf
 from instances.logic.formula import Formula
 from instances.problem import Problem
@@ -46,7 +47,20 @@ def formula_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
         formula = hitting_formula(*as_cover(instance), steps, tick)
     else:
         formula = threshold_formula(instance.sample, instance.k, steps, tick)
-    return as_cnf(formula, tick)
+    return _clausal(formula, tick)
+
+
+def formula_of_question(
+    circuit: Circuit, truths: Sequence[Truth], steps: Steps, tick: Tick
+) -> Formula:
+    """Clauses that are satisfiable if the truths can all hold."""
+    return _clausal(circuit_formula(circuit, truths, steps, tick), tick)
+
+
+def _clausal(formula: Formula, tick: Tick) -> Formula:
+    """Some checkers skip an empty clause in a DIMACS file, so it is written as x and not x."""
+    cnf = as_cnf(formula, tick)
+    return cnf if all(cnf.clauses) else Formula(1, [[1], [-1]])
 
 
 def as_colouring(instance: Any) -> tuple[int, list[list[int]], int]:
