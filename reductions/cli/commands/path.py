@@ -1,0 +1,50 @@
+from typing import Any
+
+import click
+
+from reductions.cli import options
+
+
+@click.command("path", short_help="Find a chain of reductions, or a hardness argument.")
+@click.argument("problems", metavar="[[FROM] TO]", nargs=-1)
+@click.option(
+    "--with",
+    "using",
+    multiple=True,
+    metavar="FILE.py",
+    help="Also use the reductions in this file. May be repeated.",
+)
+@click.option("-k", type=int, help="Find a chain that ends with this fixed k.")
+@click.option("--verify", is_flag=True, help="Search each step for a counterexample.")
+@click.option(
+    "--draw",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Draw the catalogue, with the chain marked, as .svg or .dot.",
+)
+@options.common
+def command(
+    problems: tuple[str, ...], using: tuple[str, ...], draw: str | None, as_json: bool, **rest: Any
+) -> int:
+    """Give the chain from FROM to TO with the least growth.
+
+    With TO alone, give the argument from SAT that it is NP-hard and, for a learning problem, what
+    follows from that and what does not. A problem is a name from 'reductions list', file.py or
+    file.py:ClassName; the reductions in its file join in.
+    """
+    if len(problems) > 2 or not (problems or draw):
+        raise click.UsageError("give TO, or FROM and TO, or --draw FILE")
+    from reductions.cli.output import emit, note, print_json, progress, users_prints_aside
+    from reductions.paths.drawing import draw_catalogue
+    from reductions.paths.finding import path
+
+    if draw and not problems:
+        draw_catalogue(draw, using=using)
+        print_json({"file": draw}) if as_json else note(f"Wrote {draw}")
+        return 0
+    with progress("checking the chain"), users_prints_aside():
+        result = path(*problems, using=using, **rest)
+        if draw:
+            draw_catalogue(draw, using=using, marked=result.steps)
+    emit(result, as_json)
+    return result.exit_status

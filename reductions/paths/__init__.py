@@ -1,0 +1,1 @@
+"""Chains through the catalogue, what they show, and its picture."""

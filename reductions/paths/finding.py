@@ -1,0 +1,119 @@
+"""The chain with the least growth between two problems, and the hardness argument from SAT."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from instances.errors import InputError
+from instances.problem import Problem, layout
+from instances.problems import Sat
+from reductions.chain import Chain
+from reductions.checking.many_searches import verify_all
+from reductions.loading import (
+    ProblemLike,
+    ReductionLike,
+    file_of,
+    find_problem,
+    find_reductions,
+    load_file,
+)
+from reductions.paths.result import PathResult
+from reductions.paths.routes import Route, routes
+from reductions.paths.trial import Trial, try_out, unsettled
+from reductions.reduction import Reduction, ready
+from reductions.registry import all_reductions, defined_in
+from solvers.budget import Budget
+
+LARGEST_FIXED_K = 50
+_RAISED_FOR_A_PRECONDITION = 8
+_MOST_TRIALS = 40
+
+
+def path(
+    first: ProblemLike,
+    second: ProblemLike | None = None,
+    /,
+    *,
+    using: Iterable[ReductionLike] = (),
+    k: int | None = None,
+    verify: bool = False,
+    timeout: float | None = None,
+    **search: Any,
+) -> PathResult:
+    """The chain from one problem to another; with one problem, its hardness argument from SAT.
+
+    ``using`` adds reductions to the catalogue, and ``k`` asks for a chain that ends with that k.
+    ``verify`` searches each step for a counterexample, with any further options of `verify`.
+
+    >>> path("vertex-cover").chain.name
+    'sat-to-3sat,3sat-to-vertex-cover'
+    """
+    budget, ends = Budget(timeout), [first] if second is None else [first, second]
+    own = own_reductions(using, ends)
+    *start, target = (_problem(name, own) for name in ends)
+    source = start[0] if start else Sat
+    _check_k(target, k)
+    steps, hardness = with_catalogue(own), not start
+    found = [x for x in routes(source, target, steps, k or 0) if k in (None, x.constant_k)]
+    route, trial = _first_sound(found, hardness, k, budget)
+    if trial.gap:
+        # A step may want a larger k than the one that the catalogue fixes first.
+        raised = routes(source, target, steps, k or _RAISED_FOR_A_PRECONDITION)
+        other = _first_sound([x for x in raised if k in (None, x.constant_k)], hardness, k, budget)
+        route, trial = (route, trial) if other[1].gap else other
+    others = [x for x in found if route and x.name != route.name]
+    result = PathResult(source, target, hardness, k, route, trial, others)
+    if verify and route and route.steps:
+        result.searches = verify_all(dict.fromkeys(route.steps), timeout=budget.timeout, **search)
+    return result
+
+
+def own_reductions(
+    using: Iterable[ReductionLike], problems: Iterable[ProblemLike] = ()
+) -> list[Reduction]:
+    """Those that are named, and those in the files of these problems."""
+    names = [using] if isinstance(using, str | type | Reduction) else list(using)
+    for problem in problems:
+        file = file_of(problem) if isinstance(problem, str) else None
+        if file and defined_in(load_file(file), Reduction):
+            names.append(file)
+    found = [reduction for name in names for reduction in find_reductions(name)]
+    return [step for x in found for step in (x.steps if isinstance(x, Chain) else [x])]
+
+
+def with_catalogue(own: list[Reduction]) -> list[Reduction]:
+    steps = [*map(ready, all_reductions().values()), *own]
+    return list({type(step): step for step in steps}.values())
+
+
+def _problem(name: ProblemLike, own: list[Reduction]) -> type[Problem]:
+    """A user's problem goes by its name too, once one of their reductions brings it."""
+    brought = {x.problem_name: x for step in own for x in (step.source, step.target)}
+    problem = brought.get(name) if isinstance(name, str) else None
+    problem = problem or find_problem(name)
+    if not (isinstance(problem, type) and issubclass(problem, Problem)):
+        raise InputError(f"expected a problem or its name, got {name!r:.80}")
+    return problem
+
+
+def _check_k(target: type[Problem], k: int | None) -> None:
+    if k is not None and layout(target).parameter is None:
+        raise InputError(f"{target.problem_name} has no k to fix; leave out -k")
+    if k is not None and not 0 <= k <= LARGEST_FIXED_K:
+        raise InputError(f"k must be from 0 to {LARGEST_FIXED_K}, but is {k}")
+
+
+def _first_sound(
+    ranked: list[Route], hardness: bool, k: int | None, budget: Budget
+) -> tuple[Route | None, Trial]:
+    """The first chain that shows no gap; failing that, the first of all, with its gap."""
+    failed: list[tuple[Route | None, Trial]] = []
+    for route in ranked[:_MOST_TRIALS]:
+        if route.constant_k is None and not unsettled(route, hardness):
+            return route, Trial()
+        trial = try_out(route, hardness, budget)
+        if not trial.gap and k is not None and trial.parameters != {k}:
+            trial.gap = f"the chain declares k ≤ {k}, but gives {sorted(trial.parameters)}"
+        if not trial.gap:
+            return route, trial
+        failed.append((route, trial))
+    return failed[0] if failed else (None, Trial())

@@ -1,0 +1,78 @@
+"""Send small instances along a chain, to see whether each step takes what the one before gives."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from random import Random
+
+from instances.errors import InputError
+from instances.generators.exhaustive import small_instances
+from instances.generators.random_instances import random_instance
+from instances.problem import Problem, layout, text_of
+from reductions.checking.round_trip import Checker, Found
+from reductions.checking.search import CALL_LIMIT
+from reductions.checking.watchdog import Watchdog, ticking
+from reductions.paths.routes import Route
+from reductions.reduction import Reduction
+from solvers.budget import Budget
+from solvers.decide import Solver
+
+_LISTED, _RANDOM_SIZES = 20, (2, 2, 3, 3, 3, 4, 4, 5)
+
+
+@dataclass
+class Trial:
+    tried: int = 0
+    gap: str | None = None
+    """Why the chain does not take every instance."""
+    parameters: set[int] = field(default_factory=set)
+    """The values of k that came out."""
+
+
+def unsettled(route: Route, whole_source: bool) -> list[Reduction]:
+    """The steps with a precondition that the step before does not declare under ``ensures``.
+
+    The first step's counts only if the chain must take every instance of its source.
+    """
+    before = [None, *(getattr(step, "ensures", None) for step in route.steps)]
+    pairs = list(zip(route.steps, before, strict=False))[not whole_source :]
+    return [step for step, ensured in pairs if step.precondition not in (None, ensured)]
+
+
+def try_out(route: Route, whole_source: bool, budget: Budget) -> Trial:
+    trial, watchdog = Trial(), Watchdog(budget, CALL_LIMIT)
+    checkers = [Checker(step, Solver(), watchdog) for step in route.steps]
+    parameter = layout(route.target).parameter
+    with ticking(watchdog.tick):
+        for start in _instances(route.source):
+            instance = start
+            for checker in checkers:
+                step = checker.reduction
+                try:
+                    if checker.accepts(instance):
+                        instance = checker.construct(instance)
+                        continue
+                    if checker is checkers[0] and not whole_source:
+                        break
+                    fault = f"does not take what it is given ({step.precondition})"
+                except Found as found:
+                    fault = f"fails ({found.counterexample.message})"
+                shown = text_of(start).replace("\n", "; ")
+                trial.gap = f"{step.name} {fault} when {start.problem_name} starts with {shown}"
+                return trial
+            else:
+                trial.tried += 1
+                trial.parameters |= {getattr(instance, parameter)} if parameter else set()
+    return trial
+
+
+def _instances(problem: type[Problem]) -> list[Problem]:
+    """Degenerate ones, on which preconditions tend to fail, and a few others."""
+    rng = Random(0)
+    found: list[Problem | None] = []
+    with suppress(InputError):
+        listed = list(islice(small_instances(problem, 2, limit=30), 500))
+        found += listed[:: 1 + len(listed) // _LISTED]
+    with suppress(InputError):
+        found += (random_instance(problem, size, rng) for size in _RANDOM_SIZES)
+    return [instance for instance in found if instance is not None]
