@@ -30,20 +30,28 @@ def _complete(context: click.Context, parameter: click.Parameter, start: str) ->
     metavar="SECONDS",
     help="How long one step may take on one instance.",
 )
+@options.report
 @options.common
-def command(names: tuple[str, ...], only_list: bool, as_json: bool, **search: Any) -> int:
+def command(
+    names: tuple[str, ...], only_list: bool, report: str | None, as_json: bool, **search: Any
+) -> int:
     """Check each step of each statement; with no ID, every entry for the two papers.
 
     ID is an id from --list, a pattern such as 'anthony-11*', file.py or file.py:ClassName.
     The exit status is 0 when every true statement holds and every misprint is refuted.
     """
-    from reductions.cli.output import emit, progress
+    from reductions.cli.output import emit, progress, save_views
     from reductions.lemmas import check_lemmas, describe_lemmas
 
+    if only_list and report:
+        raise click.UsageError(
+            "--list checks nothing, so it has no report; leave out one of the two"
+        )
     if only_list:
         emit(describe_lemmas(*names), as_json)
         return 0
     with progress("starting") as update:
         outcome = check_lemmas(*names, progress=update, **search)
     emit(outcome, as_json)
+    save_views(outcome, report)
     return EXIT_STATUS[outcome.verdict]
