@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import count, islice
 from math import inf
 from pathlib import Path
@@ -12,7 +13,9 @@ from typing import Any
 
 from instances.errors import InputError
 from reductions.generation import generate
+from reductions.learning.separation_plot import INCHES, draw
 from reductions.loading import find_reduction
+from reductions.reports.plots import rendered, save_plot
 from reductions.reports.result import Result
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
@@ -55,11 +58,12 @@ class SeparationResult(Result):
     timings: list[Timing]
     finished: bool
 
-    def save_plot(self, destination: str | Path) -> None:
+    def write_plot(self, destination: str | Path) -> None:
         """As SVG, PNG or PDF, by the name's ending."""
-        from reductions.learning.separation_plot import save
+        save_plot(partial(draw, self), INCHES, destination)
 
-        save(self, destination)
+    def to_svg(self) -> str:
+        return rendered(partial(draw, self), INCHES, "svg").decode()
 
     def to_json(self) -> dict[str, Any]:
         data = asdict(self)

@@ -1,29 +1,12 @@
 """The two learners' times against the size of the sample, on logarithmic axes."""
 
-from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from instances.formats import atomic_output
-from reductions.generation.sweep_plot import _SETTINGS, _UNDATED, plot_format
 
 if TYPE_CHECKING:
     from reductions.learning.separating import SeparationResult
 
+INCHES = 7.5, 4.6
 _SHORTEST = 1e-5
-
-
-def save(result: "SeparationResult", destination: str | Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    format, picture = plot_format(destination), BytesIO()
-    with rc_context(_SETTINGS):
-        figure = Figure(figsize=(7.5, 4.6), layout="constrained")
-        draw(result, figure)
-        figure.savefig(picture, format=format, dpi=130, metadata=_UNDATED[format])
-    with atomic_output(destination) as file:
-        file.buffer.write(picture.getvalue())
 
 
 def draw(result: "SeparationResult", figure: Any) -> None:

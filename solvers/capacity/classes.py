@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
-from instances.errors import InputError
+from instances.errors import InputError, TooLarge
 from instances.hypotheses import Clause, Dnf, Dnfs, Term, Threshold
 from instances.limits import MAX_ITEMS, within
 from instances.logic import Truth, any_of, bit, count
@@ -362,7 +362,8 @@ def _merged(some: Tables, others: Tables, budget: Budget) -> Tables:
     budget.spend(10 + (len(some) + len(others)) / 50)
     both = np.sort(np.concatenate([some, others]))
     distinct: Tables = both[np.append(True, both[1:] != both[:-1])]
-    within(len(distinct), MAX_FUNCTIONS, "functions or more")
+    if len(distinct) > MAX_FUNCTIONS:
+        raise TooLarge(f"the class has more functions than the limit of {MAX_FUNCTIONS:,}")
     return distinct
 
 

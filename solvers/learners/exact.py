@@ -10,12 +10,13 @@ from instances.hypotheses import ClauseClassifiers, Dnf, Dnfs, Monomials, Thresh
 from instances.problem import Problem
 from instances.problems import ClauseAssignment, KClauseCnf, KTermDnf, MonomialFit, ThresholdFit
 from instances.sample import Sample
-from solvers.budget import OutOfBudget
+from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
 from solvers.learners.elimination import learn_monomial
 from solvers.learners.error_bounds import ErrorBounds
 from solvers.learners.evaluation import RowSets, row_set
 from solvers.learners.examples import Examples, Fit
+from solvers.learners.linear import disjoint_conflicts
 from solvers.learners.local_search import improving_dnfs, smoothed_thresholds, walked_assignment
 from solvers.learners.monomial_search import better_monomials
 from solvers.optimum import optimize
@@ -23,16 +24,15 @@ from solvers.run import AUTO
 
 BOTH_LABELS = "points that carry both labels"
 _FIRST_WORK = 100_000
+_QUICK_PROGRAM = 2_000
 
 
 def fit_threshold(examples: Examples, solver: Solver) -> Fit:
     constant = 2 * examples.labels.sum() < len(examples)
     fit = Fit(examples, Threshold([0] * examples.variables, int(constant)))
     with suppress(OutOfBudget):
-        if solver.budget.timeout is not None:
-            for function in smoothed_thresholds(examples, solver.budget):
-                fit.offer(function)
-        fit.at_least(examples.unavoidable_errors, BOTH_LABELS)
+        if solver.budget.timeout is not None or len(examples) > _QUICK_PROGRAM:
+            _bracket_threshold(fit, solver.budget)
         if fit.is_open:
             best = optimize(ThresholdFit(examples.sample, 0), solver)
             if best.at.witness is not None:
@@ -117,6 +117,19 @@ def exact_learner(training: Problem, solver: Solver | None = None) -> Any:
     if solution.answer == "unknown":
         raise OutOfBudget
     return solution.witness
+
+
+def _bracket_threshold(fit: Fit, budget: Budget) -> None:
+    """Quick bounds from both sides, to fall back on if the exact search does not finish."""
+    with suppress(OutOfBudget), budget.limited(budget.seconds_left / 2):
+        for function in smoothed_thresholds(fit.examples, budget):
+            fit.offer(function)
+    # A sample with few examples for its dimension is likely to be separable.
+    if fit.is_open and budget.timeout and len(fit.examples) > 2 * fit.examples.variables:
+        with suppress(OutOfBudget), budget.limited(budget.seconds_left / 3):
+            for lower in disjoint_conflicts(fit.examples.sample, budget):
+                fit.at_least(lower, "disjoint sets of examples that cannot be separated")
+    budget.spend(0)
 
 
 def _search_monomials(fit: Fit, solver: Solver) -> None:

@@ -1,6 +1,6 @@
 """Good hypotheses, found quickly and without a guarantee, for the exact methods to start from."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
@@ -13,6 +13,7 @@ from solvers.learners.evaluation import RowSets, row_set
 from solvers.learners.examples import Examples
 from solvers.learners.monomial_search import better_monomials
 
+_NOISE = 0.01
 _WORK_PER_TERM = 5_000
 _MOST_CELLS = 4_000_000
 _MOST_WEIGHTS = 1_000
@@ -52,13 +53,16 @@ def improving_dnfs(examples: Examples, k: int, budget: Budget, rng: Random) -> I
 
 
 def walked_assignment(examples: Examples, budget: Budget, rng: Random) -> ClauseClassifier:
-    """Flip a variable of a wrong example, mostly the one that leaves the fewest errors."""
+    """From each variable's commoner sign, flip variables of wrong examples when that costs nothing,
+    and now and then when it does."""
     listed = list(examples.copies.items())
-    true = {rng.choice((v, -v)) for v in range(1, examples.variables + 1)}
     places = defaultdict(set)
-    for place, ((clause, _), _) in enumerate(listed):
+    votes: Counter[int] = Counter()
+    for place, ((clause, label), copies) in enumerate(listed):
         for literal in clause:
             places[abs(literal)].add(place)
+            votes[literal if label else -literal] += copies
+    true = {v if votes[v] > votes[-v] else -v for v in range(1, examples.variables + 1)}
 
     def is_wrong(place: int) -> bool:
         clause, label = listed[place][0]
@@ -72,18 +76,27 @@ def walked_assignment(examples: Examples, budget: Budget, rng: Random) -> Clause
 
     wrong = set(filter(is_wrong, range(len(listed))))
     errors = fewest = sum(listed[place][1] for place in wrong)
-    best = set(true)
+    best, trail, waiting = set(true), set[int](), list[int]()
     with suppress(OutOfBudget), budget.limited(work=min(20_000 + 1_000 * len(listed), 5e6)):
         while wrong:
-            variables = [abs(x) for x in listed[rng.choice(list(wrong))][0][0]]
-            budget.spend(5 + len(places[variables[0]]) + len(wrong) / 100)
-            flipped = min(variables, key=change) if rng.random() < 0.9 else variables[0]
-            errors += change(flipped)
+            waiting = waiting or rng.sample(list(wrong), len(wrong))
+            if (place := waiting.pop()) not in wrong:
+                continue
+            variables = [abs(x) for x in listed[place][0][0]]
+            budget.spend(5 + len(places[variables[0]]))
+            amount, flipped = min((change(v), v) for v in variables)
+            if rng.random() < _NOISE:
+                amount = change(flipped := rng.choice(variables))
+            elif amount > 0:
+                continue
+            errors += amount
+            trail.symmetric_difference_update((flipped, -flipped))
             true.symmetric_difference_update((flipped, -flipped))
             wrong.difference_update(places[flipped])
             wrong.update(filter(is_wrong, places[flipped]))
             if errors < fewest:
-                best, fewest = set(true), errors
+                best ^= trail
+                trail, fewest = set(), errors
     return ClauseClassifier({v: v in best for v in range(1, examples.variables + 1)})
 
 

@@ -112,3 +112,14 @@ def test_the_separation_stops_growing_past_the_limit_and_draws_its_plot(run):
     assert "improper: 2-cnf" in picture and "stopped at" in picture
     assert run("separation", "--plot", "plot.txt").status == run("separation", "clause").status == 2
     assert run("separation", "--timeout", 0).status == 3
+
+
+def test_check_via_a_learner(run):
+    Path("c5.col").write_text("p edge 5 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\n")
+    Path("broken.py").write_text("def learner(training):\n    return 1 / 0\n")
+    asked = "check", "coloring-to-k-clause-cnf", "c5.col", "-k"
+    for k, answer in ((3, "yes"), (2, "no")):
+        outcome = run(*asked, k, "--via-learner", "--json")
+        assert (outcome.status, outcome.json["source"]["answer"]) == (0, answer)
+    outcome = run(*asked, 3, "--learner", "broken.py")
+    assert outcome.status == 2 and "ZeroDivisionError" in outcome.err

@@ -12,6 +12,8 @@ from solvers.budget import Budget
 from solvers.decide import Solver
 from solvers.learners.evaluation import values_on
 from solvers.learners.examples import Examples
+from solvers.learners.linear import disjoint_conflicts
+from solvers.learners.matrices import sample_of
 from solvers.learners.methods import fit_class
 from solvers.learners.shortening import shortened
 
@@ -228,3 +230,11 @@ def test_shortening_recovers_the_planted_formula_and_small_weights():
 def test_bad_input_is_named(arguments, options, complaint):
     with pytest.raises(InputError, match=complaint):
         learn(*arguments, **options)
+
+
+def test_disjoint_conflicts_never_overstate_the_errors():
+    for seed in range(12):
+        rows, labels = random_sample(seed, m=10 * seed)
+        fewest = (class_values("threshold", rows) != labels).sum(axis=1).min()
+        lower = max(disjoint_conflicts(sample_of(rows, labels), Budget()), default=0)
+        assert fewest / 6 <= lower <= fewest  # A conflict has at most n + 2 examples.

@@ -34,8 +34,8 @@ def command(
     CLASS is 2-term-dnf (the default), 3-clause-cnf or clause-assignment.
     """
     from reductions.cli.output import emit, note, progress
-    from reductions.generation.sweep_plot import plot_format
     from reductions.learning.separating import separation
+    from reductions.reports.plots import plot_format
 
     if plot:
         plot_format(plot)
@@ -49,8 +49,9 @@ def command(
             timeout=timeout,
             progress=update,
         )
-    emit(result, as_json)
+    if plot != "-":
+        emit(result, as_json)
     if plot and result.timings:
-        result.save_plot(plot)
+        result.write_plot(plot)
         note(f"saved the plot in {plot}")
     return 0 if result.finished else EXIT_STATUS["undecided"]
