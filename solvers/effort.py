@@ -9,7 +9,7 @@ from random import Random
 from statistics import median
 from typing import Any, NamedTuple
 
-from pysat.solvers import Cadical195, Glucose4
+from pysat.solvers import Cadical195, Glucose4, Minisat22
 
 from instances.errors import InputError
 from instances.logic.clausal import SumEncoder
@@ -22,10 +22,11 @@ from solvers.engines.sat import interruptible
 from solvers.run import PYSAT, Run
 from solvers.solution import Answer, SolverFault
 
-CADICAL, GLUCOSE = "cadical", "glucose"
-SOLVERS = {CADICAL: Cadical195, GLUCOSE: Glucose4}
+CADICAL, GLUCOSE, MINISAT = "cadical", "glucose", "minisat"
+SOLVERS = {CADICAL: Cadical195, GLUCOSE: Glucose4, MINISAT: Minisat22}
+USUAL_SOLVERS = CADICAL, GLUCOSE
 _FIRST_SLICE, _LONGEST_SLICE = 1_000, 32_000
-_WORK_PER_CONFLICT, _WORK_PER_CLAUSE = 15, 5
+_WORK_PER_CONFLICT, _WORK_PER_CLAUSE = 10, 5
 
 
 class Effort(NamedTuple):
@@ -68,6 +69,7 @@ def measure(
 ) -> Effort:
     """Solve the encoding, with its variables, signs and clauses shuffled, in at most cap conflicts.
 
+    Glucose looks at the cap only when it restarts, so it may run well past it, and even finish.
     With a budget the solver is restarted now and then to look at it, which changes the count.
     """
     check_solver(solver)

@@ -16,7 +16,7 @@ from reductions.generation.exporting import FORMAT, digest_of, encoding_of
 from reductions.generation.through import mapped, reduction_from
 from reductions.loading import ProblemLike, ReductionLike, find_problem
 from reductions.reduction import Reduction
-from reductions.registry import problem_named, reduction_named
+from reductions.registry import all_problems, reduction_named
 from reductions.reports.result import Result
 from reductions.reports.solutions import Solved
 from solvers.decide import WITNESS_EVIDENCE
@@ -110,9 +110,10 @@ def _rebuilt(
         if not named["built_in"]:
             raise InputError(f"name the file that defines {named['name']} with --through")
         through = [reduction_named(step) for step in named["name"].split(",")]
-    kind = (
-        problem_named(stored["instance"]["problem"]) if problem is None else find_problem(problem)
-    )
+    name = stored["instance"]["problem"]
+    kind = all_problems().get(name) if problem is None else find_problem(problem)
+    if kind is None:
+        raise InputError(f"name the file that defines {name} with --problem")
     instance = from_document(kind, stored["instance"])
     reduction = None if through is None else reduction_from(kind, through)
     subject = instance if reduction is None else reduce(reduction, instance)

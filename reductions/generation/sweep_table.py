@@ -26,7 +26,7 @@ def view(result: HardnessResult) -> Any:
     lines = [f"Median conflicts. In brackets: runs stopped at {limit}, which count as censored."]
     for size, (low, high) in result.transitions.items():
         where = f"{low:.2f}" if low == high else f"{low:.2f} to {high:.2f}"
-        lines.append(f"With {size:,} {result.unit}, half are yes at {result.density_unit} {where}.")
+        lines.append(f"With {size:,} {result.unit}, half are yes at density {where}.")
     parts: list[Any] = [cell(result.title), grid, *map(cell, lines)]
     if result.disagreements:
         changed = f"{result.reduction} changed the answer of {result.disagreements:,} instances"

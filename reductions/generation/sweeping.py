@@ -37,7 +37,7 @@ def hardness(
     answer: str | None = None,
     through: ReductionLike | None = None,
     samples: int = 20,
-    solvers: Sequence[str] = tuple(effort.SOLVERS),
+    solvers: Sequence[str] = effort.USUAL_SOLVERS,
     max_conflicts: int = 100_000,
     timeout: float | None = None,
     seed: int = 0,

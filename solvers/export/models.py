@@ -36,7 +36,7 @@ def _literals(text: str, format: str) -> list[int]:
     """The "v" lines of the SAT and MaxSAT competitions, or bare literals as MiniSat writes."""
     lines = [line.strip() for line in text.splitlines()]
     values = [line[1:].strip() for line in lines if line[:2] in ("v ", "v\t")]
-    if format != CNF and values and all(re.fullmatch("[01]+", line) for line in values):
+    if format != CNF and values and all(re.fullmatch("1|[01]{2,}", line) for line in values):
         # MaxSAT solvers print one digit a variable, and may print a better model later.
         return [v if digit == "1" else -v for v, digit in enumerate(values[-1], start=1)]
     values = values or list(filter(_LITERALS.fullmatch, lines))

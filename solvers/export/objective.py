@@ -108,6 +108,8 @@ class _BestBound(Goal):
         if offset < (0 if self._sign > 0 else sum(weight for weight, _ in terms)):
             return None  # The sum could take the bound below its least value.
         formula.limits.remove(limits[0])
+        while formula.variables in variables:
+            formula.variables -= 1
         return Objective(terms, self._least + offset, self._sign)
 
 

@@ -22,7 +22,7 @@ def threshold(k: int) -> float:
 def regular(request: Request, rng: Random) -> Draft:
     """Planted and near-regular, without short cycles, and balanced between the colours."""
     size, k = request.size, _colours(request)
-    need(k >= 2 and size >= 2 * k * k, "k of at least 2, and at least 2k² vertices")
+    need(k >= 2 and size >= 5 * k, "k of at least 2, and at least 5 vertices a colour")
     amount = row_count(request.density_or(_PAST_THRESHOLD * threshold(k)) * size / 2)
     patterns = list(islice(cycle(combinations(range(k), 2)), amount))
     ends = Counter(chain(*patterns))
@@ -58,7 +58,7 @@ def mycielski(request: Request, rng: Random) -> Draft:
     order, edges = 2, [(0, 1)]
     for depth in layers:
         row_count(len(edges) * (2 * depth - 1) + order)
-        base = list(edges)
+        base = list(edges) if depth > 1 else []
         for start in range(order, depth * order, order):
             edges += [(start + u, start - order + v) for a, b in base for u, v in ((a, b), (b, a))]
         edges += [(depth * order, (depth - 1) * order + v) for v in range(order)]

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from inspect import signature
 from random import Random
 from typing import Any
@@ -14,6 +16,16 @@ from instances.limits import MAX_ENTRIES, MAX_ITEMS, within
 
 PREFIX = "networkx:"
 _EXAMPLE = f"'{PREFIX}random_regular_graph(d=5)'"
+_OWN_ARGUMENTS = f"leave out the size, and give all arguments, as in '{PREFIX}hypercube_graph(4)'"
+_TRIAL_SIZES = 4, 6
+_FAILURES = (
+    nx.NetworkXException,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
 
 GraphGenerator = Callable[..., Any]
 
@@ -32,17 +44,28 @@ def family_of(
 ) -> Family:
     """A parameter ``n`` that is left open gets the size, and ``seed`` a random number."""
 
+    def make(size: int, seed: int) -> Any:
+        accepted = signature(generator)
+        call = accepted.bind_partial(*arguments, **keywords or {})
+        for parameter, value in (("n", size), ("seed", seed)):
+            if parameter in accepted.parameters and value:
+                call.arguments.setdefault(parameter, value)
+        return generator(*call.args, **call.kwargs)
+
+    @cache
+    def n_counts_vertices() -> bool:
+        """For a hypercube it is the dimension, and a size in its place would fill the memory."""
+        with suppress(*_FAILURES):
+            small, larger = (len(make(size, 1)) for size in _TRIAL_SIZES)
+            return (small, larger) == _TRIAL_SIZES or small == larger
+        return True
+
     def draw(request: Request, rng: Random) -> Draft:
+        if request.size and not n_counts_vertices():
+            raise InputError(f"the n of {name} is not its number of vertices; {_OWN_ARGUMENTS}")
         try:
-            accepted = signature(generator)
-            call = accepted.bind_partial(*arguments, **keywords or {})
-            for parameter, value in (("n", request.size), ("seed", rng.getrandbits(32))):
-                if parameter in accepted.parameters and value:
-                    call.arguments.setdefault(parameter, value)
-            graph = generator(*call.args, **call.kwargs)
-        except (nx.NetworkXException, ArithmeticError, AttributeError, LookupError) as error:
-            raise InputError(f"{name} failed: {error}") from None
-        except (TypeError, ValueError) as error:
+            graph = make(request.size, 1 + rng.getrandbits(31))
+        except _FAILURES as error:
             raise InputError(f"{name} failed: {error}; give arguments as in {_EXAMPLE}") from None
         return _draft(graph, name, request)
 
@@ -55,8 +78,7 @@ def _draft(graph: Any, name: str, request: Request) -> Draft:
         raise InputError(f"{name} gives {type(graph).__name__}, not a graph")
     if request.size and len(graph) != request.size:
         raise InputError(
-            f"{name} gives {len(graph):,} vertices, not {request.size:,}; leave out the size, and "
-            f"give the generator's own arguments as in {_EXAMPLE}"
+            f"{name} gives {len(graph):,} vertices, not {request.size:,}; {_OWN_ARGUMENTS}"
         )
     within(len(graph), MAX_ITEMS, "vertices")
     within(graph.number_of_edges(), MAX_ENTRIES, "edges")

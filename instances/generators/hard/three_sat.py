@@ -21,7 +21,7 @@ def xor(request: Request, rng: Random) -> Draft:
     if request.answer == NO:
         need(3 * amount >= 2 * size - 2, "at least 2.67 clauses a variable to answer no")
         return _contradictory(size, amount, rng)
-    rows = wire(size, [(0, 0, 0)] * amount, [evenly(range(size), 3 * amount)], rng, girth=4)
+    rows = parity.regular_system(size, amount, rng)
     return Draft(size, _clauses(rows, False), labels=[0] * size, parameters={"equations": amount})
 
 
@@ -88,8 +88,8 @@ def _clauses(rows: list[list[int]], odd: bool) -> list[Row]:
 
 
 FAMILIES = (
-    Family("xor", xor, (YES, NO)),
     Family("tseitin", tseitin, (NO,), has_density=False),
+    Family("xor", xor, (YES, NO)),
     Family("balanced", balanced, (YES,)),
     Family("planted", planted, (YES,)),
     Family("random", random, ()),

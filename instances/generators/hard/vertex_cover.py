@@ -150,8 +150,8 @@ def _amount(request: Request) -> int:
 
 
 FAMILIES = (
-    Family("regular-rb", regular_rb, (YES, NO)),
     Family("tseitin", tseitin, (NO,), has_density=False),
+    Family("regular-rb", regular_rb, (YES, NO)),
     Family("model-rb", model_rb, (YES, NO)),
     Family("planted", planted, (YES,)),
     Family("random", random, ()),

@@ -11,8 +11,8 @@ from random import Random
 from instances.generators.hard.family import need
 
 _TRIES_PER_SLOT = 200
-_SPARE_WORK = 1_500_000
-"""Rows that may be looked at in repairs, beyond a few for each row."""
+_WORK_PER_ROW, _MOST_WORK = 1_000, 1_500_000
+"""Rows that repairs may look at. Where there is no room, they would otherwise go on in vain."""
 
 
 def evenly(items: Iterable[int], amount: int) -> list[int]:
@@ -58,7 +58,7 @@ class _Wiring:
         for number, row in enumerate(rows):
             for item in row:
                 self._rows_with[item].append(number)
-        self._work_left = _SPARE_WORK + 4 * len(rows)
+        self._work_left = min(_WORK_PER_ROW * len(rows), _MOST_WORK) + 4 * len(rows)
 
     def affordable_girth(self) -> int:
         """Looking for longer cycles than this would cost more than a constant for each row."""

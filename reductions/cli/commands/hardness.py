@@ -71,10 +71,10 @@ def _expanded(part: str) -> list[Decimal]:
 @click.option(
     "--solver",
     "solvers",
-    type=click.Choice(["cadical", "glucose"], case_sensitive=False),
+    type=click.Choice(["cadical", "glucose", "minisat"], case_sensitive=False),
     multiple=True,
     default=["cadical", "glucose"],
-    help="[default: both]",
+    help="May be repeated.  [default: cadical and glucose]",
 )
 @click.option(
     "--max-conflicts", default=100_000, show_default=True, help="Stop a run here, as censored."

@@ -1,0 +1,190 @@
+from collections import Counter, defaultdict
+from contextlib import suppress
+from itertools import combinations
+from random import Random
+
+import networkx as nx
+import pytest
+
+from instances.generators.hard.family import Unsuitable
+from instances.generators.hard.wiring import evenly, wire
+from reductions import InputError
+from reductions.generation import families, generate
+from solvers.effort import USUAL_SOLVERS, Median, measure
+from tests.generation import oracles
+
+PROBLEMS = ("3sat", "coloring", "set-splitting", "vertex-cover")
+EVERY_FAMILY = [
+    (problem, family.name, answer)
+    for problem in PROBLEMS
+    for family in families(problem)
+    for answer in family.answers or ("yes", "no")
+]
+
+
+def assert_right(made, size, answer, oracle):
+    assert oracles.size(made.instance) == size
+    assert made.answer == answer == oracle(made.instance)
+    assert made.witness is None if answer == "no" else oracles.holds(made.instance, made.witness)
+
+
+@pytest.mark.parametrize(("problem", "family", "answer"), EVERY_FAMILY)
+def test_every_family_gives_the_answer_asked_for(problem, family, answer):
+    for size in (18, 19, 20, 21, 34) if family != "random" else (19,):
+        made = generate(problem, size, family=family, answer=answer, seed=size)
+        assert_right(made, size, answer, oracles.by_other_solvers)
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_every_possible_tiny_request_is_met(problem, answer):
+    smallest_no = {"3sat": 1, "coloring": 4, "set-splitting": 5, "vertex-cover": 2}[problem]
+    for size in range(1, 9):
+        if answer == "no" and size < smallest_no:
+            with pytest.raises(InputError, match=f"a no-instance needs at least {smallest_no}"):
+                generate(problem, size, answer=answer)
+        else:
+            made = generate(problem, size, answer=answer, seed=size)
+            assert_right(made, size, answer, oracles.brute_force)
+
+
+@pytest.mark.parametrize(
+    ("problem", "bounds"),
+    [("coloring", range(1, 6)), ("vertex-cover", (0, 1, 7, 11, 16, 17, 18, 20))],
+)
+def test_any_bound_is_met(problem, bounds):
+    for k in bounds:
+        for answer in ("yes", "no"):
+            assert_right(
+                made := generate(problem, 22, k=k, answer=answer),
+                22,
+                answer,
+                oracles.by_other_solvers,
+            )
+            assert made.instance.k == k
+        for family in families(problem):
+            for answer in family.answers:
+                with suppress(Unsuitable):
+                    made = generate(problem, 22, k=k, answer=answer, family=family.name, seed=k)
+                    assert_right(made, 22, answer, oracles.by_other_solvers)
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_default_is_harder_than_uniform_planting(problem):
+    size, factor = {"vertex-cover": (90, 3), "3sat": (120, 10)}.get(problem, (165, 4))
+    like = generate(problem, size).parameters
+    options = {key: like[key] for key in ("k", "density")} if problem == "vertex-cover" else {}
+
+    def conflicts(solver, cap, **options):
+        made = [generate(problem, size, seed=seed, **options).instance for seed in range(5)]
+        return Median.of([measure(x, solver, Random(0), cap) for x in made]).conflicts
+
+    for solver in USUAL_SOLVERS:
+        goal = factor * int(conflicts(solver, 10_000, family="planted", **options) + 1)
+        assert conflicts(solver, goal) >= goal
+
+
+def rank_over_gf2(rows):
+    pivots = {}
+    for row in rows:
+        while row and row.bit_length() in pivots:
+            row ^= pivots[row.bit_length()]
+        if row:
+            pivots[row.bit_length()] = row
+    return len(pivots)
+
+
+def is_solved_as_linear_system(instance):
+    """Read each clause as "an odd number of my literals is true", and try to eliminate."""
+    left = [sum(1 << abs(x) for x in clause) for clause in instance.clauses]
+    right = [sum(x > 0 for x in clause) % 2 for clause in instance.clauses]
+    return rank_over_gf2(left) == rank_over_gf2(a | b for a, b in zip(left, right, strict=True))
+
+
+def test_gaussian_elimination_cracks_xor_but_not_balanced():
+    assert is_solved_as_linear_system(generate("3sat", 200, family="xor").instance)
+    balanced = generate("3sat", 200, family="balanced").instance
+    assert not is_solved_as_linear_system(balanced)
+    assert len({frozenset(map(abs, clause)) for clause in balanced.clauses}) == 800
+
+
+@pytest.mark.parametrize("family", ["xor", "balanced"])
+def test_signs_say_nothing_about_the_witness(family):
+    made = generate("3sat", 200, family=family)
+    counts = Counter(x for clause in made.instance.clauses for x in clause)
+    assert all(counts[v] == counts[-v] for v in range(1, 201))
+    assert 70 < sum(made.witness.values()) < 130
+    assert len(made.instance.clauses) <= 5 * 200
+
+
+def test_clauses_of_one_equation_are_scattered():
+    places = defaultdict(list)
+    for place, clause in enumerate(generate("3sat", 200).instance.clauses):
+        places[frozenset(map(abs, clause))].append(place)
+    assert sum(found[-1] - found[0] < 40 for found in places.values()) < 5
+
+
+def test_neither_names_nor_degrees_give_the_cover_away():
+    made = generate("vertex-cover", 1000)
+    graph, free = made.instance.graph, set(range(1000)) - made.witness
+    assert len({v % 5 for v in free}) == 5
+    assert 70 < sum(v < 500 for v in free) < 130
+    mean = sum(degree for _, degree in graph.degree) / 1000
+    assert sum(graph.degree[v] for v in free) / len(free) == pytest.approx(mean, rel=0.01)
+    assert list(graph.edges) == sorted(graph.edges)
+
+
+def test_regular_colouring_has_even_degrees_and_no_short_cycles():
+    made = generate("coloring", 240)
+    degrees = [degree for _, degree in made.instance.graph.degree]
+    assert max(degrees) - min(degrees) <= 1
+    assert nx.girth(made.instance.graph) >= 5
+    assert set(Counter(made.witness.values()).values()) == {80}
+    assert 50 < sum(made.witness[v] == v % 3 for v in range(240)) < 110
+
+
+def test_wiring_keeps_degrees_and_shares_no_pair():
+    pool = evenly(range(60), 240)
+    rows = wire(60, [(0, 0, 0)] * 80, [pool], Random(1))
+    assert Counter(item for row in rows for item in row) == Counter(pool)
+    assert len({frozenset(pair) for row in rows for pair in combinations(row, 2)}) == 240
+
+
+def test_large_parity_formula_is_contradictory_by_its_stated_reason():
+    for family in ("xor", "tseitin"):
+        equations = Counter(
+            (frozenset(map(abs, clause)), sum(x > 0 for x in clause) % 2)
+            for clause in set(generate("3sat", 1000, answer="no", family=family).instance.clauses)
+        )
+        assert set(equations.values()) == {4}
+        uses = Counter(v for variables, _ in equations for v in variables)
+        assert len(uses) == 1000 and all(count % 2 == 0 for count in uses.values())
+        assert sum(odd for _, odd in equations) % 2 == 1
+
+
+@pytest.mark.parametrize(
+    ("problem", "options", "message"),
+    [
+        ("clique", {"size": 9}, "no hard families for clique"),
+        ("3sat", {}, "give a size"),
+        ("3sat", {"size": -1}, "give a size"),
+        ("3sat", {"size": 10**9}, "more than the limit"),
+        ("3sat", {"size": 9, "k": 3}, "has no k"),
+        ("3sat", {"size": 9, "answer": "maybe"}, "must be 'yes' or 'no'"),
+        ("3sat", {"size": 9, "family": "nope"}, "choose from tseitin, xor"),
+        ("3sat", {"size": 9, "family": "tseitin", "answer": "yes"}, "only no-instances"),
+        ("3sat", {"size": 9, "family": "tseitin", "density": 3}, "no density"),
+        ("3sat", {"size": 3, "family": "xor"}, "xor needs at least 6"),
+        ("3sat", {"size": 9, "density": float("nan")}, "density must be"),
+        ("3sat", {"size": 9, "density": 0.2, "answer": "no"}, "gave no no-instance"),
+        ("3sat", {"size": 9, "effort": 0}, "positive number of seconds"),
+        ("3sat", {"size": 9, "family": "networkx:path_graph"}, "a graph is no instance"),
+        ("coloring", {"size": 9, "k": 0}, "k must be from 1"),
+        ("vertex-cover", {"size": 9, "k": 9}, "one less than the size"),
+        ("vertex-cover", {"size": 9, "k": 8, "answer": "no"}, "needs at least 10"),
+        ("vertex-cover", {"size": 10**5, "k": 10**5 - 2}, "more than the limit"),
+    ],
+)
+def test_bad_requests_name_the_cause(problem, options, message):
+    with pytest.raises(InputError, match=message):
+        generate(problem, **options)
