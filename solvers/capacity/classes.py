@@ -323,10 +323,11 @@ class ClauseTables(FunctionClass):
     def log2_size(self) -> float:
         return self.least_dimension
 
-    def domain(self, *_: Any) -> NoReturn:
+    def domain(self) -> NoReturn:
         raise InputError("clause-table holds every function, so it shatters all the clauses")
 
-    deciding_labellings = domain
+    def deciding_labellings(self, size: int) -> NoReturn:
+        self.domain()
 
 
 _CLASSES: dict[str, type[FunctionClass]] = {
