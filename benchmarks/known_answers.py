@@ -29,7 +29,9 @@ def judge(row, run):
         if row.quantity == "max_independent_set":
             expected = int(re.match(r"\d+", sides[0]["instance"])[0]) - expected
         bounds = [side.get("bounds") or (None, None) for side in sides]
-        wrong = any((low or 0) > expected or (high is not None and high < expected) for low, high in bounds)
+        wrong = any(
+            (low or 0) > expected or (high is not None and high < expected) for low, high in bounds
+        )
         wrong |= run.status == 0 and any(side["optimum"] != expected for side in sides)
     return "WRONG" if wrong else "right" if run.status == 0 else "undecided", seconds
 
@@ -42,7 +44,11 @@ def main():
     parser.add_argument("--only", default="", help="a regular expression for file names")
     parser.add_argument("--timeout", type=float)
     arguments = parser.parse_args()
-    chosen = [x for x in rows(arguments.folder, *arguments.tiers) if re.search(arguments.only, str(x.path))]
+    chosen = [
+        x
+        for x in rows(arguments.folder, *arguments.tiers)
+        if re.search(arguments.only, str(x.path))
+    ]
     failed = 0
     for row in chosen:
         limit = arguments.timeout or TIME_LIMITS[row.tier]
@@ -53,7 +59,8 @@ def main():
         failed += outcome == "WRONG" or (not passed and row.tier != "stretch")
         sides = " + ".join(f"{x:.2f}" for x in seconds)
         print(
-            f"{row.path.name:26}{row.tier:9}{outcome:10}{run.seconds:7.2f} s{run.megabytes:6.0f} MB  {sides}",
+            f"{row.path.name:26}{row.tier:9}{outcome:10}{run.seconds:7.2f} s",
+            f"{run.megabytes:5.0f} MB  {sides}",
             run.err.strip() if outcome == "WRONG" else "",
             flush=True,
         )

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
 
 from instances import plain
+from instances.display import Displayable
 from instances.errors import InputError, InvalidInstance, NotAWitness
 from instances.fields.inference import kind_for
 from instances.fields.kind import Context, Kind
@@ -16,7 +17,7 @@ from instances.shapes import Shape
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
-class Problem:
+class Problem(Displayable):
     """A decision problem. Its objects are immutable instances.
 
     Declare the data as annotated fields, and write `witness` and `verify`. Both solvers, JSON,

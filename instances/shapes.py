@@ -1,8 +1,9 @@
 """What a witness looks like, before the verifier says whether it is a good one."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
-from itertools import combinations, islice, permutations, product
+from functools import partial
+from itertools import combinations, permutations, product
 from math import perm, prod
 from operator import index
 from random import Random
@@ -42,12 +43,13 @@ class Shape:
         """A witness made of unknowns, which can stand for every member of the family."""
         raise NotImplementedError
 
-    def shorter(self) -> list["Shape"]:
-        """Families within this one for whose members `unknown` only has an equivalent.
+    def exact_unknowns(self) -> list[Callable[[Circuit], Any]]:
+        """Ways to make unknown witnesses that, between them, stand for each member as it is.
 
-        A solver needs no more than that, but a map can tell them apart.
+        `unknown` may have only an equivalent of a member. That is enough for a solver, but a map
+        can tell the two apart.
         """
-        return []
+        return [self.unknown]
 
     def members(self, limit: int) -> Iterator[Any] | None:
         """The whole family, or None if it has more members than the limit."""
@@ -333,9 +335,12 @@ class Together(Shape):
     def unknown(self, circuit: Circuit) -> tuple[Any, ...]:
         return tuple(shape.unknown(circuit) for shape in self.parts)
 
-    def shorter(self) -> list[Shape]:
-        options = product(*([shape, *shape.shorter()] for shape in self.parts))
-        return [Together(*parts) for parts in islice(options, 1, None)]
+    def exact_unknowns(self) -> list[Callable[[Circuit], Any]]:
+        def make(makers: Iterable[Callable[[Circuit], Any]], circuit: Circuit) -> tuple[Any, ...]:
+            return tuple(maker(circuit) for maker in makers)
+
+        options = product(*(shape.exact_unknowns() for shape in self.parts))
+        return [partial(make, makers) for makers in options]
 
     def members(self, limit: int) -> Iterator[tuple[Any, ...]] | None:
         families = []

@@ -32,3 +32,8 @@ from .certificates.audit import audit as audit
 from .certificates.certify import CertifyResult as CertifyResult
 from .certificates.certify import certify as certify
 from .certificates.findings import AuditResult as AuditResult
+from . import generation as generation
+from . import learning as learning
+from . import lemmas as lemmas
+from .lemmas import Lemma as Lemma
+from .lemmas import check_lemmas as check_lemmas

@@ -133,5 +133,5 @@ def checked_witness(instance: Problem, found: Any) -> Any:
 
 def _names(engines: str) -> str:
     return " and ".join(
-        LIBRARY_NAMES.get(name, "exact presolve rules") for name in engines.split("+")
+        LIBRARY_NAMES.get(name, "our own exact method") for name in engines.split("+")
     )

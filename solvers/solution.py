@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from instances.display import Displayable
 from instances.problem import Problem, layout, summary_of
 
 Answer = Literal["yes", "no", "unknown"]
@@ -20,7 +21,7 @@ class SolverFault(RuntimeError):
 
 
 @dataclass(slots=True)
-class Solution:
+class Solution(Displayable):
     instance: Problem
     answer: Answer
     evidence: str

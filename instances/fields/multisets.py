@@ -1,6 +1,6 @@
 """Spaces of small collections: all ways to pick a few clauses, sets or examples from a pool."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, combinations, combinations_with_replacement, islice
 from math import comb
 from random import Random
@@ -8,6 +8,9 @@ from typing import Any
 
 from instances.fields.kind import Space
 from instances.plain import counted
+
+_MOST_WITH_REPEATS, _LONGEST_WITH_REPEATS = 4_000, 4
+"""Longer lists with repeats are many, and add little to the lists without."""
 
 
 def multisets(pool: Sequence[Any], sizes: Sequence[int], scope: str, repeats: bool = True) -> Space:
@@ -24,7 +27,9 @@ def multisets(pool: Sequence[Any], sizes: Sequence[int], scope: str, repeats: bo
 def as_many_as_fit(pool: Sequence[Any], limit: int, noun: str, what: str, repeats: bool) -> Space:
     """The choices of 0, 1, 2, ... entries, for as long as they number at most the limit."""
     most, length = 0, 1
-    while most < len(pool) + repeats:
+    if repeats:
+        limit = min(limit, _MOST_WITH_REPEATS)
+    while most < (min(len(pool) + 1, _LONGEST_WITH_REPEATS) if repeats else len(pool)):
         length += _ways(len(pool), most + 1, repeats)
         if length > limit and most:
             break
@@ -32,6 +37,12 @@ def as_many_as_fit(pool: Sequence[Any], limit: int, noun: str, what: str, repeat
     amount = f"every choice of {noun}s" if most == len(pool) and not repeats else None
     scope = f"{amount or 'up to ' + counted(most, noun)} {what}".strip()
     return multisets(pool, range(most + 1), scope, repeats)
+
+
+def draw(pool: Sequence[Any], amount: int, rng: Random) -> Collection[Any]:
+    """Different entries at random; for a few, several times faster than ``rng.sample``."""
+    chosen = dict.fromkeys([pool[int(rng.random() * len(pool))] for _ in range(amount)])
+    return chosen if len(chosen) == amount else rng.sample(pool, amount)
 
 
 def _ways(options: int, size: int, repeats: bool) -> int:

@@ -183,7 +183,8 @@ class Weights(Kind):
         return [key for key, _ in entries(keys)]
 
     def clean(self, value: Any, context: Context) -> Any:
-        require(isinstance(value, Mapping), f"expected a dict of weights, got {value!r:.80}")
+        if not isinstance(value, Mapping):
+            raise InvalidInstance(f"expected a dict of weights, got {value!r:.80}")
         either_way = self.on_edges and not context.universe.is_directed()
         weights, one = {}, Integer(self.least)
         for key in self._keys(context):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 from typing import Any
 
 from instances import plain
 from instances.errors import InvalidInstance
 from instances.fields.kind import Context, Kind, Space, sequence, without_runs
-from instances.fields.multisets import as_many_as_fit
+from instances.fields.multisets import as_many_as_fit, draw
 from instances.limits import MAX_ITEMS, within
 from instances.logic import not_, require
 from instances.logic import size as size_of
@@ -68,7 +68,7 @@ class SetList(Kind):
         universe = context.universe
         if type(value) is not Possible:
             value = sequence(value, "a sequence of sets")
-        if type(value) is Possible or Possible in map(type, value):
+        if type(value) is Possible or Possible in set(map(type, value)):
             for members, present in entries_of(value):
                 require(not_(present) | self._fits(size_of(members)), "a set has the wrong size")
                 Subset(universe).clean(members)
@@ -77,6 +77,8 @@ class SetList(Kind):
             sets, known = tuple(map(frozenset, value)), frozenset(universe)
         except TypeError as error:
             raise InvalidInstance(f"expected a sequence of sets: {error}") from None
+        if known.issuperset(chain(*sets)) and all(map(self._fits, set(map(len, sets)))):
+            return sets
         for number, members in enumerate(sets, start=1):
             if not members <= known:
                 stranger = plain.in_order(members - known)[0]
@@ -111,7 +113,7 @@ class SetList(Kind):
         fewest, most = self.sets_per_element
         amount = round((fewest + density * (most - fewest)) * size) if widths else 0
         elements = list(context.universe)
-        return [rng.sample(elements, rng.choice(widths)) for _ in range(amount)]
+        return [draw(elements, width, rng) for width in rng.choices(widths, k=amount)]
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         amount = size if entries is None else entries

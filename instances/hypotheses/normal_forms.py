@@ -1,16 +1,18 @@
 """Clauses, terms, and their conjunctions and disjunctions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from random import Random
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from instances.errors import NotAWitness
 from instances.hypotheses.base import Hypothesis, name_of
-from instances.logic import Truth, all_of, any_of, require
+from instances.logic import Truth, require
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Valuation
+from instances.logic.values import Bit
 from instances.logic.words import Word, ones
 from instances.sample import Sample
 from instances.shapes import Shape, expect, fits
@@ -103,7 +105,11 @@ class Cnf(NormalForm[Clause]):
         return self.parts
 
     def value(self, point: Any) -> Truth:
-        return all_of([clause.value(point) for clause in self.parts])
+        result: Truth = True
+        for clause in self.parts:
+            if (result := result & clause.value(point)) is False:
+                break
+        return result
 
 
 class Dnf(NormalForm[Term]):
@@ -117,7 +123,26 @@ class Dnf(NormalForm[Term]):
         return self.parts
 
     def value(self, point: Any) -> Truth:
-        return any_of([term.value(point) for term in self.parts])
+        result: Truth = False
+        for term in self.parts:
+            if (result := result | term.value(point)) is True:
+                break
+        return result
+
+
+@dataclass
+class _EitherConstant(Hypothesis):
+    """An unknown formula over no variables, where no part can stand for a missing one."""
+
+    is_first: Bit
+    first: Hypothesis
+    second: Hypothesis
+
+    def value(self, point: Any) -> Truth:
+        return self.is_first == self.first.value(point)
+
+    def substitute(self, valuation: Valuation) -> Hypothesis:
+        return self.first if valuation(self.is_first) else self.second
 
 
 class NormalForms(Shape):
@@ -143,11 +168,17 @@ class NormalForms(Shape):
         return self.form(witness.parts)
 
     def unknown(self, circuit: Circuit) -> Any:
-        words = (Word.fresh(circuit, self._width) for _ in range(2 * self._k))
-        return self.form([self.part(word, next(words)) for word in words])
+        """A part that holds x and ¬x stands for a missing one."""
+        if self._k and not self._width:
+            return _EitherConstant(Bit.fresh(circuit), self.form([]), self.form([self.part()]))
+        return self._with_parts(self._k, circuit)
 
-    def shorter(self) -> list[Shape]:
-        return [type(self)(self._sample, parts) for parts in range(self._k)]
+    def exact_unknowns(self) -> list[Callable[[Circuit], Any]]:
+        return [partial(self._with_parts, parts) for parts in range(self._k, -1, -1)]
+
+    def _with_parts(self, parts: int, circuit: Circuit) -> Any:
+        words = (Word.fresh(circuit, self._width) for _ in range(2 * parts))
+        return self.form([self.part(word, next(words)) for word in words])
 
     def members(self, limit: int) -> Iterator[Any] | None:
         if not fits(4, self._width * self._k + 1, 3 * limit):
@@ -211,7 +242,7 @@ class Monomials(Shape):
         return self._formulas.clean(Dnf([witness])).terms[0]
 
     def unknown(self, circuit: Circuit) -> Any:
-        return self._formulas.unknown(circuit).terms[0]
+        return self._formulas.exact_unknowns()[0](circuit).terms[0]
 
     def members(self, limit: int) -> Iterator[Term] | None:
         formulas = self._formulas.members(limit)

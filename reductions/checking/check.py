@@ -99,9 +99,9 @@ def solve(
 
 def reduce(reduction: ReductionLike, instance: Problem) -> Any:
     """The target instance."""
-    checker = _checker(find_reduction(reduction), instance, Solver())
+    checker = checker_for(find_reduction(reduction), instance, Solver())
     try:
-        _require_precondition(checker, instance)
+        require_precondition(checker, instance)
         return checker.construct(instance)
     except Found as found:
         failure = found.counterexample
@@ -127,7 +127,7 @@ def check(
     """
     started = perf_counter()
     solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1)
-    checker = _checker(find_reduction(reduction), instance, solver)
+    checker = checker_for(find_reduction(reduction), instance, solver)
     length = length_of(instance)
     checker.witnesses = witnesses or (MANY_WITNESSES if length <= _SMALL_LENGTH else 1)
     checker.rng, checker.confirm = Random(seed), True
@@ -137,9 +137,9 @@ def check(
         try:
             cases: list[tuple[Problem, Solution | None]] = [(instance, None)]
             if optimum:
-                source, cases = _around_optimum(checker, instance)
+                source, cases = around_optimum(checker, instance)
             else:
-                _require_precondition(checker, instance)
+                require_precondition(checker, instance)
             for case, solution in cases:
                 trips.append(
                     checker.run(case, solution, length <= _THOROUGH_LENGTH, (witness, None))
@@ -153,21 +153,21 @@ def check(
     return _result(checker, source if optimum else trips[0].source or source, trips, started)
 
 
-def _checker(reduction: Reduction, instance: Problem, solver: Solver) -> Checker:
+def checker_for(reduction: Reduction, instance: Problem, solver: Solver) -> Checker:
     if not isinstance(instance, reduction.source):
         expected = reduction.source.__name__
         raise InputError(f"{reduction.name} takes an instance of {expected}, not {instance!r:.80}")
     return Checker(reduction, solver, Watchdog(solver.budget))
 
 
-def _around_optimum(
+def around_optimum(
     checker: Checker, instance: Problem
 ) -> tuple[Solution, list[tuple[Problem, Solution | None]]]:
     best = optimize(instance, checker.solver)
     solutions = [best.at, best.past]
     accepted = [x for x in solutions if x and checker.accepts(x.instance)]
     if not accepted:
-        _require_precondition(checker, best.solution.instance)
+        require_precondition(checker, best.solution.instance)
     return best.solution, [(solution.instance, solution) for solution in accepted]
 
 
@@ -210,7 +210,7 @@ def _with_optimum(target: Solution, past: Solution | None) -> Solution:
     return replace(target, optimum=best, bounds=bounds, evidence=evidence, seconds=seconds)
 
 
-def _require_precondition(checker: Checker, instance: Problem) -> None:
+def require_precondition(checker: Checker, instance: Problem) -> None:
     if checker.accepts(instance):
         return
     reduction = checker.reduction

@@ -9,6 +9,7 @@ from textwrap import indent, shorten
 from typing import Any, Literal
 from zlib import crc32
 
+from instances.display import Displayable
 from instances.documents import from_document, to_document, witness_from_document
 from instances.formats import atomic_output
 from instances.problem import Problem, size_of, summary_of, text_of
@@ -20,7 +21,7 @@ _LONGEST_LINE = 1500
 
 
 @dataclass
-class Counterexample:
+class Counterexample(Displayable):
     kind: Kind
     message: str
     instance: Problem
@@ -73,6 +74,12 @@ class Counterexample:
         self.replay = shlex.join(
             ["reductions", "verify", address_of(reduction), "--from", self.file]
         )
+
+    def save_svg(self, destination: str | Path) -> None:
+        """Draw both instances, with the witness."""
+        from reductions.reports.web.figures import save_counterexample_svg
+
+        save_counterexample_svg(self, destination)
 
     def to_json(self) -> dict[str, Any]:
         return {

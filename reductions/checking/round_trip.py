@@ -133,14 +133,14 @@ class Checker:
             self.announce(instance, "a verifier")
         source = trip.source = trip.source or self.decide(instance)
         target = trip.target = self.decide(image)
-        _compare(source, target)
+        compare_answers(source, target)
         if self.witnesses == 1 and source.answer == "no" == target.answer:
             return
         sources, targets = self._gather(source, given[0]), self._gather(target, given[1])
         trip.all_witnesses = True
         if self._maps["forward"]:
             for witness in sources.found:
-                mapped = self._map("forward", instance, instance, image, witness)
+                mapped = self.map_witness("forward", instance, instance, image, witness)
                 trip.forward += 1
                 if target.answer == "unknown":
                     _settle(target, mapped, "forward")
@@ -148,12 +148,12 @@ class Checker:
             trip.all_witnesses &= sources.complete
         if self._maps["backward"]:
             for witness in targets.found:
-                mapped = self._map("backward", instance, image, instance, witness)
+                mapped = self.map_witness("backward", instance, image, instance, witness)
                 trip.backward += 1
                 if source.answer == "unknown":
                     _settle(source, mapped, "backward")
             trip.all_witnesses &= targets.complete
-        _compare(source, target)
+        compare_answers(source, target)
 
     def _inspect(self, instance: Problem, image: Problem) -> None:
         again = self.construct(instance)
@@ -176,7 +176,7 @@ class Checker:
                     witnesses.found.insert(0, solution.instance.witness_shape.clean(given))
         return witnesses
 
-    def _map(
+    def map_witness(
         self, kind: Kind, instance: Problem, start: Problem, end: Problem, witness: Any
     ) -> Any:
         result = None
@@ -221,7 +221,7 @@ def blame_definition(error: BaseException, instance: Problem) -> Counterexample:
     return _raised(error, instance, "a problem's definition").counterexample
 
 
-def _compare(source: Solution, target: Solution) -> None:
+def compare_answers(source: Solution, target: Solution) -> None:
     if source.answer == "no" and target.answer == "yes":
         message = "the source instance is a no, but the constructed instance is a yes."
         found = Counterexample("unsound", message, source.instance, target_witness=target.witness)

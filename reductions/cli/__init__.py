@@ -1,6 +1,7 @@
 """The command line. Each module in ``commands`` holds one command, and imports little until run."""
 
 import os
+import shlex
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -57,7 +58,8 @@ def main() -> NoReturn:
 def run(arguments: list[str]) -> int:
     """Run a command, and give its exit status."""
     try:
-        return int(cli.main(arguments, prog_name="reductions", standalone_mode=False) or 0)
+        typed = shlex.join(["reductions", *arguments])
+        return int(cli.main(arguments, "reductions", standalone_mode=False, obj=typed) or 0)
     except click.ClickException as error:
         error.show()
         return _BAD_INPUT

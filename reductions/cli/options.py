@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import isnan
+from os.path import dirname, isdir
 from typing import Any
 
 import click
@@ -32,6 +33,13 @@ def _room_for_a_bundle(context: click.Context, parameter: click.Parameter, value
         from reductions.certificates.staging import require_room
 
         require_room(value)
+    return value
+
+
+def _in_a_folder(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    """Refuse a file that cannot be written before the work, not after."""
+    if value is not None and not isdir(dirname(value) or "."):
+        raise click.BadParameter(f"the folder of {value} does not exist")
     return value
 
 
@@ -90,6 +98,27 @@ certify = click.option(
     callback=_room_for_a_bundle,
     metavar="DIR",
     help="Save evidence that 'reductions audit' can check, in a new or empty folder.",
+)
+report = click.option(
+    "--report",
+    type=click.Path(dir_okay=False),
+    callback=_in_a_folder,
+    metavar="FILE.html",
+    help="Also write a self-contained web page.",
+)
+svg = click.option(
+    "--svg",
+    type=click.Path(dir_okay=False),
+    callback=_in_a_folder,
+    metavar="FILE.svg",
+    help="Draw the counterexample, if there is one.",
+)
+junit = click.option(
+    "--junit",
+    type=click.Path(dir_okay=False),
+    callback=_in_a_folder,
+    metavar="FILE",
+    help="Also write JUnit XML.",
 )
 common = together(engine, timeout, jobs, seed, as_json)
 

@@ -8,6 +8,8 @@ from io import TextIOWrapper
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from instances.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,6 +28,25 @@ def emit(result: "Result", as_json: bool, notes: Sequence[str] = ()) -> None:
         print_json(result.to_json() | ({"notes": list(notes)} if notes else {}))
     else:
         show(result, *(f"Note: {line}" for line in notes))
+
+
+def save_views(
+    result: Any, report: str | None, svg: str | None = None, notes: Sequence[str] = ()
+) -> None:
+    """Write the page and the picture that were asked for."""
+    if report:
+        from instances.formats import atomic_output
+        from reductions.reports.web.page import page
+
+        with atomic_output(report) as file:
+            file.write(page(result, click.get_current_context().obj, notes))
+    if svg:
+        results = getattr(result, "results", [getattr(result, "result", result)])
+        found = next((x.counterexample for x in results if x.counterexample), None)
+        if found:
+            found.save_svg(svg)
+        else:
+            note(f"there is no counterexample, so {svg} was not written")
 
 
 def print_json(data: dict[str, Any]) -> None:

@@ -10,9 +10,9 @@ from typing import Any
 from instances.errors import InputError
 from instances.plain import counted
 from instances.problem import Problem
-from reductions.checking.check import _around_optimum, _checker, _require_precondition
+from reductions.checking.check import around_optimum, checker_for, require_precondition
 from reductions.checking.counterexample import Counterexample
-from reductions.checking.round_trip import Checker, Found, _compare
+from reductions.checking.round_trip import Checker, Found, compare_answers
 from reductions.checking.watchdog import ticking
 from reductions.loading import ReductionLike, file_of, find_reduction, load_file
 from reductions.reports.result import Result
@@ -136,7 +136,7 @@ def decide_via_learner(
         decider,
     ):
         try:
-            _require_precondition(checker, instance)
+            require_precondition(checker, instance)
             return _decide(checker, decider, instance, seed)
         except Found as found:
             raise InputError(f"the reduction is faulty: {found.counterexample}") from None
@@ -166,18 +166,18 @@ def check_via_learner(
             cases: list[tuple[Problem, Solution | None]] = [(instance, None)]
             settled = True
             if optimum:
-                best, cases = _around_optimum(checker, instance)
+                best, cases = around_optimum(checker, instance)
                 settled = best.answer != "unknown"
             else:
-                _require_precondition(checker, instance)
+                require_precondition(checker, instance)
             for case, solution in cases:
                 decisions.append(decision := _decide(checker, decider, case, seed))
                 direct.append(solution or checker.solver.decide(case))
                 if decision.answer == "yes":
-                    _compare(direct[-1], decision.target)
+                    compare_answers(direct[-1], decision.target)
                 elif decision.answer == "no" and direct[-1].answer == "yes":
                     # A solver must say whether the learner missed or the reduction is at fault.
-                    _compare(direct[-1], checker.solver.decide(decision.target.instance))
+                    compare_answers(direct[-1], checker.solver.decide(decision.target.instance))
             finished = settled
         except Found as found:
             counterexample = found.counterexample
@@ -200,7 +200,7 @@ def _prepared(
     timeout: float | None,
 ) -> Iterator[tuple[Checker, LearnerDecider]]:
     solver = Solver(engine, Budget(timeout))
-    checker = _checker(find_reduction(reduction), instance, solver)
+    checker = checker_for(find_reduction(reduction), instance, solver)
     if not checker.reduction.defines("backward"):
         raise InputError(f"{checker.reduction.name} has no backward map to check a yes with")
     train: Learner = partial(exact_learner, solver=solver)
@@ -252,7 +252,7 @@ def _decide(
         target.answer, target.witness = "yes", rounds[-1].hypothesis
         size = counted(len(examples_of(image)), "example")
         target.evidence = f"the hypothesis of round {len(rounds)} was checked on all {size}"
-        witness = checker._map("backward", instance, image, instance, target.witness)
+        witness = checker.map_witness("backward", instance, image, instance, target.witness)
     elif len(rounds) == decider.rounds:
         target.answer = "no"
         target.evidence = f"no hypothesis passed in {tried}; {_risk(decider, image)}"

@@ -14,7 +14,6 @@ from instances.logic import Truth, all_of, not_
 from instances.logic.circuit import Circuit, Inequality
 from instances.logic.values import Bit
 from instances.problem import Problem, fields_of, layout
-from instances.shapes import Shape
 from reductions.checking.tracebacks import user_frames, user_line
 from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
@@ -60,7 +59,7 @@ class Claim:
     well_built: Truth
     """The constructed instance is valid."""
     mappings: list[Mapping]
-    """The first ranges over all witnesses up to equivalence, and the rest over shorter ones."""
+    """One for each form of witness, such as each number of clauses, the longest first."""
 
     @property
     def scope_text(self) -> str:
@@ -130,17 +129,21 @@ def claim(
         well_built = _take_obligations(circuit)
         start, end = (instance, image) if direction == "forward" else (image, instance)
         convert = partial(getattr(reduction, direction), instance)
-        shapes = [start.witness_shape, *start.witness_shape.shorter()]
-        mappings = [_mapping(shape, start, end, convert, circuit) for shape in shapes]
+        makers = start.witness_shape.exact_unknowns()
+        mappings = [_mapping(make, start, end, convert, circuit) for make in makers]
     return Claim(direction, circuit, instance, image, valid, in_domain, well_built, mappings)
 
 
 def _mapping(
-    shape: Shape, start: Problem, end: Problem, convert: Callable[[Any], Any], circuit: Circuit
+    make: Callable[[Circuit], Any],
+    start: Problem,
+    end: Problem,
+    convert: Callable[[Any], Any],
+    circuit: Circuit,
 ) -> Mapping:
     # A witness's facts are premises of its own questions only: there may be no witness at all.
     instance_facts, circuit.facts = circuit.facts, []
-    witness = shape.unknown(circuit)
+    witness = make(circuit)
     fits, circuit.facts = all_of(circuit.facts), instance_facts
     is_witness = all_of([fits, start.verify(witness), _take_obligations(circuit)])
     try:

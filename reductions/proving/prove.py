@@ -7,7 +7,7 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
-from instances.logic import Truth
+from instances.logic import Truth, any_of
 from instances.logic.unknown import Valuation
 from reductions.checking.batches import BatchJob
 from reductions.checking.counterexample import Counterexample
@@ -124,7 +124,7 @@ class _Prover:
                     return _suspect(stated, valuation)
             if direction == "forward":
                 # Once the forward map is proved, this shows the backward premises satisfiable too.
-                premises = [stated.in_domain, stated.mappings[0].is_witness]
+                premises = [stated.in_domain, any_of(x.is_witness for x in stated.mappings)]
                 vacuous = Query(stated.circuit, premises, self._runs[0]).solve() is None
             result.proved.append(direction)
         if vacuous:

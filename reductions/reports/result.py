@@ -1,15 +1,27 @@
 """What every command's result can do."""
 
+from pathlib import Path
 from typing import Any
 
+from instances.display import Displayable, renderers
+from instances.formats import atomic_output
 
-class Result:
+
+class Result(Displayable):
     def to_json(self) -> dict[str, Any]:
         raise NotImplementedError
 
     def __rich__(self) -> Any:
         """What the command prints."""
         raise NotImplementedError
+
+    def save_report(self, destination: str | Path) -> None:
+        """Write one self-contained HTML page."""
+        with atomic_output(destination) as file:
+            file.write(renderers["page"](self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
     def __str__(self) -> str:
         from reductions.reports.terminal import as_text

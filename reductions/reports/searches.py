@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from reductions.checking.plan import Stage
     from reductions.checking.search import VerifyResult
 
+_COUNTS = ("yes", "no", "undecided", "witnesses")
+COVERAGE_HEADINGS = ("size", "instances checked", "count", *_COUNTS)
+SUMMARY_HEADINGS = ("reduction", "verdict", "instances", *_COUNTS, "PySAT", "OR-Tools", "seconds")
 NOT_A_PROOF = (
     "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
 )
@@ -27,9 +30,8 @@ def search_view(result: "VerifyResult") -> Group:
             f"Found after {counted(result.tally.instances, 'instance')}, in {result.seconds:.1f} s."
         )
         return Group(title, Verbatim(result.counterexample), cell(tried))
-    headings = ("size", "instances checked", "count", "yes", "no", "undecided", "witnesses")
     lines = [cell(line) for line in account(result)]
-    return Group(title, "", table(headings, coverage_rows(result.stages)), "", *lines)
+    return Group(title, "", table(COVERAGE_HEADINGS, coverage_rows(result.stages)), "", *lines)
 
 
 def searches_view(outcome: "VerifyResults") -> Group:
@@ -42,15 +44,18 @@ def searches_view(outcome: "VerifyResults") -> Group:
             parts += [search_view(result), ""]
     for name, error in outcome.unusable.items():
         parts += [headline("unusable", name), Verbatim(error), ""]
-    parts += [_summary(results), ""]
-    held = sum(result.verdict == "holds" for result in results)
-    everything = len(results) + len(outcome.unusable)
-    parts.append(headline(outcome.verdict, f"{held} of {everything} reductions passed the search."))
+    parts += [table(SUMMARY_HEADINGS, summary_rows(results)), ""]
+    parts.append(headline(outcome.verdict, f"{tally_text(outcome)}."))
+    held = any(result.verdict == "holds" for result in results)
     return Group(*parts, *([cell(NOT_A_PROOF)] if held else []))
 
 
-def _summary(results: Sequence["VerifyResult"]) -> Any:
-    headings = ("reduction", "verdict", "instances", "yes", "no", "undecided", "witnesses")
+def tally_text(outcome: "VerifyResults") -> str:
+    held = sum(result.verdict == "holds" for result in outcome.results)
+    return f"{held} of {len(outcome.results) + len(outcome.unusable)} reductions passed the search"
+
+
+def summary_rows(results: Sequence["VerifyResult"]) -> list[tuple[Any, ...]]:
     rows = []
     for result in results:
         x = result.tally
@@ -66,7 +71,7 @@ def _summary(results: Sequence["VerifyResult"]) -> Any:
         rows.append(
             (address_of(result.reduction), result.verdict, *counts, f"{result.seconds:.1f}")
         )
-    return table((*headings, "PySAT", "OR-Tools", "seconds"), rows)
+    return rows
 
 
 def coverage_rows(stages: Sequence["Stage"]) -> list[tuple[Any, ...]]:

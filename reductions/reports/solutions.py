@@ -14,6 +14,7 @@ from solvers.solution import Solution
 if TYPE_CHECKING:
     from reductions.checking.check import CheckResult
 
+ANSWER_HEADINGS = ("side", "k", "answer", "engine", "seconds", "evidence")
 _LONGEST_WITNESS = 400
 
 
@@ -55,17 +56,20 @@ def check_view(result: "CheckResult") -> Group:
                 f"{side}: {solution.instance.problem_name} ({summary_of(solution.instance)})"
             )
             parts.append(Verbatim(". ".join(filter(None, [described, bounds_text(solution)]))))
-    rows = [
+    parts += ["", table(ANSWER_HEADINGS, answer_rows(result)), ""]
+    for side, solution in sides.items():
+        if solution and solution.witness is not None:
+            parts.append(Verbatim(f"{side} witness: {_abridged(solution.witness_text or '')}"))
+    return Group(*parts, Verbatim(maps_text(result)))
+
+
+def answer_rows(result: "CheckResult") -> list[tuple[Any, ...]]:
+    return [
         (side, parameter_of(x), x.answer, x.engine, f"{x.seconds:.2f}", x.evidence)
         for trip in result.trips
         for side, x in (("source", trip.source), ("target", trip.target))
         if x
     ]
-    parts += ["", table(("side", "k", "answer", "engine", "seconds", "evidence"), rows), ""]
-    for side, solution in sides.items():
-        if solution and solution.witness is not None:
-            parts.append(Verbatim(f"{side} witness: {_abridged(solution.witness_text or '')}"))
-    return Group(*parts, Verbatim(maps_text(result)))
 
 
 def maps_text(result: "CheckResult") -> str:

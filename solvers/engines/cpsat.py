@@ -18,6 +18,7 @@ from solvers.run import ORTOOLS, Run
 _CLAUSES_PER_TICK = 20_000
 _LARGEST_SUM = 1 << 40
 """Larger sums go in as clauses: near 2^62 CP-SAT overflows, and its LP works in doubles."""
+_SHORT_SUM = 12
 _WORK_PER_DETERMINISTIC_SECOND = 2_000_000
 
 
@@ -29,24 +30,35 @@ class CpSatEngine(Engine):
         self._library = cp_model_helper
         self._model = cp_model_helper.CpModelProto()
         self._variables_done = self._clauses_done = self._limits_done = 0
+        self._longest_sum: Limit | None = None
         self._wide_sums: list[Sequence[int]] = []
         self._encoder = SumEncoder(self._wide_sums, formula.variable, run.budget.spend)
 
-    def attempt(self, assumptions: Sequence[int], work: float) -> Outcome:
-        with self.started(assumptions, work) as response:
+    def attempt(self, assumptions: Sequence[int], work: float, by_cores: bool = False) -> Outcome:
+        with self.started(assumptions, work, by_cores) as response:
             return self.outcome(response.result())
 
     @contextmanager
-    def started(self, assumptions: Sequence[int], work: float) -> Iterator[Future[Any]]:
-        """Solve in the background. Pass the future's result to `outcome`."""
+    def started(
+        self, assumptions: Sequence[int], work: float, by_cores: bool = False
+    ) -> Iterator[Future[Any]]:
+        """Solve in the background. Pass the future's result to `outcome`.
+
+        The longest sum is also given as an objective, which lets CP-SAT bound it: by linear
+        programming or, with ``by_cores``, by unsatisfiable cores.
+        """
         self._load()
-        model = self._model
-        if assumptions:
-            model = self._library.CpModelProto()
-            model.copy_from(self._model)
-            _merge(model, f"constraints{{bool_and{{literals:{_references(assumptions)}}}}}")
+        model = self._library.CpModelProto()
+        model.copy_from(self._model)
+        _merge(model, f"constraints{{bool_and{{literals:{_references(assumptions)}}}}}")
+        parameters = self._parameters(work)
+        if self._longest_sum:
+            _merge(model, f"objective{{{_linear_terms(self._longest_sum)}}}")
+            parameters.stop_after_first_solution = True
+            if by_cores:
+                parameters.optimize_with_core, parameters.linearization_level = True, 0
         solver = self._library.SolveWrapper()
-        solver.set_parameters(self._parameters(work))
+        solver.set_parameters(parameters)
         with in_background(lambda: solver.solve(model), solver.stop_search) as response:
             yield response
 
@@ -86,7 +98,12 @@ class CpSatEngine(Engine):
             if sum(weight for weight, _ in limit.terms) > _LARGEST_SUM:
                 self._encoder.encode(limit)
             else:
-                _merge(self._model, _linear(limit))
+                enforced = _references(-literal for literal in limit.unless)
+                text = f"enforcement_literal:{enforced} linear{{{_linear_terms(limit)}}}"
+                _merge(self._model, f"constraints{{{text}}}")
+                shortest = len(self._longest_sum.terms) if self._longest_sum else _SHORT_SUM
+                if not limit.unless and len(limit.terms) > shortest and limit.bound > 1:
+                    self._longest_sum = limit
             self._limits_done += 1
             self.run.budget.spend(len(limit.terms))
         _merge(self._model, "variables{domain:[0,1]}" * (formula.variables - self._variables_done))
@@ -114,13 +131,9 @@ def _references(literals: Iterable[int]) -> list[int]:
     return [literal - 1 if literal > 0 else literal for literal in literals]
 
 
-def _linear(limit: Limit) -> str:
+def _linear_terms(limit: Limit) -> str:
     variables = [abs(literal) - 1 for _, literal in limit.terms]
     coefficients = [weight if literal > 0 else -weight for weight, literal in limit.terms]
     lowest = sum(c for c in coefficients if c < 0)
     highest = lowest + max(-1, min(limit.bound, _LARGEST_SUM))
-    enforced = _references(-literal for literal in limit.unless)
-    return (
-        f"constraints{{enforcement_literal:{enforced} "
-        f"linear{{vars:{variables} coeffs:{coefficients} domain:[{lowest - 1},{highest}]}}}}"
-    )
+    return f"vars:{variables} coeffs:{coefficients} domain:[{lowest - 1},{highest}]"

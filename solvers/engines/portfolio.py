@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import cycle
 
 from instances.logic.formula import Formula
 from solvers.engines.base import Engine, Outcome, Undecided
@@ -11,7 +12,7 @@ from solvers.run import Run
 
 _FIRST_ROUND_WITH_SUMS = 30_000
 _FIRST_ROUND_OF_CLAUSES = 3_000_000
-_GROWTH = 4
+_GROWTH, _GROWTH_WITH_SUMS = 4, 2.5
 
 
 class Portfolio(Engine):
@@ -32,21 +33,24 @@ class Portfolio(Engine):
         counting = bool(self.formula.limits)
         share: float = _FIRST_ROUND_WITH_SUMS if counting else _FIRST_ROUND_OF_CLAUSES
         outcome = self._sat.attempt(assumptions, min(share, work))
+        by_cores = cycle((False, True))
         while outcome is Undecided.YET and budget.spent < stop_at:
-            share = min(share * _GROWTH, stop_at - budget.spent)
-            if counting:
-                outcome = self._round(assumptions, share / 2, share / 2)
-            else:
-                outcome = self._round(assumptions, share * 0.9, share * 0.1)
+            share = min(
+                share * (_GROWTH_WITH_SUMS if counting else _GROWTH), stop_at - budget.spent
+            )
+            cpsat_share = share * (0.5 if counting else 0.1)
+            outcome = self._round(assumptions, share - cpsat_share, cpsat_share, next(by_cores))
         return outcome
 
-    def _round(self, assumptions: Sequence[int], sat_work: float, cpsat_work: float) -> Outcome:
+    def _round(
+        self, assumptions: Sequence[int], sat_work: float, cpsat_work: float, by_cores: bool
+    ) -> Outcome:
         if not self.run.threads:
             outcome = self._sat.attempt(assumptions, sat_work)
             if outcome is Undecided.YET:
-                return self._cpsat.attempt(assumptions, cpsat_work)
+                return self._cpsat.attempt(assumptions, cpsat_work, by_cores)
             return outcome
-        with self._cpsat.started(assumptions, cpsat_work) as response:
+        with self._cpsat.started(assumptions, cpsat_work, by_cores) as response:
             outcome = self._sat.attempt(
                 assumptions,
                 sat_work,

@@ -15,6 +15,7 @@ Literals = dict[int, Sequence[int]]
 """For each item and colour, the literal that says that the item has that colour."""
 
 _CLIQUE_SEARCH_WORK = 100_000
+_LARGE_FORMULA = 50_000
 _ORDERED_ITEMS = 24
 
 
@@ -64,6 +65,9 @@ class Colouring:
                 return self._best
             if len(self.clique) > k:
                 return No(f"{len(self.clique)} {names}, every two of them in conflict")
+            if (found := self._local_search(k)) is not None:
+                self._best = found
+                return found
         colours = None if k <= self._refuted else self._search(min(k, len(self._degrees)))
         if colours is None:
             self._refuted = max(self._refuted, k)
@@ -102,6 +106,22 @@ class Colouring:
                         seen[other].add(colour)
                         heappush(queue, (-len(seen[other]), -self._degrees[other], other))
         return colours
+
+    def _local_search(self, k: int) -> Colours | None:
+        """Where the formula would be large, first spend about as long on a search without one."""
+        clauses = k * sum(self._degrees) // 2
+        untried = k > max(2, self._refuted) and k not in self._searches
+        if (
+            self._best is None
+            or self._wide
+            or self._extra
+            or not untried
+            or clauses < _LARGE_FORMULA
+        ):
+            return None
+        from solvers.methods.tabu_colouring import recolour
+
+        return recolour(self.neighbours, self._best, k, self._run.budget, 2 * clauses)
 
     def _peel(self, k: int) -> list[int]:
         """Items that, taken in reverse, each have fewer than k conflicts to avoid."""

@@ -32,7 +32,11 @@ def majority(points: Sequence[int]) -> int:
 def places(word: int) -> list[int]:
     """The set bits of a mask, in time linear in its width however many there are."""
     if word < _SMALL_WORD or word.bit_count() < 16:
-        return list(ones(word))
+        found = []
+        while word:
+            found.append(place := word.bit_length() - 1)
+            word ^= 1 << place
+        return found[::-1]
     digits, found = bin(word)[:1:-1], [-1]
     while (place := digits.find("1", found[-1] + 1)) >= 0:
         found.append(place)

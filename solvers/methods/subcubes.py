@@ -8,6 +8,7 @@ conflicts are the sets of points that span a forbidden one.
 from collections.abc import Iterator
 from functools import cached_property
 
+from instances.logic import mask
 from instances.logic.formula import Formula
 from instances.sample import Sample
 from solvers.methods.colouring import Colouring, Literals
@@ -31,6 +32,8 @@ class SubcubeCover:
         self._points = list(dict.fromkeys(sample.points(covered_label)))
         self._centre = centre = majority(self._points)
         self.columns = Columns([p ^ centre for p in self._points], sample.dimension, run.budget)
+        self._lone = mask(column.bit_count() == 1 for column in self.columns.with_one)
+        """The coordinates in which just one point differs from the centre."""
         self.conflicts: dict[tuple[int, ...], int] = {}
         """Sets of covered points, by position, each with a forbidden point that it spans."""
         self.unlisted: list[int] = []
@@ -69,7 +72,11 @@ class SubcubeCover:
         """A set spans a point when each coordinate has a member that agrees with the point."""
         columns, found = self.columns, []
         steps = _SPARE_STEPS + 2 * point.bit_count()
-        stack: list[tuple[tuple[int, ...], int]] = [((), self._all)]
+        forced, unmatched = set(), self._all
+        for coordinate in places(point & self._lone):
+            forced.add(member := columns.with_one[coordinate].bit_length() - 1)
+            unmatched &= columns.points[member] ^ point
+        stack = [(tuple(forced), unmatched)]
         while stack:
             chosen, unmatched = stack.pop()
             if chosen and not unmatched:

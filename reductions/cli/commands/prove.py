@@ -23,9 +23,17 @@ from reductions.cli import EXIT_STATUS, options
 )
 @options.save_in
 @options.certify
+@options.report
+@options.svg
 @options.common
 def command(
-    reduction: str, save_in: str, bundle: str | None, as_json: bool, **settings: Any
+    reduction: str,
+    save_in: str,
+    bundle: str | None,
+    report: str | None,
+    svg: str | None,
+    as_json: bool,
+    **settings: Any,
 ) -> int:
     """Show that both maps of REDUCTION work on every instance of size N, for every witness.
 
@@ -36,6 +44,7 @@ def command(
         emit,
         progress,
         save_counterexample,
+        save_views,
         users_prints_aside,
     )
     from reductions.proving.prove import prove
@@ -47,4 +56,5 @@ def command(
         save_counterexample(result, save_in)
         outcome = certified(result, bundle, budget.timeout)
     emit(outcome, as_json)
+    save_views(outcome, report, svg)
     return EXIT_STATUS[outcome.verdict]

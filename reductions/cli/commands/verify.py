@@ -41,15 +41,17 @@ _COUNT = click.IntRange(min=0)
     help="How long one call to a reduction may take before it counts as an endless loop.",
 )
 @options.save_in
-@click.option(
-    "--junit", type=click.Path(dir_okay=False), metavar="FILE", help="Also write JUnit XML."
-)
+@options.junit
+@options.report
+@options.svg
 @options.common
 def command(
     names: tuple[str, ...],
     everything: bool,
     save_in: str,
     junit: str | None,
+    report: str | None,
+    svg: str | None,
     as_json: bool,
     **search: Any,
 ) -> int:
@@ -60,23 +62,24 @@ def command(
     """
     from instances.formats import atomic_output
     from reductions.checking.many_searches import verify_all
-    from reductions.cli.output import emit, progress, save_counterexample
+    from reductions.cli.output import emit, progress, save_counterexample, save_views
     from reductions.registry import PAPER_REDUCTIONS, all_reductions
     from reductions.reports.junit import junit_text
 
     chosen = [*names, *(all_reductions() if everything else () if names else PAPER_REDUCTIONS)]
     with progress("starting") as update:
 
-        def report(result: Any) -> None:
+        def advance(result: Any) -> None:
             stage = result.stages[-1]
             size = "" if stage.size is None else f"size {stage.size}, "
             text = f"{result.reduction.name}: {size}{result.tally.instances:,} instances"
             update(text, stage.parts_done, stage.length)
 
-        outcome = verify_all(chosen, checkpoint=True, progress=report, **search)
+        outcome = verify_all(chosen, checkpoint=True, progress=advance, **search)
     for result in outcome.results:
         save_counterexample(result, save_in)
     emit(outcome, as_json)
+    save_views(outcome, report, svg)
     if junit:
         with atomic_output(junit) as file:
             file.write(junit_text(outcome.results, outcome.unusable))
