@@ -41,12 +41,12 @@ def plain(instance: Any, solver: str, seed: int, cap: int = CAP) -> Effort:
     return measure(instance, solver, Random(seed), cap)
 
 
-def textbook(instance: Any, solver: str, seed: int) -> Effort:
+def textbook(instance: Any, solver: str, seed: int, cap: int = CAP) -> Effort:
     """The usual hand-written encoding, in the order of the instance, which is already shuffled."""
     with SOLVERS[solver](bootstrap_with=textbook_clauses(instance)) as engine:
-        engine.conf_budget(CAP)
+        engine.conf_budget(cap)
         answer = {True: "yes", False: "no", None: "unknown"}[engine.solve_limited()]
-        return Effort(engine.accum_stats()["conflicts"] if answer != "unknown" else CAP, answer)
+        return Effort(engine.accum_stats()["conflicts"] if answer != "unknown" else cap, answer)
 
 
 def textbook_clauses(instance: Any) -> list[Any]:
@@ -97,7 +97,8 @@ def targets(problem: str) -> None:
     size = TARGET_SIZES[problem]
     for run in (plain, textbook):
         easy = medians(partial(uniformly_planted, problem, size), run)
-        hard = medians(partial(made, problem, size), run)
+        cap = max(CAP, *(20 * int(baseline.conflicts) for baseline in easy))
+        hard = medians(partial(made, problem, size), partial(run, cap=cap))
         cells = [
             f"{low} | {high} | {'≥ ' * high.at_least}{high.conflicts // max(low.conflicts, 1):.0f}×"
             for low, high in zip(easy, hard, strict=True)

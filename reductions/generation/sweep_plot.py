@@ -1,51 +1,18 @@
 """A sweep as a picture: the share of yes-instances, above each solver's conflicts."""
 
-from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from instances.errors import InputError
 
 if TYPE_CHECKING:
     from reductions.generation.sweep_result import HardnessResult, Point
 
-_UNDATED: dict[str, dict[str, Any]] = {
-    "svg": {"Date": None},
-    "png": {},
-    "pdf": {"CreationDate": None},
-}
-_SETTINGS: dict[Any, Any] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "reductions",
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "grid.alpha": 0.25,
-}
 _STYLES = {"source": ("-", "o"), "target": ("--", "s")}
 
 
-def plot_format(destination: str | Path) -> str:
-    name = "svg" if str(destination) == "-" else Path(destination).suffix[1:].lower()
-    if name not in _UNDATED:
-        raise InputError(f"{destination}: a plot's name must end in .svg, .png or .pdf")
-    return name
+def inches(result: "HardnessResult") -> tuple[float, float]:
+    return 7.5, 2.9 + 2.1 * len(result.solvers)
 
 
-def rendered(result: "HardnessResult", format: str) -> bytes:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    picture = BytesIO()
-    with rc_context(_SETTINGS):
-        figure = Figure(figsize=(7.5, 2.9 + 2.1 * len(result.solvers)), layout="constrained")
-        _draw(result, figure)
-        figure.savefig(picture, format=format, dpi=130, metadata=_UNDATED[format])
-    return picture.getvalue()
-
-
-def _draw(result: "HardnessResult", figure: Any) -> None:
+def draw(result: "HardnessResult", figure: Any) -> None:
     shares, *efforts = figure.subplots(1 + len(result.solvers), sharex=True)
     over_density = len(result.points) > len(result.by_size)
     series = result.by_size.items() if over_density else [(0, result.points)]

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import asdict, dataclass
+from functools import partial
 from io import StringIO
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -9,7 +10,8 @@ from statistics import fmean
 from typing import Any
 
 from instances.formats import atomic_output, spreadsheet_text
-from reductions.generation import records
+from reductions.generation import records, sweep_plot
+from reductions.reports.plots import rendered, save_plot
 from reductions.reports.result import Result
 from solvers.effort import Effort, Median
 from solvers.solution import Answer
@@ -204,9 +206,7 @@ class HardnessResult(Result):
         return text.getvalue()
 
     def to_svg(self) -> str:
-        from reductions.generation.sweep_plot import rendered
-
-        return rendered(self, "svg").decode()
+        return rendered(partial(sweep_plot.draw, self), sweep_plot.inches(self), "svg").decode()
 
     def write_csv(self, destination: str | Path) -> None:
         with atomic_output(destination) as stream:
@@ -214,11 +214,7 @@ class HardnessResult(Result):
 
     def write_plot(self, destination: str | Path) -> None:
         """As SVG, PNG or PDF, by the file's name."""
-        from reductions.generation.sweep_plot import plot_format, rendered
-
-        picture = rendered(self, plot_format(destination))
-        with atomic_output(destination) as stream:
-            stream.buffer.write(picture)
+        save_plot(partial(sweep_plot.draw, self), sweep_plot.inches(self), destination)
 
     def __rich__(self) -> Any:
         from reductions.generation.sweep_table import view

@@ -114,7 +114,7 @@ def command(
     from reductions import generation
     from reductions.cli.output import emit, note, progress, users_prints_aside
     from reductions.generation.subjects import problem_and_reduction
-    from reductions.generation.sweep_plot import plot_format
+    from reductions.reports.plots import plot_format
 
     problem, reduction = problem_and_reduction(subject, through)
     if plot:
