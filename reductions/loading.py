@@ -126,7 +126,7 @@ def _look_beside(folder: Path) -> None:
     """Let a file import its neighbours, and not those of a file that was loaded earlier."""
     for earlier in _user_folders:
         if earlier != folder:
-            sys.path.remove(str(earlier))
+            sys.path[:] = [entry for entry in sys.path if entry != str(earlier)]
             for name in modules_in(earlier):
                 if not name.startswith(USER_MODULE_PREFIX):
                     del sys.modules[name]

@@ -14,7 +14,7 @@ from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
 
 _WORK_EACH = 1_000_000
-_TOTAL_WORK = 8_000_000
+_TOTAL_WORK = 5_000_000
 _SHORT_CALL_LIMIT = 0.3
 _MOST_OVERRUNS = 8
 
@@ -63,7 +63,7 @@ class Minimiser:
     def _try(self, document: dict[str, Any], **options: Any) -> Counterexample | None:
         witnesses = MANY_WITNESSES if self._best.kind not in ("unsound", "incomplete") else 1
         batch = Batch(Stored(document), "shrink", witnesses, _WORK_EACH, **options)
-        [outcome] = self._workers.map([batch], traced=True)
+        [outcome] = self._workers.map([batch], traced="crash" in self._best.signature)
         result = as_result(self._reduction, outcome)
         self._work += result.tally.work
         if result.counterexample is None:

@@ -22,15 +22,17 @@ from reductions.checking.growth import assess
 from reductions.checking.tally import Tally
 from reductions.checking.witnesses import MANY_WITNESSES
 
-_WITNESSES_PER_STAGE = 10_000
+_WITNESSES_PER_STAGE = 6_000
 _ENOUGH_OF_EACH_ANSWER = 20
 
 _LISTED_UP_TO = 7
+_LISTED_TWICE_AT = 5
+"""Here the graph classes get many witnesses each, and then the labelled graphs get one."""
 _LISTED_LIMIT, _LISTED_LIMIT_ON_REQUEST = 1_100, 100_000
 _RANDOM_SIZES = (2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 36)
 _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 
-_LISTED_WORK, _RANDOM_WORK = 2_500_000, 2_000_000
+_LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
 _WORK_EACH, _WORK_EACH_ON_REQUEST = 400_000, 30_000_000
 _SLOW_CONSTRUCTION_SECONDS = 0.003
 _STREAM_BATCH = 128
@@ -117,6 +119,8 @@ def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iter
             if hasattr(problem, "random"):
                 return
             raise
+        if size == _LISTED_TWICE_AT:
+            yield from _listed(problem, size, _LISTED_LIMIT // 10, request, scattered=True)
         yield from _listed(problem, size, _LISTED_LIMIT, request, scattered=True)
 
 
@@ -150,7 +154,8 @@ def _listed(
             Random(request.seed).shuffle(starts)
         parts = [Listed(size, limit, number, start, start + step) for start in starts]
         expected = space.length * (size + 1 if len(layout(problem).kinds) > 1 else 1)
-        affordable = min(max(_WITNESSES_PER_STAGE // (expected + 1), 2), MANY_WITNESSES)
+        fewest = 1 if scattered else 4
+        affordable = min(max(_WITNESSES_PER_STAGE // (expected + 1), fewest), MANY_WITNESSES)
         yield Stage("listed", size, space.scope, parts, len(parts), request.witnesses or affordable)
 
 

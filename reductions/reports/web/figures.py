@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from reductions.checking.counterexample import Counterexample
 
 _WRITTEN_UP_TO_LENGTH = 600
-_LONGEST_WITNESS = 1500
+_LONGEST_WITNESS = 600
 _SVG_COLUMN, _SVG_LINE = 440, 17
 
 
@@ -51,12 +51,12 @@ def figure(instance: Problem, witness: Any = None, side: str = "", answer: str =
     parts = [element("h3", title, " ", badge(answer) if answer else None)]
     parts.append(element("p", summary_of(instance), class_="quiet"))
     picture, short = picture_of(instance, witness), length_of(instance) <= _WRITTEN_UP_TO_LENGTH
-    if picture:
-        parts += [picture.svg(title), element("p", picture.key, class_="quiet")]
-    elif not short:
-        parts.append(element("p", "Too large to draw." + _mistakes(instance, witness)))
     if witness is not None:
         parts.append(element("p", "Witness: ", element("code", _witness_text(instance, witness))))
+    if picture:
+        parts += [element("p", picture.key, class_="quiet"), picture.svg(title)]
+    elif not short:
+        parts.append(element("p", "Too large to draw." + _mistakes(instance, witness)))
     if short:
         written = element("pre", text_of(instance))
         parts.append(

@@ -1,8 +1,9 @@
 """A graph with its witness marked."""
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import dist, sqrt
+from statistics import fmean, pstdev
 from typing import Any
 
 import networkx as nx
@@ -54,7 +55,14 @@ def _layout(graph: AnyGraph) -> dict[Any, Point]:
     steps = dict(nx.shortest_path_length(plain_graph))
     apart = 1 + max(max(row.values()) for row in steps.values()) / 2
     distances = {u: {v: steps[u].get(v, apart) for v in graph} for u in graph}
-    found = nx.kamada_kawai_layout(plain_graph, dist=distances)
+
+    def stress(at: dict[Any, Any]) -> float:
+        """Least when distances on the page are in proportion to those in the graph."""
+        ratios = [dist(at[u], at[v]) / distances[u][v] for u, v in combinations(graph, 2)]
+        return float(pstdev(ratios) / fmean(ratios))
+
+    starts = (nx.spring_layout(plain_graph, seed=x) for x in range(5 if len(graph) < 40 else 1))
+    found = min((nx.kamada_kawai_layout(plain_graph, distances, x) for x in starts), key=stress)
     return {vertex: (float(x), float(y)) for vertex, (x, y) in found.items()}
 
 
