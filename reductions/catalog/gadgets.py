@@ -5,7 +5,7 @@ from typing import Any
 
 from instances.fields import holders
 from instances.limits import MAX_ENTRIES, within
-from instances.logic import edges_of, graph_of, has, image, joined, non_edges, select
+from instances.logic import edges_of, graph_of, image, joined, non_edges
 
 
 def complement(graph: Any) -> Any:
@@ -27,15 +27,14 @@ def edges_at(graph: Any) -> dict[Any, frozenset[Any]]:
     return {v: frozenset(edges[i] for i in places) for v, places in holders(graph, edges).items()}
 
 
-def places_of(chosen: Any, items: Iterable[Any]) -> Any:
+def places_of(chosen: Container[Any], items: Iterable[Any]) -> set[int]:
     """The positions of the chosen items."""
-    listed = list(items)
-    return select(range(len(listed)), lambda place: has(chosen, listed[place]))
+    return {place for place, item in enumerate(items) if item in chosen}
 
 
-def items_at(places: Any, items: Iterable[Any]) -> Any:
+def items_at(places: Container[int], items: Iterable[Any]) -> set[Any]:
     """The items at these positions."""
-    return image(select(enumerate(items), lambda place, _: has(places, place)), lambda _, x: x)
+    return {item for place, item in enumerate(items) if place in places}
 
 
 def literals_of(variables: int) -> list[int]:

@@ -26,11 +26,11 @@ class IndependentSetToSetPacking(Reduction):
         graph = instance.graph
         return SetPacking(edges_of(graph), list(edges_at(graph).values()), instance.k)
 
-    def forward(self, instance: IndependentSet, independent: set[Any]) -> Any:
+    def forward(self, instance: IndependentSet, independent: set[Any]) -> set[int]:
         """Take the sets of those vertices."""
         return places_of(independent, instance.graph)
 
-    def backward(self, instance: IndependentSet, packing: set[int]) -> Any:
+    def backward(self, instance: IndependentSet, packing: set[int]) -> set[Any]:
         """Take the vertices of those sets."""
         return items_at(packing, instance.graph)
 

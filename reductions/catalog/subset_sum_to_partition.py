@@ -1,3 +1,6 @@
+from typing import Any
+
+from instances.logic import has, if_else, select
 from instances.problems import Partition, SubsetSum
 from reductions.reduction import Reduction
 
@@ -20,17 +23,17 @@ class SubsetSumToPartition(Reduction):
 
     def construct(self, instance: SubsetSum) -> Partition:
         s = sum(instance.numbers)
-        t = min(instance.total, s + 1)
+        t = if_else(instance.total > s, s + 1, instance.total)
         return Partition([*instance.numbers, s + 1 - t, t + 1])
 
     def forward(self, instance: SubsetSum, chosen: set[int]) -> set[int]:
         """Add s + 1 − t to the chosen numbers."""
         return chosen | {len(instance.numbers)}
 
-    def backward(self, instance: SubsetSum, half: set[int]) -> set[int]:
+    def backward(self, instance: SubsetSum, half: set[int]) -> Any:
         """Take the numbers on the same side as s + 1 − t."""
         n = len(instance.numbers)
-        return {i for i in range(n) if (i in half) == (n in half)}
+        return select(range(n), lambda i: has(half, i) == has(half, n))
 
     def example(self) -> SubsetSum:
         return SubsetSum([3, 5, 8, 9], 12)

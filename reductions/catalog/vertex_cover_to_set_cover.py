@@ -26,11 +26,11 @@ class VertexCoverToSetCover(Reduction):
         graph = instance.graph
         return SetCover(edges_of(graph), list(edges_at(graph).values()), instance.k)
 
-    def forward(self, instance: VertexCover, cover: set[Any]) -> Any:
+    def forward(self, instance: VertexCover, cover: set[Any]) -> set[int]:
         """Take the sets of those vertices."""
         return places_of(cover, instance.graph)
 
-    def backward(self, instance: VertexCover, chosen: set[int]) -> Any:
+    def backward(self, instance: VertexCover, chosen: set[int]) -> set[Any]:
         """Take the vertices of those sets."""
         return items_at(chosen, instance.graph)
 

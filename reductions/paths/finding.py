@@ -1,6 +1,7 @@
 """The chain with the least growth between two problems, and the hardness argument from SAT."""
 
 from collections.abc import Iterable
+from os import PathLike
 from typing import Any
 
 from instances.errors import InputError
@@ -47,7 +48,8 @@ def path(
     >>> path("vertex-cover").chain.name
     'sat-to-3sat,3sat-to-vertex-cover'
     """
-    budget, ends = Budget(timeout), [first] if second is None else [first, second]
+    budget = Budget(timeout)
+    ends = [str(x) if isinstance(x, PathLike) else x for x in (first, second) if x is not None]
     own = own_reductions(using, ends)
     *start, target = (_problem(name, own) for name in ends)
     source = start[0] if start else Sat
@@ -71,7 +73,7 @@ def own_reductions(
     using: Iterable[ReductionLike], problems: Iterable[ProblemLike] = ()
 ) -> list[Reduction]:
     """Those that are named, and those in the files of these problems."""
-    names = [using] if isinstance(using, str | type | Reduction) else list(using)
+    names = [using] if isinstance(using, str | PathLike | type | Reduction) else list(using)
     for problem in problems:
         file = file_of(problem) if isinstance(problem, str) else None
         if file and defined_in(load_file(file), Reduction):

@@ -75,6 +75,8 @@ class PathResult(Result):
         claim = f"{source} reduces to {target}{k}"
         if self.hardness:
             claim = f"{target} is NP-hard{k and ', even' + k}"
+        elif self.steps and self.steps[0].precondition:
+            claim += ", on the instances that meet the first step's precondition"
         return claim + (", if the assumptions below are true" if self.assumptions else "")
 
     @property

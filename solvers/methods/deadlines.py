@@ -14,6 +14,7 @@ Jobs = Sequence[Sequence[int]]
 """(time, deadline, value) for each."""
 
 _MOST_STEPS = 3_000_000
+"""Long numbers count for more: their choices seldom merge, so listing them rarely ends well."""
 
 
 def on_time(jobs: Jobs, goal: int, run: Run) -> list[int] | No:
@@ -39,7 +40,7 @@ def _best(jobs: Jobs, order: list[int], run: Run) -> tuple[int, int] | None:
         for choice in merged:
             if not choices or choice[1] < choices[-1][1]:
                 choices.append(choice)
-        if len(choices) * len(jobs) > _MOST_STEPS:
+        if len(choices) * len(jobs) * (1 + deadline.bit_length() // 16) ** 2 > _MOST_STEPS:
             return None
     return -choices[-1][1], choices[-1][2]
 

@@ -128,6 +128,10 @@ def test_only_an_argument_from_sat_concludes_anything():
     assert "learn" not in str(path("clique"))
 
 
+def test_a_restricted_source_is_named():
+    assert "precondition" in path("set-splitting", "k-term-dnf").conclusion
+
+
 def test_the_printed_chain_is_a_reduction(run):
     chain = run("path", "sat", "k-clause-cnf", "--json").json["chain"]
     Path("f.cnf").write_text("p cnf 4 2\n1 -2 3 4 0\n-1 0\n")

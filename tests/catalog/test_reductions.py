@@ -10,7 +10,7 @@ import pytest
 
 from instances.generators.exhaustive import small_instances
 from instances.problem import layout
-from reductions import InputError, check, find_reduction, problems, reduce, verify
+from reductions import InputError, check, find_reduction, problems, prove, reduce, verify
 from reductions.registry import built_in_problems, built_in_reductions
 
 NAMES = sorted(built_in_reductions())
@@ -47,7 +47,7 @@ MISTAKES = {
     "set-splitting-to-two-halfspaces": ("[(0, True), *", "[*"),
     "subset-sum-to-job-sequencing": ("(x, t, x)", "(x, t + 1, x)"),
     "subset-sum-to-knapsack": ("], instance.total,", "], instance.total + 1,"),
-    "subset-sum-to-partition": ("(i in half) == (n in half)", "i in half"),
+    "subset-sum-to-partition": (" == has(half, n)", ""),
     "vertex-cover-to-dominating-set": ("for v in graph if graph[v]", "for v in graph"),
     "vertex-cover-to-feedback-arc-set": ("image(both_ways(graph)", "image(graph.edges"),
     "vertex-cover-to-feedback-vertex-set": ("both_ways(graph),", "graph.edges,"),
@@ -103,6 +103,27 @@ def test_vertices_may_have_the_names_of_gadgets(name):
     graph = nx.cycle_graph(names, type(reduction.example().graph))
     instance = reduction.example().replace(graph=graph)
     assert check(reduction, instance, engine="pysat", witnesses=4, jobs=1).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "coloring-to-clique-cover",
+        "coloring-to-k-term-dnf",
+        "coloring-to-one-more-color",
+        "independent-set-to-clique",
+        "set-splitting-to-2-clause-cnf",
+        "subset-sum-to-knapsack",
+        "subset-sum-to-partition",
+        "vertex-cover-to-feedback-arc-set",
+        "vertex-cover-to-feedback-vertex-set",
+        "vertex-cover-to-hitting-set",
+        "vertex-cover-to-independent-set",
+        "vertex-cover-to-monomial-fit",
+    ],
+)
+def test_can_be_proved(name):
+    assert prove(name, size=2 if "sum" in name else 4, jobs=1).verdict == "holds"
 
 
 def test_what_a_reduction_ensures_is_true():

@@ -22,9 +22,15 @@ from reductions.cli import options
     metavar="FILE",
     help="Draw the catalogue, with the chain marked, as .svg or .dot.",
 )
+@options.save_in
 @options.common
 def command(
-    problems: tuple[str, ...], using: tuple[str, ...], draw: str | None, as_json: bool, **rest: Any
+    problems: tuple[str, ...],
+    using: tuple[str, ...],
+    draw: str | None,
+    save_in: str,
+    as_json: bool,
+    **rest: Any,
 ) -> int:
     """Give the chain from FROM to TO with the least growth.
 
@@ -34,17 +40,19 @@ def command(
     """
     if len(problems) > 2 or not (problems or draw):
         raise click.UsageError("give TO, or FROM and TO, or --draw FILE")
-    from reductions.cli.output import emit, note, print_json, progress, users_prints_aside
+    from reductions.cli import output
     from reductions.paths.drawing import draw_catalogue
     from reductions.paths.finding import path
 
     if draw and not problems:
         draw_catalogue(draw, using=using)
-        print_json({"file": draw}) if as_json else note(f"Wrote {draw}")
+        output.print_json({"file": draw}) if as_json else output.show(f"Wrote {draw}")
         return 0
-    with progress("checking the chain"), users_prints_aside():
+    with output.progress("checking the chain"), output.users_prints_aside():
         result = path(*problems, using=using, **rest)
         if draw:
             draw_catalogue(draw, using=using, marked=result.steps)
-    emit(result, as_json)
+    for search in result.searches.results if result.searches else ():
+        output.save_counterexample(search, save_in)
+    output.emit(result, as_json)
     return result.exit_status
