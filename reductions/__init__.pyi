@@ -37,3 +37,7 @@ from . import learning as learning
 from . import lemmas as lemmas
 from .lemmas import Lemma as Lemma
 from .lemmas import check_lemmas as check_lemmas
+from .paths.drawing import draw_catalogue as draw_catalogue
+from .paths.finding import path as path
+from .paths.learning import Learning as Learning
+from .paths.result import PathResult as PathResult

@@ -18,6 +18,9 @@ class Reduction:
     target: type[Problem]
     name: str = ""
     reference: ClassVar[str] = ""
+    ensures: ClassVar[str] = ""
+    """What is true of every constructed instance. If it is worded as the next step's
+    precondition, ``reductions path`` takes that as met."""
 
     overhead: ClassVar[Callable[..., Mapping[str, Any]] | None] = None
     """Optional static method: upper bounds on the target's measures, such as its vertices and

@@ -119,6 +119,8 @@ class Kind:
     def summary(self, name: str, value: Any) -> str:
         if isinstance(value, tuple | frozenset | Mapping):
             return plain.counted(len(value), name.removesuffix("s"), name)
+        if isinstance(value, int) and value.bit_length() > 256:
+            return f"{name} of {value.bit_length():,} bits"
         return f"{name} = {plain.text(value)}"
 
     def identity(self, value: Any) -> Any:

@@ -1,11 +1,12 @@
 """Weighted sums as clauses, exact for weights of any size."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import combinations, product
 
 from instances.logic.circuit import Terms
 from instances.logic.formula import Formula, Limit
+from instances.logic.words import ones
 
 _PAIRWISE_UP_TO = 6
 _LARGEST_TOTALIZER = 400_000
@@ -118,8 +119,13 @@ class SumEncoder:
         digits: list[int | None] = []
         column: deque[int] = deque()
         width = max(terms)[0].bit_length()
+        at_place: dict[int, list[int]] = defaultdict(list)
+        for weight, x in terms:
+            self._tick(weight.bit_count())
+            for place in ones(weight):
+                at_place[place].append(x)
         while column or len(digits) < width:
-            column.extend(x for weight, x in terms if weight >> len(digits) & 1)
+            column.extend(at_place[len(digits)])
             carries: deque[int] = deque()
             while len(column) > 1:
                 self._tick(20)

@@ -113,6 +113,12 @@ def edges_of(graph: Any) -> Any:
 
 def adjacent(graph: Any, u: Any, v: Any) -> Truth:
     """Whether there is an edge from u to v. The graph and the vertices may be unknown."""
+    if type(u) is Choice and type(v) is Choice and type(graph) is not UnknownGraph:
+        # Either half would do, but with both a solver can extend a walk from either end.
+        before = graph.pred if graph.is_directed() else graph
+        onward = apply(lambda option: adjacent(graph, option, v), u)
+        back = apply(lambda option: option in graph and some(before[option], u.__eq__), v)
+        return onward & back  # type: ignore[no-any-return]
     if type(u) is Choice:
         return apply(lambda option: adjacent(graph, option, v), u)  # type: ignore[no-any-return]
     if type(v) is Choice:

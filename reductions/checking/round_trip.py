@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 from instances import plain
@@ -124,9 +124,9 @@ class Checker:
         return trip
 
     def _travel(self, trip: Trip, instance: Problem, thorough: bool, given: Sequence[Any]) -> None:
-        started = perf_counter()
+        started = thread_time()
         image = self.construct(instance)
-        trip.construct_seconds = perf_counter() - started
+        trip.construct_seconds = thread_time() - started
         if thorough:
             self._inspect(instance, image)
         if self.announce:

@@ -56,8 +56,9 @@ def _completing(kind: str) -> Callable[..., list[Any]]:
 
 
 complete_reduction = _completing("reduction")
+complete_problem = _completing("problem")
 reduction = click.argument("reduction", shell_complete=complete_reduction)
-problem = click.argument("problem", shell_complete=_completing("problem"))
+problem = click.argument("problem", shell_complete=complete_problem)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 seed = click.option("--seed", default=0, show_default=True, help="Seed for everything random.")

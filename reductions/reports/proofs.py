@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Group
 
+from reductions.loading import address_of
 from reductions.reports.terminal import Verbatim, cell, headline, table
 from solvers.run import LIBRARY_NAMES
 
@@ -15,7 +16,7 @@ STEP_HEADINGS = ("map", "variables", "constraints", "refuted by", "seconds")
 
 def proof_view(result: "ProveResult") -> Group:
     parts: list[Any] = [
-        headline(result.verdict, f"{result.reduction.name}, at size {result.scope.size}")
+        headline(result.verdict, f"{address_of(result.reduction)}, at size {result.scope.size}")
     ]
     if result.counterexample:
         return Group(*parts, Verbatim(result.counterexample))

@@ -7,6 +7,7 @@ from rich.console import Group
 
 from instances.plain import counted
 from instances.problem import layout, summary_of
+from reductions.loading import address_of
 from reductions.reports.result import Result
 from reductions.reports.terminal import Verbatim, headline, table
 from solvers.solution import Solution
@@ -46,7 +47,7 @@ def solution_view(solution: Solution) -> Group:
 
 
 def check_view(result: "CheckResult") -> Group:
-    parts: list[Any] = [headline(result.verdict, result.reduction.name)]
+    parts: list[Any] = [headline(result.verdict, address_of(result.reduction))]
     if result.counterexample:
         return Group(*parts, Verbatim(result.counterexample))
     sides = {"Source": result.source, "Target": result.target}

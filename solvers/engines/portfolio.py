@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import cycle
 
-from instances.logic.formula import Formula
+from instances.logic.formula import Formula, Limit
 from solvers.engines.base import Engine, Outcome, Undecided
 from solvers.engines.cpsat import CpSatEngine
 from solvers.engines.sat import SatEngine
@@ -12,6 +12,7 @@ from solvers.run import Run
 
 _FIRST_ROUND_WITH_SUMS = 30_000
 _FIRST_ROUND_OF_CLAUSES = 3_000_000
+_SAT_GLANCE, _CPSAT_GLANCE = 6_000, 40_000
 _GROWTH, _GROWTH_WITH_SUMS = 4, 2.5
 
 
@@ -21,6 +22,7 @@ class Portfolio(Engine):
     def __init__(self, formula: Formula, run: Run) -> None:
         super().__init__(formula, run)
         self._sat = SatEngine(formula, run)
+        self._fresh = True
 
     @cached_property
     def _cpsat(self) -> CpSatEngine:
@@ -32,7 +34,12 @@ class Portfolio(Engine):
         # CP-SAT's linear programming can count, which is where it beats a SAT solver.
         counting = bool(self.formula.limits)
         share: float = _FIRST_ROUND_WITH_SUMS if counting else _FIRST_ROUND_OF_CLAUSES
-        outcome = self._sat.attempt(assumptions, min(share, work))
+        outcome: Outcome = Undecided.YET
+        if self._fresh and any(limit.bound > 1 for limit in self.formula.limits):
+            outcome = self._opening(assumptions, work)
+        self._fresh = False
+        if outcome is Undecided.YET and budget.spent < stop_at:
+            outcome = self._sat.attempt(assumptions, min(share, stop_at - budget.spent))
         by_cores = cycle((False, True))
         while outcome is Undecided.YET and budget.spent < stop_at:
             share = min(
@@ -40,6 +47,15 @@ class Portfolio(Engine):
             )
             cpsat_share = share * (0.5 if counting else 0.1)
             outcome = self._round(assumptions, share - cpsat_share, cpsat_share, next(by_cores))
+        return outcome
+
+    def _opening(self, assumptions: Sequence[int], work: float) -> Outcome:
+        """A glance from each library: a sum that the LP settles is often settled at once."""
+        outcome: Outcome = Undecided.YET
+        if not any(map(_is_knapsack, self.formula.limits)):
+            outcome = self._sat.attempt(assumptions, min(_SAT_GLANCE, work))
+        if outcome is Undecided.YET:
+            return self._cpsat.attempt(assumptions, min(_CPSAT_GLANCE, work))
         return outcome
 
     def _round(
@@ -57,3 +73,8 @@ class Portfolio(Engine):
                 give_up=lambda: response.done() and self._cpsat.refutes(response.result()),
             )
             return self._cpsat.outcome(response.result()) if outcome is Undecided.YET else outcome
+
+
+def _is_knapsack(limit: Limit) -> bool:
+    """Many weights of several digits: CP-SAT takes them whole, and SAT needs an adder."""
+    return len(limit.terms) > 10 and 64 < max(limit.terms)[0] < 1 << 30

@@ -7,12 +7,15 @@ from solvers import derived
 from solvers.learners.evaluation import RowSets, row_set
 from solvers.learners.matrices import arrays_of
 from solvers.learners.monomial_search import better_monomials
+from solvers.methods.monomial_conflicts import by_conflicts
 from solvers.run import No, Run
 
 
 def decide(instance: MonomialFit, run: Run) -> Any:
     if not run.shortcuts:
         return derived.decide(instance, run)
+    if (settled := by_conflicts(instance.sample, instance.k, run)) is not None:
+        return settled
     rows, labels = arrays_of(instance.sample)
     found = better_monomials(
         RowSets(rows), row_set(labels), row_set(~labels), instance.k + 1, run.budget

@@ -52,14 +52,7 @@ class Page(HTMLParser):
         ),
         (["prove", COVER, "--size", 4], "holds", "2^6 graphs"),
         (
-            [
-                "prove",
-                f"{EXAMPLES}/cover_to_independent_set.py:CoverToClique",
-                "--size",
-                2,
-                "-k",
-                9,
-            ],
+            ["prove", "wrong.py:CoverToClique", "--size", 3],
             "violated",
             "Traceback",
         ),
@@ -74,6 +67,8 @@ class Page(HTMLParser):
 def test_each_command_writes_a_self_contained_page(run, arguments, opening, words):
     Path("triangle.edges").write_text("a b\nb c\na c\n")
     Path("lonely.col").write_text("p edge 3 1\ne 1 2\n")
+    code = (EXAMPLES / "cover_to_independent_set.py").read_text()
+    Path("wrong.py").write_text(code.replace("- instance.k", "- instance.k - 1"))
     run(*arguments, "--report", "page.html")
     page = Page(Path("page.html").read_text())
     assert page.text.startswith(opening)

@@ -1,0 +1,63 @@
+"""Round trips a second: ``verify`` as a whole command, beside the plain script.
+
+The script gets every n-th of the very same instances, ready built, in one process.
+"""
+
+import json
+from random import Random
+from time import perf_counter
+
+from benchmarks import plain
+from benchmarks.measuring import REDUCTIONS, measure
+from reductions import find_reduction
+from reductions.checking.plan import Request, stages
+from reductions.checking.round_trip import Checker
+from reductions.checking.watchdog import Watchdog
+from solvers.decide import Solver
+
+SWEEPS = [
+    ("coloring-to-k-clause-cnf", {"exhaustive": 8}, 7),
+    ("vertex-cover-to-threshold-fit", {"exhaustive": 8}, 199),
+    ("coloring-to-k-clause-cnf", {"random": 2000, "size": 30}, 1),
+    ("set-splitting-to-2-term-dnf", {"random": 2000, "size": 30}, 1),
+]
+
+
+def instances(name, options):
+    reduction = find_reduction(name)
+    for number, stage in enumerate(stages(reduction.source, Request(**options))):
+        for index, part in enumerate(stage.parts):
+            solver = Solver()
+            checker = Checker(reduction, solver, Watchdog(solver.budget), work=stage.work_each)
+            yield from (
+                case.instance for case in part.generate(checker, Random(f"0 {number} {index}"))
+            )
+
+
+def plain_call(instance):
+    if instance.problem_name == "set-splitting":
+        return plain.set_splitting, len(instance.elements), list(map(sorted, instance.sets))
+    function = plain.coloring if instance.problem_name == "coloring" else plain.vertex_cover
+    return function, len(instance.graph), list(instance.graph.edges), instance.k
+
+
+def main():
+    for name, options, stride in SWEEPS:
+        flags = [str(x) for option, value in options.items() for x in (f"--{option}", value)]
+        run = measure([*REDUCTIONS, "verify", name, *flags, "--witnesses", 1, "--json"])
+        ours = json.loads(run.out)["results"][0]["instances"] / run.seconds
+        calls = [plain_call(x) for i, x in enumerate(instances(name, options)) if not i % stride]
+        started = perf_counter()
+        for function, *arguments in calls:
+            function(*arguments)
+        theirs = len(calls) / (perf_counter() - started)
+        print(
+            name,
+            *flags,
+            f"{ours:,.0f}/s against {theirs:,.0f}/s: {ours / theirs:.1f}x",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
