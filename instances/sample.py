@@ -29,9 +29,12 @@ def as_point(row: Any) -> Any:
         return row
     if not hasattr(row, "__iter__"):
         return int(row)
+    if isinstance(row, str) and not row.strip("01"):
+        return int(row[::-1] or "0", 2)
+    cells = row.tolist() if hasattr(row, "tolist") else row
     try:
         digits = {0: "0", 1: "1", "0": "0", "1": "1"}
-        return int("".join([digits[cell] for cell in row][::-1]) or "0", 2)
+        return int("".join([digits[cell] for cell in cells][::-1]) or "0", 2)
     except KeyError as error:
         raise InvalidInstance(f"a coordinate is {error.args[0]!r}, not 0 or 1") from None
 

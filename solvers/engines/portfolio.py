@@ -12,6 +12,7 @@ from solvers.run import Run
 
 _FIRST_ROUND_WITH_SUMS = 30_000
 _FIRST_ROUND_OF_CLAUSES = 3_000_000
+_PER_CLAUSE = 20
 _SAT_GLANCE, _CPSAT_GLANCE = 6_000, 40_000
 _GROWTH, _GROWTH_WITH_SUMS = 4, 2.5
 
@@ -32,10 +33,11 @@ class Portfolio(Engine):
         budget = self.run.budget
         stop_at = budget.spent + work
         # CP-SAT's linear programming can count, which is where it beats a SAT solver.
-        counting = bool(self.formula.limits)
-        share: float = _FIRST_ROUND_WITH_SUMS if counting else _FIRST_ROUND_OF_CLAUSES
+        counting = any(limit.bound > 1 for limit in self.formula.limits)
+        share: float = _FIRST_ROUND_WITH_SUMS if self.formula.limits else _FIRST_ROUND_OF_CLAUSES
+        share += _PER_CLAUSE * len(self.formula.clauses)
         outcome: Outcome = Undecided.YET
-        if self._fresh and any(limit.bound > 1 for limit in self.formula.limits):
+        if self._fresh and counting:
             outcome = self._opening(assumptions, work)
         self._fresh = False
         if outcome is Undecided.YET and budget.spent < stop_at:
@@ -45,7 +47,7 @@ class Portfolio(Engine):
             share = min(
                 share * (_GROWTH_WITH_SUMS if counting else _GROWTH), stop_at - budget.spent
             )
-            cpsat_share = share * (0.5 if counting else 0.1)
+            cpsat_share = share * (0.5 if counting else 0.25 if self.formula.limits else 0.1)
             outcome = self._round(assumptions, share - cpsat_share, cpsat_share, next(by_cores))
         return outcome
 
@@ -53,7 +55,8 @@ class Portfolio(Engine):
         """A glance from each library: a sum that the LP settles is often settled at once."""
         outcome: Outcome = Undecided.YET
         if not any(map(_is_knapsack, self.formula.limits)):
-            outcome = self._sat.attempt(assumptions, min(_SAT_GLANCE, work))
+            outcome = self._sat.attempt(assumptions, min(_PER_CLAUSE = 20
+_SAT_GLANCE, work))
         if outcome is Undecided.YET:
             return self._cpsat.attempt(assumptions, min(_CPSAT_GLANCE, work))
         return outcome

@@ -15,7 +15,7 @@ from solvers.run import PYSAT, Run
 
 _CLAUSES_PER_TICK = 20_000
 _LIGHT_CONFLICTS = 1_000
-_LIGHT_CLAUSES = 50_000
+_LIGHT_CLAUSES = 10_000
 
 
 class SatEngine(Engine):
