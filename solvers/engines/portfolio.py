@@ -55,8 +55,7 @@ class Portfolio(Engine):
         """A glance from each library: a sum that the LP settles is often settled at once."""
         outcome: Outcome = Undecided.YET
         if not any(map(_is_knapsack, self.formula.limits)):
-            outcome = self._sat.attempt(assumptions, min(_PER_CLAUSE = 20
-_SAT_GLANCE, work))
+            outcome = self._sat.attempt(assumptions, min(_SAT_GLANCE, work))
         if outcome is Undecided.YET:
             return self._cpsat.attempt(assumptions, min(_CPSAT_GLANCE, work))
         return outcome
