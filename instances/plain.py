@@ -18,7 +18,7 @@ _LONGEST_DECIMAL_BITS = 4096
 def frozen(value: Any) -> Any:
     """An equal value that cannot be changed: lists become tuples, and so on all the way down."""
     if isinstance(value, list | tuple):
-        return tuple(map(frozen, value))
+        return getattr(value, "_make", tuple)(map(frozen, value))
     if isinstance(value, AbstractSet):
         return frozenset(value)
     if isinstance(value, Mapping):
@@ -36,7 +36,7 @@ def in_order(items: Iterable[Any]) -> list[Any]:
 
 
 def encode(value: Any) -> Any:
-    """JSON data from which `decode` rebuilds the value. An object of another type becomes text."""
+    """JSON data from which `decode` rebuilds a plain value. Other objects are only described."""
     if value is None or isinstance(value, bool | str | float):
         return value
     if isinstance(value, Integral):
@@ -50,6 +50,12 @@ def encode(value: Any) -> Any:
         return {"set": encode(in_order(value))}
     if isinstance(value, Mapping):
         return {"map": encode(list(value.items()))}
+    if hasattr(value, "tolist"):
+        return encode(value.tolist())
+    if isinstance(value, nx.Graph):
+        return encode([list(value.nodes(data=True)), list(value.edges(data=True))])
+    if hasattr(value, "__dict__") and not callable(value):
+        return encode([type(value).__name__, *vars(value).values()])
     return repr(value)
 
 

@@ -1,7 +1,7 @@
 """A problem is its fields, the shape of a witness, and a verifier."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
 
@@ -10,7 +10,7 @@ from instances.display import Displayable
 from instances.errors import InputError, InvalidInstance, NotAWitness
 from instances.fields.inference import kind_for
 from instances.fields.kind import Context, Kind
-from instances.fields.numbers import Bound
+from instances.fields.numbers import Bound, Integer
 from instances.logic import Truth
 from instances.logic.unknown import Valuation
 from instances.shapes import Shape
@@ -63,6 +63,9 @@ class Problem(Displayable):
         self.validate()
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name in layout(type(self)).kinds and name not in self.__dict__:
+            self.__dict__[name] = value  # from the __init__ of a user's own @dataclass
+            return
         raise AttributeError(f"an instance is immutable; use instance.replace({name}=...)")
 
     @cached_property
@@ -126,8 +129,16 @@ def layout(problem: type[Problem]) -> Layout:
         kinds = {
             name: kind_for(hint) for name, hint in hints.items() if get_origin(hint) is not ClassVar
         }
+        for name, kind in list(kinds.items())[1:]:
+            if isinstance(kind, Integer) and isinstance(getattr(problem, name, None), int):
+                kinds[name] = replace(kind, fixed=getattr(problem, name))
         if not kinds:
             raise InputError(f"{problem.__name__} declares no fields, such as 'graph: Graph'")
+        if "__slots__" in vars(problem):
+            raise InputError(f"{problem.__name__} may not use slots")
+        if is_dataclass(problem):
+            for method in ("__eq__", "__hash__"):  # A dataclass compares graphs by identity.
+                setattr(problem, method, getattr(Problem, method))
         bounds = [name for name, kind in kinds.items() if isinstance(kind, Bound)]
         known = Layout(kinds, bounds[-1] if bounds else None)
         problem._layout = known  # type: ignore[attr-defined]

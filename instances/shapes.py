@@ -228,7 +228,7 @@ class Labelling(Integers):
         return dict(witness)
 
     def unknown(self, circuit: Circuit) -> dict[Any, Any]:
-        if len(self._labels) == 2:
+        if self._labels.stop == 2:
             sides = {item: Bit.fresh(circuit) for item in self.items}
             return {item: Choice(circuit, {0: not_(x), 1: x}) for item, x in sides.items()}
         return {item: Choice.fresh(circuit, self._labels) for item in self.items}

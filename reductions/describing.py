@@ -25,7 +25,7 @@ class Description(Result):
 
     def to_json(self) -> dict[str, Any]:
         reduction, example = self.reduction, self.example
-        sides = {"source": example.source, "target": example.target} if example else {}
+        sides = {"source": example.source, "target": example.target} if example is not None else {}
         return {
             "reduction": reduction.name,
             "source": reduction.source.problem_name,
@@ -64,7 +64,7 @@ class Description(Result):
         return getdoc(own) if self.reduction.defines(method) and own.__doc__ else None
 
     def _worked_example(self) -> str | None:
-        if not self.example or not self.example.target:
+        if self.example is None or not self.example.target:
             return None
         if self.example.counterexample:
             return str(self.example.counterexample)

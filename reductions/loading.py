@@ -3,7 +3,7 @@
 import builtins
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -98,7 +98,7 @@ def load_file(file: str | Path) -> ModuleType:
         module.__dict__["__builtins__"] = vars(builtins) | {"__import__": _importer(path.parent)}
     _look_beside(path.parent)
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), chdir(Path.cwd()):
             exec(compile(code, path, "exec"), module.__dict__)
     except (Exception, SystemExit) as error:
         del sys.modules[name]

@@ -55,3 +55,9 @@ class Solution(Displayable):
         if self.bounds is not None:
             data |= {"optimum": self.optimum, "bounds": list(self.bounds)}
         return data
+
+
+def unreached(reason: str) -> dict[str, Any]:
+    """The JSON form of an answer for which there is not even an instance."""
+    nothing = dict.fromkeys(("witness", "engine", "optimum"))
+    return {"answer": "unknown", "evidence": reason, "seconds": 0} | nothing

@@ -9,7 +9,7 @@ from typing import Any
 from instances import plain
 from instances.errors import InvalidInstance
 from instances.fields.kind import Context, Kind, Space, sequence, whole_number, without_runs
-from instances.fields.multisets import as_many_as_fit
+from instances.fields.multisets import as_many_as_fit, crowded
 from instances.fields.numbers import Integer
 from instances.limits import MAX_ITEMS
 from instances.logic import require
@@ -99,12 +99,20 @@ class ClauseList(Kind):
             amount = round((3.2 + 2 * density) * size + 10 * density)
             triples = (rng.sample(range(1, size + 1), 3) for _ in range(amount))
             return [tuple(v * rng.choice((1, -1)) for v in triple) for triple in triples]
+        if 0.5 <= style < 0.62 and 1 in widths:
+            # Unit clauses pin an assignment, which tries a few wide clauses in every state.
+            pinned = [(rng.choice((v, -v)),) for v in range(1, size + 1) if rng.random() < 0.9]
+            wide = (
+                rng.sample(range(1, size + 1), min(size, rng.choice(widths[-3:])))
+                for _ in range(rng.randint(1, 3))
+            )
+            return [*(tuple(v * rng.choice((1, -1)) for v in chosen) for chosen in wide), *pinned]
         if style > 0.85:
             unused = rng.randint(1, size)
             literals = [literal for literal in literals if abs(literal) != unused] or literals
         shares = [(0.05, 1, 4, 8)[width] if width <= 3 else 2 for width in widths]
         chosen = rng.choices(widths, shares, k=round((1 + 3 * density) * size))
-        return [tuple(rng.choices(literals, k=width)) for width in chosen]
+        return crowded([tuple(rng.choices(literals, k=width)) for width in chosen], rng)
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         clauses = (product(_literals(size), repeat=width) for width in self._widths(3))

@@ -24,7 +24,7 @@ from instances.shapes import Subset
 
 @dataclass(frozen=True)
 class SimpleGraph(Kind):
-    """A frozen networkx graph without self-loops. Attributes and repeated edges are dropped."""
+    """A frozen networkx graph without self-loops. Attributes are kept, but never generated."""
 
     directed: bool = False
     least: int = 0
@@ -41,7 +41,11 @@ class SimpleGraph(Kind):
         if sealed:
             return value
         within(len(value), MAX_ITEMS, "vertices")
-        return graph_of(value, value.edges(), directed=self.directed)
+        graph = graph_of(value, value.edges(data=True), directed=self.directed)
+        if value.is_multigraph() and value.number_of_edges() > graph.number_of_edges():
+            raise InvalidInstance("it has parallel edges; nx.Graph(graph) merges them")
+        nx.set_node_attributes(graph, {v: data for v, data in value.nodes(data=True) if data})
+        return graph
 
     def items(self, value: AnyGraph) -> AnyGraph:
         return value
@@ -85,13 +89,21 @@ class SimpleGraph(Kind):
         return frozenset(value), frozenset(edges if self.directed else map(frozenset, edges))
 
     def to_json(self, value: AnyGraph) -> Any:
-        return {"vertices": plain.encode(list(value)), "edges": plain.encode(list(value.edges))}
+        data = {"vertices": plain.encode(list(value)), "edges": plain.encode(list(value.edges))}
+        for name, view in (("vertex_attributes", value.nodes), ("edge_attributes", value.edges)):
+            if attributes := {key: found for key, found in view.items() if found}:
+                data[name] = plain.encode(attributes)
+        return data
 
     def from_json(self, data: Any) -> AnyGraph:
         within(len(data["vertices"]), MAX_ITEMS, "vertices")
         within(len(data["edges"]), MAX_ENTRIES, "edges")
         edges = [(u, v) for u, v in plain.decode(data["edges"])]
-        return graph_of(plain.decode(data["vertices"]), edges, directed=self.directed)
+        graph = graph_of(plain.decode(data["vertices"]), edges, directed=self.directed)
+        for name, view in (("vertex_attributes", graph.nodes), ("edge_attributes", graph.edges)):
+            for key, attributes in plain.decode(data.get(name, {"map": []})).items():
+                view[key].update(attributes)
+        return graph
 
 
 class Member(Kind):

@@ -1,13 +1,14 @@
 """Which kind of field an annotation means."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import networkx as nx
 
 from instances.fields.graphs import SimpleGraph
 from instances.fields.kind import Kind
 from instances.fields.numbers import Integer, NumberList
+from instances.fields.records import RecordList, is_record
 from instances.fields.samples import LabelledSample
 from instances.sample import Sample
 
@@ -27,6 +28,9 @@ def kind_for(annotation: Any) -> Kind:
     entry = _entry_type(annotation)
     if entry is int:
         return NumberList(least=None)
+    if is_record(entry):
+        hints = list(get_type_hints(entry).values())
+        return RecordList(entry, NumberList(None, len(hints)) if set(hints) == {int} else Kind())
     if get_origin(entry) is tuple and set(get_args(entry)) == {int}:
         return NumberList(least=None, width=len(get_args(entry)))
     return Kind()

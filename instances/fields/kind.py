@@ -1,5 +1,6 @@
 """What the library knows about one kind of field."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from inspect import signature
 from itertools import islice
@@ -125,7 +126,11 @@ class Kind:
 
     def identity(self, value: Any) -> Any:
         """A hashable value that is equal for equal fields."""
-        return value
+        try:
+            hash(value)
+        except TypeError:
+            return json.dumps(plain.encode(value))
+        return json.dumps(plain.encode(value)) if hasattr(value, "__dict__") else value
 
     def to_json(self, value: Any) -> Any:
         return plain.encode(value)

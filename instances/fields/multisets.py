@@ -9,6 +9,7 @@ from typing import Any
 from instances.fields.kind import Space
 from instances.plain import counted
 
+_SHARE_CROWDED = 0.12
 _MOST_WITH_REPEATS, _LONGEST_WITH_REPEATS = 4_000, 4
 """Longer lists with repeats are many, and add little to the lists without."""
 
@@ -43,6 +44,18 @@ def draw(pool: Sequence[Any], amount: int, rng: Random) -> Collection[Any]:
     """Different entries at random; for a few, several times faster than ``rng.sample``."""
     chosen = dict.fromkeys([pool[int(rng.random() * len(pool))] for _ in range(amount)])
     return chosen if len(chosen) == amount else rng.sample(pool, amount)
+
+
+def crowded(entries: list[Any], rng: Random) -> list[Any]:
+    """Now and then, a few of the entries with many copies of one or two.
+
+    A construction that counts in digits, or assumes few occurrences, is wrong on these.
+    """
+    if not entries or rng.random() > _SHARE_CROWDED:
+        return entries
+    copies = rng.choices(rng.choices(entries, k=rng.randint(1, 2)), k=rng.randint(3, 24))
+    mixed = entries[: rng.randint(0, len(entries))] + copies
+    return rng.sample(mixed, len(mixed))
 
 
 def _ways(options: int, size: int, repeats: bool) -> int:

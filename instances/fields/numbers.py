@@ -9,7 +9,7 @@ from typing import Any
 
 from immutabledict import immutabledict
 
-from instances.errors import InvalidInstance
+from instances.errors import InputError, InvalidInstance
 from instances.fields.kind import Context, Kind, Space, sequence, whole_number
 from instances.fields.multisets import multisets
 from instances.limits import within
@@ -21,6 +21,8 @@ from instances.shapes import Integers, fits
 
 _SMALL_NUMBERS = (1, 2, 3, 0, 4, 5, 6, 7, 8)
 _UNKNOWN_NUMBER_BITS = 4
+_LARGE, _SHARE_LARGE = 1 << 36, 0.1
+"""Some weights are larger than any constant that a construction might take for infinity."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Integer(Kind):
     ceiling: Callable[..., int] | None = None
     most: int | None = None
     """A limit on what is accepted at all."""
+    fixed: int | None = None
+    """The one value that test instances use: the field's default, if it has one."""
 
     def clean(self, value: Any, context: Context) -> Any:
         if isinstance(value, Arithmetic):
@@ -54,6 +58,8 @@ class Integer(Kind):
 
     def tested(self, context: Context) -> range:
         """The values that test instances use."""
+        if self.fixed is not None:
+            return range(self.fixed, self.fixed + 1)
         if self.ceiling:
             top = context.call(self.ceiling)
         elif numbers := context.numbers:
@@ -72,7 +78,7 @@ class Integer(Kind):
         if not context:
             return size
         values, numbers = self.tested(context), context.numbers
-        if numbers and not self.ceiling and rng.random() < 0.8:
+        if numbers and self.fixed is None and not self.ceiling and rng.random() < 0.8:
             near = sum(x for x in numbers if rng.random() < 0.5) + rng.choice((0, 0, 1, -1))
             return max(near, values.start)
         return rng.randrange(values.start, values.stop)
@@ -80,6 +86,8 @@ class Integer(Kind):
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         if not context:
             return size
+        if self.fixed is not None:
+            return self.fixed
         top = context.call(self.ceiling) if self.ceiling else None
         if top is None and any(isinstance(x, Arithmetic) for x in context.numbers):
             top = sum(context.numbers) + 1
@@ -104,8 +112,12 @@ class Bound(Integer):
     counts_parts: bool = False
     """The bound sets how large a witness is, as a number of colours does, so it must be known."""
 
+    def items(self, value: int) -> range:
+        raise InputError("a bound may not be a problem's first field; declare the data before it")
+
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
-        return 3 if self.counts_parts else super().unknown(circuit, size, context, entries)
+        usual = self.counts_parts and self.fixed is None
+        return 3 if usual else super().unknown(circuit, size, context, entries)
 
 
 @dataclass(frozen=True)
@@ -146,6 +158,8 @@ class NumberList(Kind):
         if not context and size <= 8 and rng.random() < 0.15:
             # Past 2^64, with low digits that matter: floats and machine integers lose them.
             numbers = [(x << 70) + rng.randint(0, 1) for x in numbers]
+        elif context and size <= 8 and rng.random() < _SHARE_LARGE:
+            numbers = [x * _LARGE + rng.randint(0, 1) for x in numbers]
         if self.width is None:
             return tuple(numbers)
         return tuple(zip(*[iter(numbers)] * width, strict=True))
@@ -204,7 +218,8 @@ class Weights(Kind):
 
     def random(self, size: int, context: Context, rng: Random, density: float) -> dict[Any, int]:
         least, spread = self.least or 0, rng.choice((1, 3, 9))
-        return {key: rng.randint(least, least + spread) for key in self._keys(context)}
+        scale = _LARGE if size <= 8 and rng.random() < _SHARE_LARGE else 1
+        return {key: rng.randint(least, least + spread) * scale for key in self._keys(context)}
 
     def numbers(self, value: Mapping[Any, int]) -> Iterable[int]:
         return value.values()

@@ -66,6 +66,9 @@ class LabelledSample(Kind):
         dimension = plain.counted(value.dimension, "coordinate")
         return f"{plain.counted(len(value), 'example')} of {dimension}"
 
+    def identity(self, value: Sample) -> Sample:
+        return value
+
     def to_json(self, value: Sample) -> Any:
         return {
             "dimension": value.dimension,

@@ -9,7 +9,7 @@ from typing import Any
 from instances import plain
 from instances.errors import InvalidInstance
 from instances.fields.kind import Context, Kind, Space, sequence, without_runs
-from instances.fields.multisets import as_many_as_fit, draw
+from instances.fields.multisets import as_many_as_fit, crowded, draw
 from instances.limits import MAX_ITEMS, within
 from instances.logic import not_, require
 from instances.logic import size as size_of
@@ -113,7 +113,7 @@ class SetList(Kind):
         fewest, most = self.sets_per_element
         amount = round((fewest + density * (most - fewest)) * size) if widths else 0
         elements = list(context.universe)
-        return [draw(elements, width, rng) for width in rng.choices(widths, k=amount)]
+        return crowded([draw(elements, width, rng) for width in rng.choices(widths, k=amount)], rng)
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         amount = size if entries is None else entries

@@ -35,6 +35,12 @@ def _with_hubs(size: int, degree: float, rng: Random) -> AnyGraph:
     return nx.barabasi_albert_graph(size, max(1, round(degree / 2)), rng)
 
 
+def _around_one_hub(size: int, degree: float, rng: Random) -> AnyGraph:
+    graph, share = _uniform(size, max(degree - 2, 0), rng), rng.uniform(0.5, 1.2)
+    graph.add_edges_from((0, v) for v in range(1, size) if rng.random() < share)
+    return graph
+
+
 def _small_world(size: int, degree: float, rng: Random) -> AnyGraph:
     return nx.watts_strogatz_graph(size, max(2, round(degree)), 0.3, rng)
 
@@ -66,6 +72,7 @@ _FAMILIES: list[Callable[[int, float, Random], AnyGraph]] = [
     *[_uniform] * 4,
     _regular,
     _with_hubs,
+    _around_one_hub,
     _small_world,
     _clustered,
     _nearly_bipartite,

@@ -71,7 +71,10 @@ def _with_bounds_moved(
     integers = {
         name: kind for name, kind, _ in fields_of(instance)[1:] if isinstance(kind, Integer)
     }
-    movable = [name for name in integers if name != except_for]
+    fixed = [name for name, kind in integers.items() if kind.fixed is not None]
+    if except_for in fixed:
+        return
+    movable = [name for name in integers if name not in (except_for, *fixed)]
     for drop in drops if movable else (0,):
         with suppress(InvalidInstance):
             candidate = type(instance)(**values | {name: values[name] - drop for name in movable})

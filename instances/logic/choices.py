@@ -1,11 +1,12 @@
 """Unknowns that take one of a few values, such as a colour or the vertex at a position."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Unknown, Valuation
 from instances.logic.values import Arithmetic, Bit, Sum, Truth, add_up, all_of, any_of, not_
+from instances.plain import frozen
 
 
 class Choice(Arithmetic):
@@ -36,6 +37,9 @@ class Choice(Arithmetic):
         if isinstance(other, Unknown):
             return super().__eq__(other)
         return self.cases.get(other, False)
+
+    def __getitem__(self, key: Any) -> Any:
+        return lookup(self, key)
 
     def __ge__(self, other: Any) -> Truth:
         if isinstance(other, Unknown):
@@ -73,9 +77,13 @@ def apply(function: Callable[[Any], Any], value: Any) -> Any:
     return _merge([(function(option), case) for option, case in value.cases.items()])
 
 
-def lookup(table: Mapping[Any, Any] | Sequence[Any], key: Any) -> Any:
-    """``table[key]``, where the key may be an unknown label or item."""
-    return apply(table.__getitem__, key)
+def lookup(table: Any, *keys: Any) -> Any:
+    """``table[key]``, or ``table[key1][key2]`` and so on. Keys may be unknown labels or items."""
+    if not keys:
+        return table
+    if isinstance(table, Choice):
+        return apply(lambda option: lookup(option, *keys), table)
+    return apply(lambda option: lookup(table[option], *keys[1:]), keys[0])
 
 
 def if_else(condition: Truth, then: Any, otherwise: Any) -> Any:
@@ -113,5 +121,7 @@ def _merge(outcomes: list[tuple[Any, Truth]]) -> Any:
     return choice_of(
         (value, case & inner)
         for result, case in outcomes
-        for value, inner in (result.cases if isinstance(result, Choice) else {result: True}).items()
+        for value, inner in (
+            result.cases.items() if isinstance(result, Choice) else [(frozen(result), True)]
+        )
     )

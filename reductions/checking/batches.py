@@ -6,10 +6,9 @@ from random import Random
 from time import time
 from typing import Any
 
-from instances.documents import from_document, to_document
 from instances.problem import Problem, length_of
 from reductions.checking.cases import Cases
-from reductions.checking.counterexample import Counterexample, family_member
+from reductions.checking.counterexample import Counterexample, Packed
 from reductions.checking.round_trip import Checker, Found, Trip
 from reductions.checking.tally import Tally
 from reductions.checking.tracebacks import user_part_of_dump
@@ -22,6 +21,7 @@ from solvers.run import LIBRARY_NAMES, ORTOOLS, PYSAT
 from solvers.solution import Solution, SolverFault
 
 _THOROUGH_EVERY = 16
+_SLOW_SECONDS = 0.02
 _SECOND_OPINION_WORK = 30_000
 _PLAIN_OPINION_UP_TO_LENGTH = 60
 _CONFIRMATION_WORK = 5_000_000
@@ -48,7 +48,7 @@ class BatchResult:
     complete: bool = True
     timed_out: bool = False
     counterexample: dict[str, Any] | None = None
-    fault: tuple[str, dict[str, Any]] | None = None
+    fault: tuple[str, Packed] | None = None
     """A solver fault's message and instance."""
 
 
@@ -73,7 +73,7 @@ class BatchJob:
         checker = Checker(self._reduction, solver, self._watchdog, batch.witnesses, batch.work_each)
         checker.rng = Random(batch.seed + " witnesses")
         if announce:
-            checker.announce = lambda instance, where: announce((to_document(instance), where))
+            checker.announce = lambda instance, where: announce((Packed.of(instance), where))
         result = BatchResult(Tally())
         try:
             try:
@@ -81,11 +81,11 @@ class BatchJob:
             except Found as found:
                 if batch.confirm:
                     _confirm(found.counterexample, solver)
-                result.counterexample = found.counterexample.to_json()
+                result.counterexample = found.counterexample.packed()
         except OutOfBudget:
             result.timed_out = True
         except SolverFault as fault:
-            result.fault = fault.message, to_document(fault.instance)
+            result.fault = fault.message, Packed.of(fault.instance)
         calls = solver.calls
         result.tally.pysat_calls, result.tally.ortools_calls = calls[PYSAT], calls[ORTOOLS]
         result.tally.work = budget.spent
@@ -97,27 +97,27 @@ def as_result(reduction: Reduction, outcome: BatchResult | Crash) -> BatchResult
     if isinstance(outcome, Crash):
         return _crash_as_result(reduction, outcome)
     if outcome.fault:
-        message, document = outcome.fault
-        on_source = document["problem"] == reduction.source.problem_name
-        problem = reduction.source if on_source else reduction.target
+        message, packed = outcome.fault
+        on_source = packed.problem_name == reduction.source.problem_name
         raise SolverFault(
-            message, from_document(family_member(problem, document["problem"]), document)
+            message, packed.unpack(reduction.source if on_source else reduction.target)
         )
     return outcome
 
 
 def _crash_as_result(reduction: Reduction, crash: Crash) -> BatchResult:
-    document, where = crash.announcement
+    packed, where = crash.announcement
     message = f"{where} ended its process: {crash.cause}."
-    found = Counterexample("error", message, from_document(reduction.source, document))
+    found = Counterexample("error", message, packed.unpack(reduction.source))
     found.signature = f"{where} crash" + " Overrun" * ("stuck" in crash.cause)
     found.traceback = user_part_of_dump(crash.traceback)
-    return BatchResult(Tally(), counterexample=found.to_json())
+    return BatchResult(Tally(), counterexample=found.packed())
 
 
 def _check_cases(batch: Batch, checker: Checker, result: BatchResult) -> None:
     tally, budget = result.tally, checker.solver.budget
     latest: dict[str, Trip] = {}
+    slow = 0
     for instance, solution, given in batch.cases.generate(checker, Random(batch.seed)):
         if solution is None and not checker.accepts(instance):
             tally.rejected += 1
@@ -131,6 +131,9 @@ def _check_cases(batch: Batch, checker: Checker, result: BatchResult) -> None:
         budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
         _count(trip, instance, tally, budget)
         latest[trip.answer] = trip
+        # Time is not work, but a construction that is often slow must get fewer instances.
+        if trip.construct_seconds > _SLOW_SECONDS and (slow := slow + 1) > 1:
+            budget.spent += 1e6 * trip.construct_seconds
         if budget.spent > batch.work:
             result.complete = False
             break

@@ -1,6 +1,7 @@
 """Where a search's instances come from. Each source is small, picklable and seeded."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple, Protocol
@@ -11,7 +12,9 @@ from instances.formats import parse_graph6
 from instances.generators.exhaustive import completions, instance_spaces
 from instances.generators.random_instances import random_instance
 from instances.problem import Problem, context_of, layout, length_of
+from reductions.checking.counterexample import Packed
 from reductions.checking.round_trip import Checker, Found, blame_definition
+from reductions.checking.watchdog import Overrun
 from solvers.budget import OutOfBudget
 from solvers.optimum import optimize
 from solvers.solution import Solution, SolverFault
@@ -74,13 +77,25 @@ class Stored:
         )
 
 
+@dataclass(frozen=True)
+class Given:
+    """One instance, with a witness to try on each side."""
+
+    instance: Packed
+    witnesses: tuple[Any, Any] = (None, None)
+
+    def generate(self, checker: Checker, rng: Random) -> Iterator[Case]:
+        yield Case(self.instance.unpack(checker.reduction.source), given=self.witnesses)
+
+
 def given_witnesses(target: type[Problem], instance: Problem, document: Any) -> tuple[Any, Any]:
     """The witnesses, for the source and for the target, that a stored counterexample holds."""
     account = document.get("counterexample")
     stored = account.get("target") if isinstance(account, dict) else None
     other = None
     if isinstance(stored, dict) and stored.get("problem") == target.problem_name:
-        other = witness_from_document(from_document(target, stored), stored)
+        with suppress(Exception):  # A target that holds the user's own objects is only described.
+            other = witness_from_document(from_document(target, stored), stored)
     return witness_from_document(instance, document), other
 
 
@@ -125,7 +140,9 @@ def _solved(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
         return _solved_near_boundary(instance, checker, rng)
     except (Found, OutOfBudget, SolverFault, InputError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit, Overrun) as error:
+        if checker.excuses(error, instance):
+            return []
         raise Found(blame_definition(error, instance)) from None
 
 
@@ -135,7 +152,7 @@ def _solved_near_boundary(instance: Problem, checker: Checker, rng: Random) -> l
     solver.budget.spend(50 + 2 * length_of(instance))
     if checker.announce:
         checker.announce(instance, "a verifier")
-    if fields.bound is None or fields.bound_name is None:
+    if fields.bound is None or fields.bound_name is None or fields.bound.fixed is not None:
         return [checker.decide(instance)] if checker.accepts(instance) else []
     name, bounds = fields.bound_name, fields.bound.tested(context_of(instance))
     if checker.accepts(instance):

@@ -21,7 +21,7 @@ from reductions.reports.result import Result
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
 from solvers.optimum import optimize
-from solvers.solution import Solution
+from solvers.solution import Solution, unreached
 
 _SMALL_LENGTH = 150
 _THOROUGH_LENGTH = 20_000
@@ -45,7 +45,9 @@ class CheckResult(Result):
             "verdict": self.verdict,
             "reduction": self.reduction.name,
             "source": self.source.to_json(),
-            "target": self.target.to_json() if self.target else _NOT_BUILT,
+            "target": self.target.to_json()
+            if self.target
+            else unreached("the target was not built"),
             "rounds": [
                 {
                     "source": trip.source and trip.source.to_json(),
@@ -60,19 +62,13 @@ class CheckResult(Result):
             "seconds": round(self.seconds, 4),
         }
 
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
     def __rich__(self) -> Any:
         from reductions.reports.solutions import check_view
 
         return check_view(self)
-
-
-_NOT_BUILT = {
-    "answer": "unknown",
-    "witness": None,
-    "evidence": "the target was not built",
-    "engine": None,
-    "seconds": 0,
-}
 
 
 def solve(

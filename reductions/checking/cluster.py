@@ -9,11 +9,14 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+import cloudpickle
+
 from instances.errors import InputError
 from reductions.checking.workers import Job, Workers
 from reductions.loading import modules_in
 from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
+from solvers.engines import load_libraries
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
@@ -24,7 +27,6 @@ class Cluster:
 
     def __init__(self, job: Job, reduction: Reduction, address: str, deadline: float) -> None:
         try:
-            import cloudpickle
             from distributed import Client
         except ImportError:
             raise InputError("a scheduler needs Dask; install the extra: '.[dask]'") from None
@@ -62,10 +64,6 @@ class Cluster:
 
 
 def _run(pickled_job: bytes, task: Any) -> Any:
-    import cloudpickle
-
-    from solvers.engines import load_libraries
-
     load_libraries()
     with closing(Workers(cloudpickle.loads(pickled_job), jobs=1)) as workers:
         [result] = workers.map([task])

@@ -3,21 +3,38 @@
 import json
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent, shorten
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from instances.display import Displayable
-from instances.documents import from_document, to_document, witness_from_document
+from instances.documents import to_document
+from instances.errors import InputError
 from instances.formats import atomic_output
-from instances.problem import Problem, size_of, summary_of, text_of
+from instances.problem import Problem, size_of, summary_of, text_of, values_of
 from reductions.loading import address_of
 from reductions.reduction import Reduction
+from solvers.solution import SolverFault
 
 Kind = Literal["unsound", "incomplete", "forward", "backward", "error"]
 _LONGEST_LINE = 1500
+
+
+class Packed(NamedTuple):
+    """An instance without its class, which another process has under a different identity."""
+
+    problem_name: str
+    values: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, instance: Problem) -> "Packed":
+        return cls(instance.problem_name, tuple(values_of(instance).values()))
+
+    def unpack(self, problem: type[Problem]) -> Problem:
+        return family_member(problem, self.problem_name)(*self.values)
 
 
 @dataclass
@@ -68,18 +85,27 @@ class Counterexample(Displayable):
 
     def save(self, reduction: Reduction, folder: str | Path = ".") -> None:
         """Write it to a file in the folder, and note the command that replays it."""
-        self.file = str(
-            save_document(self.replay_document(), f"counterexample-{reduction.name}", folder)
-        )
+        try:
+            path = _save_document(
+                self.replay_document(), f"counterexample-{reduction.name}", folder
+            )
+        except InputError as error:
+            self.replay = f"it could not be saved ({error})"  # The finding itself still stands.
+            return
+        self.file = str(path)
         self.replay = shlex.join(
             ["reductions", "verify", address_of(reduction), "--from", self.file]
         )
 
-    def save_svg(self, destination: str | Path) -> None:
-        """Draw both instances, with the witness."""
-        from reductions.reports.web.figures import save_counterexample_svg
+    def to_svg(self) -> str:
+        """Both instances, drawn with the witness."""
+        from reductions.reports.web.figures import counterexample_svg
 
-        save_counterexample_svg(self, destination)
+        return counterexample_svg(self)
+
+    def save_svg(self, destination: str | Path) -> None:
+        with atomic_output(destination) as file:
+            file.write(self.to_svg())
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -91,23 +117,21 @@ class Counterexample(Displayable):
             "mapped": self.mapped,
             "traceback": self.traceback,
             "evidence": self.evidence,
-            "signature": self.signature,
             "file": self.file,
             "replay": self.replay,
         }
 
+    def packed(self) -> dict[str, Any]:
+        """The form in which it goes from a worker to the parent."""
+        target = self.target and Packed.of(self.target)
+        return vars(self) | {"instance": Packed.of(self.instance), "target": target}
+
     @classmethod
-    def from_json(cls, reduction: Reduction, data: dict[str, Any]) -> "Counterexample":
-        instance = from_document(reduction.source, data["instance"])
-        found = cls(data["kind"], data["message"], instance)
-        found.witness = witness_from_document(instance, data["instance"])
-        if data["target"]:
-            problem = family_member(reduction.target, data["target"]["problem"])
-            found.target = from_document(problem, data["target"])
-            found.target_witness = witness_from_document(found.target, data["target"])
-        for name in ("mapped", "traceback", "evidence", "signature"):
-            setattr(found, name, data[name])
-        return found
+    def unpack(cls, reduction: Reduction, packed: dict[str, Any]) -> "Counterexample":
+        target = packed["target"] and packed["target"].unpack(reduction.target)
+        return cls(
+            **packed | {"instance": packed["instance"].unpack(reduction.source), "target": target}
+        )
 
     def replay_document(self) -> dict[str, Any]:
         """The source instance's document, which also holds the account of the failure."""
@@ -117,11 +141,25 @@ class Counterexample(Displayable):
         return document | {"counterexample": account}
 
 
-def save_document(document: dict[str, Any], stem: str, folder: str | Path) -> Path:
+def fault_account(fault: SolverFault, folder: str | Path | None) -> str:
+    """Save the instance on which the solvers went wrong, if there is a folder, and say so."""
+    account = f"solver fault, so there is no verdict: {fault}."
+    if folder is None:
+        return account
+    try:
+        path = _save_document(to_document(fault.instance), "solver-fault", folder)
+    except InputError as error:
+        return f"{account} The instance could not be saved: {error}"
+    return f"{account} The instance is in {path}"
+
+
+def _save_document(document: dict[str, Any], stem: str, folder: str | Path) -> Path:
     """The name holds a checksum, so that a different finding is never overwritten."""
     text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
     safe_stem = re.sub(r"[^\w.-]+", "-", stem)[:80]
     path = Path(folder) / f"{safe_stem}-{crc32(text.encode()):08x}.json"
+    with suppress(OSError):  # Writing gives the clearer error.
+        path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_output(path) as file:
         file.write(text)
     return path

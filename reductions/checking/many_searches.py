@@ -1,35 +1,51 @@
 """Search several reductions in one run, as a grader does. One bad file does not stop the rest."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+from inspect import getfile
+from pathlib import Path
 from typing import Any
 
 from instances.errors import InputError
+from instances.problem import Problem
+from reductions.checking.counterexample import fault_account
+from reductions.checking.isolation import Listener, isolated
+from reductions.checking.records import Record
 from reductions.checking.search import CALL_LIMIT, VerifyResult, verify
-from reductions.checking.tracebacks import user_frames, user_part_of_dump, user_traceback
+from reductions.checking.tracebacks import user_part_of_dump, user_traceback
 from reductions.checking.watchdog import Overrun, Watchdog
 from reductions.checking.workers import Announce, Crash, Workers
-from reductions.loading import ReductionLike, find_reductions
+from reductions.loading import ProblemLike, ReductionLike, find_problem, find_reductions
 from reductions.reports.result import Result
-from solvers.budget import Budget
+from solvers.budget import Budget, OutOfBudget
+from solvers.engines import load_libraries
+from solvers.solution import SolverFault
 
 _LOAD_SECONDS_PER_CALL_SECOND = 2
+_ONE_STREAM = "standard input can feed only one reduction; name one, or use a file"
 
 
 @dataclass
 class VerifyResults(Result):
-    results: list[VerifyResult] = field(default_factory=list)
+    results: list[Record] = field(default_factory=list)
     unusable: dict[str, str] = field(default_factory=dict)
     """What could not be searched at all, with the reason."""
+    unfinished: list[str] = field(default_factory=list)
+    """What the time ran out before."""
 
     @property
     def verdict(self) -> str:
         verdicts = {result.verdict for result in self.results}
         if "violated" in verdicts:
             return "violated"
-        return "holds" if verdicts == {"holds"} and not self.unusable else "undecided"
+        return (
+            "holds"
+            if verdicts == {"holds"} and not (self.unusable or self.unfinished)
+            else "undecided"
+        )
 
     @property
     def exit_status(self) -> int:
@@ -38,7 +54,12 @@ class VerifyResults(Result):
     def to_json(self) -> dict[str, Any]:
         unusable = [{"reduction": name, "error": error} for name, error in self.unusable.items()]
         results = [result.to_json() for result in self.results]
-        return {"verdict": self.verdict, "results": results, "unusable": unusable}
+        return {
+            "verdict": self.verdict,
+            "results": results,
+            "unusable": unusable,
+            "unfinished": self.unfinished,
+        }
 
     def __rich__(self) -> Any:
         from reductions.reports.searches import searches_view
@@ -47,25 +68,96 @@ class VerifyResults(Result):
 
 
 def verify_all(
-    reductions: Iterable[ReductionLike], *, timeout: float | None = None, **options: Any
+    reductions: Iterable[ReductionLike],
+    *,
+    timeout: float | None = None,
+    save_in: str | Path | None = None,
+    between: Sequence[ProblemLike] | None = None,
+    pictures: bool = False,
+    progress: Listener | None = None,
+    **options: Any,
 ) -> VerifyResults:
-    """`verify` each reduction, and each one in a file. The time limit is for them all."""
-    budget, names, outcome = Budget(timeout), list(reductions), VerifyResults()
-    searched = 0
+    """`verify` each reduction, and each one in a file. The time limit is for them all.
+
+    Each file is loaded in a process of its own, so that it cannot change another's verdict.
+    ``between`` gives the source and the target that each reduction must have.
+    ``pictures`` keeps what a page needs to draw the counterexamples.
+    """
+    budget, outcome = Budget(timeout), VerifyResults()
+    names = [reductions] if isinstance(reductions, str) else list(reductions)
+    tell = progress or (lambda *_: None)
+    if options.get("stream") == "-" and len(names) > 1:
+        raise InputError(_ONE_STREAM)
     for name in names:
+        search = partial(_search, name, budget, between, save_in, pictures, options)
         try:
-            if ".py" in str(name) and isinstance(name, str | os.PathLike):
+            is_file = ".py" in str(name) and isinstance(name, str | os.PathLike)
+            if is_file:
                 _try_loading(str(name), options.get("call_limit", CALL_LIMIT), budget)
-            for reduction in find_reductions(name):
-                if (searched := searched + 1) > 1 and options.get("stream") == "-":
-                    raise InputError("standard input can feed only one reduction; use a file")
-                outcome.results.append(verify(reduction, timeout=budget.timeout, **options))
-        except Exception as error:
-            if len(names) == 1 or not (isinstance(error, InputError) or user_frames(error)):
+            load_libraries()
+            if len(names) == 1:
+                outcome.results += search(tell)
+            else:
+                guarded = partial(_explaining_errors, search, save_in)
+                outcome.results += isolated(guarded, tell) if is_file else guarded(tell)
+        except OutOfBudget:
+            outcome.unfinished.append(str(name))
+        except InputError as error:
+            if len(names) == 1:
                 raise
-            known = isinstance(error, InputError)
-            outcome.unusable[str(name)] = str(error) if known else user_traceback(error)
+            outcome.unusable[str(name)] = str(error)
     return outcome
+
+
+def _search(
+    name: ReductionLike,
+    budget: Budget,
+    between: Sequence[ProblemLike] | None,
+    save_in: str | Path | None,
+    pictures: bool,
+    options: dict[str, Any],
+    tell: Listener,
+) -> list[Record]:
+    def advance(result: VerifyResult) -> None:
+        stage = result.stages[-1]
+        size = "" if stage.size is None else f"size {stage.size}, "
+        text = f"{result.reduction.name}: {size}{result.tally.instances:,} instances"
+        tell(text, stage.parts_done, stage.length)
+
+    found, records = find_reductions(name), []
+    if options.get("stream") == "-" and len(found) > 1:
+        raise InputError(_ONE_STREAM)
+    if between:
+        source, target = map(find_problem, between)
+        found = [x for x in found if _same(x.source, source) and _same(x.target, target)]
+        if not found:
+            ends = f"from {source.problem_name} to {target.problem_name}"
+            raise InputError(f"{name} has no reduction {ends}")
+    for reduction in found:
+        result = verify(reduction, timeout=budget.timeout, progress=advance, **options)
+        if result.counterexample and save_in is not None:
+            result.counterexample.save(reduction, save_in)
+        records.append(Record.of(result, pictures))
+    return records
+
+
+def _same(problem: type[Problem], other: type[Problem]) -> bool:
+    """A file that is both imported and named gives two classes for one problem."""
+    places = [(x.__qualname__, os.path.realpath(getfile(x))) for x in (problem, other)]
+    return places[0] == places[1]
+
+
+def _explaining_errors(
+    search: Callable[[Listener], list[Record]], save_in: str | Path | None, tell: Listener
+) -> list[Record]:
+    try:
+        return search(tell)
+    except (InputError, OutOfBudget):
+        raise
+    except SolverFault as fault:
+        raise InputError(fault_account(fault, save_in)) from None
+    except Exception as error:
+        raise InputError(user_traceback(error)) from None
 
 
 def _try_loading(name: str, call_limit: float, budget: Budget) -> None:

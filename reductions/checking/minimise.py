@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from instances.documents import to_document
 from instances.generators.shrinking import shrink
 from instances.problem import Problem
 from reductions.checking.batches import Batch, as_result
-from reductions.checking.cases import Stored
-from reductions.checking.counterexample import Counterexample
+from reductions.checking.cases import Given
+from reductions.checking.counterexample import Counterexample, Packed
 from reductions.checking.witnesses import MANY_WITNESSES
 from reductions.checking.workers import Workers
 from reductions.reduction import Reduction
@@ -29,7 +28,7 @@ class Minimiser:
     def replay(self, suspect: Counterexample) -> Counterexample | None:
         """What really goes wrong on an instance, trying the suspect's own witnesses first."""
         self._best = suspect
-        return self._try(suspect.replay_document())
+        return self._try(_given(suspect))
 
     def minimise(self, found: Counterexample, shrinking: bool = True) -> Counterexample:
         """The simplest counterexample of the same kind that can be found, its no confirmed."""
@@ -42,7 +41,7 @@ class Minimiser:
             pass
         if self._best.kind in ("unsound", "incomplete") or (overran and self._best is not found):
             try:
-                again = self._try(self._best.replay_document(), confirm=True)
+                again = self._try(_given(self._best), confirm=True)
             except OutOfBudget:
                 again = None
             return again or (found if overran else self._best)
@@ -51,7 +50,9 @@ class Minimiser:
     def _fails(self, candidate: Problem, overran: bool) -> bool:
         if self._work > _TOTAL_WORK or self._overruns >= _MOST_OVERRUNS:
             raise OutOfBudget
-        found = self._try(to_document(candidate), call_limit=_SHORT_CALL_LIMIT if overran else None)
+        found = self._try(
+            Given(Packed.of(candidate)), call_limit=_SHORT_CALL_LIMIT if overran else None
+        )
         if found is None:
             return False
         self._overruns += "Overrun" in found.signature
@@ -60,12 +61,16 @@ class Minimiser:
         self._best = found
         return True
 
-    def _try(self, document: dict[str, Any], **options: Any) -> Counterexample | None:
+    def _try(self, case: Given, **options: Any) -> Counterexample | None:
         witnesses = MANY_WITNESSES if self._best.kind not in ("unsound", "incomplete") else 1
-        batch = Batch(Stored(document), "shrink", witnesses, _WORK_EACH, **options)
+        batch = Batch(case, "shrink", witnesses, _WORK_EACH, **options)
         [outcome] = self._workers.map([batch], traced="crash" in self._best.signature)
         result = as_result(self._reduction, outcome)
         self._work += result.tally.work
         if result.counterexample is None:
             return None
-        return Counterexample.from_json(self._reduction, result.counterexample)
+        return Counterexample.unpack(self._reduction, result.counterexample)
+
+
+def _given(found: Counterexample) -> Given:
+    return Given(Packed.of(found.instance), (found.witness, found.target_witness))

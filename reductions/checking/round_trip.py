@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from random import Random
 from time import thread_time
 from typing import Any
 
 from instances import plain
 from instances.errors import InputError, NotAWitness, TooLarge, UnknownValueError
-from instances.problem import Problem, summary_of
+from instances.problem import Problem, context_of, text_of
 from reductions.checking.counterexample import Counterexample, Kind
 from reductions.checking.tracebacks import user_frames, user_line, user_traceback
 from reductions.checking.watchdog import Overrun, Watchdog
@@ -18,6 +19,8 @@ from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
 from solvers.decide import Solver
 from solvers.solution import Solution, SolverFault
+
+_HUGE_NUMBER = 1 << 20
 
 
 class Found(Exception):
@@ -118,10 +121,18 @@ class Checker:
         except (SolverFault, InputError):
             raise
         except (Exception, SystemExit, Overrun) as error:
-            trip.counterexample = blame_definition(error, instance)
+            if not self.excuses(error, instance):
+                trip.counterexample = blame_definition(error, instance)
         if trip.counterexample and trip.target:
             trip.counterexample.target = trip.target.instance
         return trip
+
+    def excuses(self, error: BaseException, instance: Problem) -> bool:
+        """A verifier that counts up to a huge number is slow: no fault of the reduction."""
+        huge = any(abs(number) > _HUGE_NUMBER for number in context_of(instance).numbers)
+        if huge and isinstance(error, Overrun):
+            self.solver.budget.spent += 1e6 * self.watchdog.call_limit
+        return huge and isinstance(error, Overrun | OverflowError | MemoryError)
 
     def _travel(self, trip: Trip, instance: Problem, thorough: bool, given: Sequence[Any]) -> None:
         started = thread_time()
@@ -158,9 +169,13 @@ class Checker:
     def _inspect(self, instance: Problem, image: Problem) -> None:
         again = self.construct(instance)
         if again != image:
+            texts = (text_of(target).split() for target in (image, again))
+            first, second = next(
+                (x for x in zip_longest(*texts) if x[0] != x[1]), ("one", "another")
+            )
             message = (
-                "construct is not deterministic: two calls on this instance gave different "
-                f"targets ({summary_of(image)}; then {summary_of(again)})"
+                "construct is not deterministic: two calls on this instance gave different targets "
+                f"(first {first}, then {second}). Even the names of new vertices must be the same"
             )
             raise _error(instance, "determinism", message)
         if excess := self.reduction.excess(instance, image):

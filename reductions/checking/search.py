@@ -96,6 +96,9 @@ class VerifyResult(Result):
             "stages": [stage.to_json() for stage in self.stages],
         }
 
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
     def __rich__(self) -> Any:
         from reductions.reports.searches import search_view
 
@@ -205,7 +208,7 @@ class _Search:
                     tally=total, parts_done=stage.parts_done + 1, checksum=checksums.pop(0)
                 )
                 if done.counterexample:
-                    self.result.counterexample = Counterexample.from_json(
+                    self.result.counterexample = Counterexample.unpack(
                         reduction, done.counterexample
                     )
                     return

@@ -1,10 +1,11 @@
 """Tracebacks that show the user's code, and not ours."""
 
 import re
+import sys
 import sysconfig
 from itertools import takewhile
 from pathlib import Path
-from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
+from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_stack
 
 _ROOT = Path(__file__).parents[2]
 _CLAIMS = (str(_ROOT / "reductions" / "catalog"), str(_ROOT / "instances" / "problems"))
@@ -25,6 +26,17 @@ def user_frames(error: BaseException) -> list[FrameSummary]:
 
 def _is_users(file: str) -> bool:
     return file.startswith(_CLAIMS) or not file.startswith(_LIBRARIES)
+
+
+def in_users_definition() -> bool:
+    """Whether a user's ``verify`` or ``witness`` method is running."""
+    codes = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
+    return any(
+        x.co_name in ("verify", "witness")
+        and _is_users(x.co_filename)
+        and x.co_varnames[:1] == ("self",)
+        for x in codes
+    )
 
 
 def user_part_of_dump(dump: str) -> str | None:

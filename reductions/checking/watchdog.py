@@ -8,6 +8,7 @@ from math import inf
 from time import monotonic, process_time
 from typing import Any
 
+from reductions.checking.tracebacks import in_users_definition
 from solvers.budget import Budget, OutOfBudget
 
 _TICK_SECONDS = 0.1
@@ -24,7 +25,7 @@ class Watchdog:
         self.budget, self.call_limit = budget, call_limit
         self._calls = 0
         self._inside = False
-        self._seen = (0, 0.0, 0.0)
+        self._seen: tuple[Any, float, float] = (None, 0, 0)
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function, which `ticking` may interrupt."""
@@ -36,12 +37,14 @@ class Watchdog:
             self._inside = False
 
     def tick(self) -> None:
-        if not self._inside:
+        # A problem's verifier is called from too many places to wrap, so look for it on the stack.
+        if not self._inside and not in_users_definition():
             return
         if not self.budget.seconds_left:
             raise OutOfBudget
-        if self._seen[0] != self._calls:
-            self._seen = self._calls, monotonic(), process_time()
+        progress = self._calls, 0 if self._inside else self.budget.spent
+        if self._seen[0] != progress:
+            self._seen = progress, monotonic(), process_time()
         waited, worked = monotonic() - self._seen[1], process_time() - self._seen[2]
         if worked > self.call_limit or (
             waited > self.call_limit and worked < _ASLEEP_BELOW * waited

@@ -4,6 +4,7 @@ Forking lets a reduction that was defined anywhere, even inside a function, reac
 """
 
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from mmap import mmap
 from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from tempfile import TemporaryFile
@@ -19,13 +21,16 @@ from time import monotonic
 from traceback import format_exc
 from typing import Any, NoReturn, Protocol
 
+import cloudpickle
+
 from instances.errors import InputError
 from reductions.checking.watchdog import ticking
 from solvers.budget import OutOfBudget
 
 Announce = Callable[[Any], None]
 _MOST_DEATHS = 6
-_GRACE_SECONDS = 0.4
+_GRACE_SECONDS = 0.3
+_PULSE_SECONDS = 0.2
 
 
 class Job(Protocol):
@@ -55,6 +60,18 @@ def cores(jobs: int | None) -> int:
         raise InputError(f"jobs must be at least 1, but is {jobs}")
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return jobs or usable or 1
+
+
+def _send(pipe: Any, *message: Any) -> None:
+    """An instance may hold objects of classes that a user defined inside a function."""
+    pipe.send_bytes(cloudpickle.dumps(message))
+
+
+def fork() -> int:
+    sys.stdout.flush()
+    # Python warns if there are other threads. Ours only draw a progress bar.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return os.fork()
 
 
 @dataclass
@@ -105,13 +122,14 @@ class Workers:
         worker = self._idle.pop() if self._idle else _Worker(self._job)
         busy[worker] = ticket
         with suppress(OSError):  # If it has died, listening finds out.
-            worker.pipe.send((ticket.task, ticket.deaths > 0))
+            _send(worker.pipe, ticket.task, ticket.deaths > 0)
 
     def _listen(self, busy: dict["_Worker", _Ticket]) -> None:
-        patience = min(self._deadline + _GRACE_SECONDS - monotonic(), 60)
-        if patience <= 0:
+        if monotonic() > self._deadline + _GRACE_SECONDS:
             raise OutOfBudget
-        ready = wait([worker.pipe for worker in busy], patience)
+        ready = wait([worker.pipe for worker in busy], _PULSE_SECONDS)
+        for worker in [] if ready else busy:
+            worker.take_pulse(self._job.patience)
         for worker in [worker for worker in busy if worker.pipe in ready]:
             ticket = busy[worker]
             try:
@@ -147,16 +165,22 @@ class _Worker:
     def __init__(self, job: Job) -> None:
         self.pipe, far_end = Pipe()
         self._log = TemporaryFile()  # noqa: SIM115
-        sys.stdout.flush()
-        parent = os.getpid()
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            self._pid = os.fork()
+        self._pulse, self._silent_seconds, self._stuck = mmap(-1, 1), 0.0, False
+        parent, self._pid = os.getpid(), fork()
         if not self._pid:
             try:
                 self._serve(job, far_end, parent)
             finally:
                 os._exit(1)
         far_end.close()
+
+    def take_pulse(self, patience: float) -> None:
+        """Stop a worker that runs no Python code, having it first write down where it stands."""
+        self._silent_seconds = 0 if self._pulse[0] else self._silent_seconds + _PULSE_SECONDS
+        self._pulse[0] = 0
+        if self._silent_seconds > patience:
+            os.kill(self._pid, signal.SIGKILL if self._stuck else signal.SIGUSR1)
+            self._stuck = True
 
     def end(self) -> tuple[str, str]:
         """Stop the process. Gives how it ended and, after a crash, where its code stood."""
@@ -166,7 +190,7 @@ class _Worker:
         with self._log:
             self._log.seek(0)
             log = self._log.read().decode(errors="replace").partition("Extension modules")[0]
-        if log.startswith("Timeout"):
+        if self._stuck:
             return "it was stuck, as in an endless loop", log
         return f"signal {signal.Signals(-code).name}" if code < 0 else f"exit status {code}", log
 
@@ -177,20 +201,21 @@ class _Worker:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         sys.stdout = sys.stderr = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
         faulthandler.enable(self._log)
+        faulthandler.register(signal.SIGUSR1, self._log)
+        gc.freeze()  # Collecting what the parent made would copy all of its memory.
 
         def tick() -> None:
             if os.getppid() != parent:
                 os._exit(1)
+            self._pulse[0] = 1
             job.tick()
-            faulthandler.dump_traceback_later(job.patience, file=self._log, exit=True)
 
         with ticking(tick):
             while True:
                 task, traced = pipe.recv()
-                faulthandler.dump_traceback_later(job.patience, file=self._log, exit=True)
-                announce = (lambda what: pipe.send(("announced", what))) if traced else None
+                announce = (lambda what: _send(pipe, "announced", what)) if traced else None
                 try:
-                    pipe.send(("done", job.run(task, announce)))
+                    _send(pipe, "done", job.run(task, announce))
                 except InputError as error:
                     pipe.send(("raised", error))
                 except Exception:

@@ -73,18 +73,22 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         return _fail("error: out of memory", EXIT_STATUS["undecided"])
     except Exception as error:
-        return _unexpected(error)
+        return _unexpected(error, "--json" in arguments)
 
 
-def _unexpected(error: Exception) -> int:
+def _unexpected(error: Exception, as_json: bool) -> int:
+    from reductions.checking.counterexample import fault_account
     from reductions.checking.tracebacks import user_frames, user_traceback
-    from reductions.cli.output import save_fault
+    from reductions.cli.output import print_json
     from solvers.budget import OutOfBudget
-    from solvers.solution import SolverFault
+    from solvers.solution import SolverFault, unreached
 
     if isinstance(error, SolverFault):
-        return _fail(save_fault(error), EXIT_STATUS["undecided"])
+        return _fail(fault_account(error, "."), EXIT_STATUS["undecided"])
     if isinstance(error, OutOfBudget):
+        if as_json:  # It ran out before there was an instance to report on.
+            side = unreached("the time ran out while reading")
+            print_json({"verdict": "undecided", **side, "source": side, "target": side})
         return _fail("undecided: the time ran out", EXIT_STATUS["undecided"])
     if user_frames(error):
         return _fail(

@@ -87,7 +87,7 @@ witnesses = click.option(
 )
 save_in = click.option(
     "--save-in",
-    type=click.Path(exists=True, file_okay=False),
+    type=click.Path(file_okay=False),
     default=".",
     metavar="DIR",
     help="Where counterexamples are saved.  [default: the current folder]",

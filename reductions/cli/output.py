@@ -10,11 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from instances.errors import InputError
-
 if TYPE_CHECKING:
     from reductions.reports.result import Result
-    from solvers.solution import SolverFault
 
 Progress = Callable[..., None]
 """Takes a description and, if they are known, how much is done and how much there is."""
@@ -34,19 +31,25 @@ def save_views(
     result: Any, report: str | None, svg: str | None = None, notes: Sequence[str] = ()
 ) -> None:
     """Write the page and the picture that were asked for."""
+    from instances.formats import atomic_output
+
     if report:
-        from instances.formats import atomic_output
         from reductions.reports.web.page import page
 
         with atomic_output(report) as file:
             file.write(page(result, click.get_current_context().obj, notes))
-    if svg:
-        results = getattr(result, "results", [getattr(result, "result", result)])
-        found = next((x.counterexample for x in results if x.counterexample), None)
-        if found:
-            found.save_svg(svg)
-        else:
-            note(f"there is no counterexample, so {svg} was not written")
+    if svg and (picture := _counterexample_svg(result)):
+        with atomic_output(svg) as file:
+            file.write(picture)
+    elif svg:
+        note(f"there is no counterexample, so {svg} was not written")
+
+
+def _counterexample_svg(result: Any) -> str | None:
+    if hasattr(result, "results"):
+        return next((record.svg for record in result.results if record.svg), None)
+    found = getattr(result, "result", result).counterexample
+    return found.to_svg() if found else None
 
 
 def print_json(data: dict[str, Any]) -> None:
@@ -84,29 +87,6 @@ def certified(result: Any, bundle: str | None, timeout: float | None) -> Any:
     from reductions.certificates.certify import certify
 
     return certify(result, bundle, timeout=timeout)
-
-
-def save_counterexample(result: Any, folder: str) -> None:
-    """A finding is still reported when it cannot be saved."""
-    try:
-        if result.counterexample:
-            result.counterexample.save(result.reduction, folder)
-    except InputError as error:
-        note(f"the counterexample could not be saved: {error}")
-
-
-def save_fault(fault: "SolverFault") -> str:
-    """Save the instance on which the solvers went wrong, and say so."""
-    from instances.documents import to_document
-    from reductions.checking.counterexample import save_document
-
-    try:
-        where = (
-            f"The instance is in {save_document(to_document(fault.instance), 'solver-fault', '.')}"
-        )
-    except InputError as error:
-        where = f"The instance could not be saved: {error}"
-    return f"solver fault, so there is no verdict: {fault}. {where}"
 
 
 @contextmanager

@@ -65,6 +65,9 @@ class ProveResult(Result):
             "counterexample": self.counterexample and self.counterexample.to_json(),
         }
 
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
     def __rich__(self) -> Any:
         from reductions.reports.proofs import proof_view
 

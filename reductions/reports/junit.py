@@ -1,32 +1,37 @@
 """Searches as JUnit XML, for graders and CI."""
 
-from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from reductions.checking.search import VerifyResult
-from reductions.loading import address_of
+from reductions.checking.many_searches import VerifyResults
 from reductions.reports.terminal import harmless
 
 
-def junit_text(results: Sequence[VerifyResult], unloadable: Mapping[str, str]) -> str:
+def junit_text(outcome: VerifyResults) -> str:
     """A violation is a failure. A search that is undecided, or could not start, is an error."""
     suite = Element("testsuite", name="reductions verify")
-    for result in results:
-        case = _case(suite, address_of(result.reduction), result.reduction.name, result.seconds)
-        if found := result.counterexample:
-            detail = SubElement(case, "failure", type=found.kind, message=harmless(found.message))
-        elif result.doubt:
-            detail = SubElement(case, "error", type="undecided", message=result.doubt)
+    for record in outcome.results:
+        data = record.data
+        case = _case(suite, record.address, data["reduction"], data["seconds"])
+        if found := data["counterexample"]:
+            detail = SubElement(
+                case, "failure", type=found["kind"], message=harmless(found["message"])
+            )
+        elif data["reason"]:
+            detail = SubElement(case, "error", type="undecided", message=data["reason"])
         else:
             detail = SubElement(case, "system-out")
-        detail.text = str(result)
-    for name, message in unloadable.items():
+        detail.text = str(record)
+    for name in outcome.unfinished:
+        SubElement(
+            _case(suite, name, name, 0), "error", type="undecided", message="the time ran out"
+        )
+    for name, message in outcome.unusable.items():
         detail = SubElement(_case(suite, name, name, 0), "error", type="bad input")
         detail.set("message", harmless(message.splitlines()[-1]))
         detail.text = harmless(message)
     suite.set("tests", str(len(suite)))
-    for outcome in ("failure", "error"):
-        suite.set(f"{outcome}s", str(len(suite.findall(f"testcase/{outcome}"))))
+    for kind in ("failure", "error"):
+        suite.set(f"{kind}s", str(len(suite.findall(f"testcase/{kind}"))))
     root = Element("testsuites")
     root.append(suite)
     indent(root)

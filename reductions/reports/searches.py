@@ -34,17 +34,17 @@ def search_view(result: "VerifyResult") -> Group:
     return Group(title, "", table(COVERAGE_HEADINGS, coverage_rows(result.stages)), "", *lines)
 
 
-def searches_view(outcome: "VerifyResults") -> Group:
+def searches_view(outcome: "VerifyResults") -> Any:
     results = outcome.results
-    if len(results) == 1 and not outcome.unusable:
-        return search_view(results[0])
+    if len(results) == 1 and not outcome.unusable and not outcome.unfinished:
+        return results[0].view
     parts: list[Any] = []
     for result in results:
-        if result.verdict != "holds" or result.growth.warning:
-            parts += [search_view(result), ""]
+        if result.verdict != "holds" or result.data["growth"]["warning"]:
+            parts += [result.view, ""]
     for name, error in outcome.unusable.items():
         parts += [headline("unusable", name), Verbatim(error), ""]
-    parts += [table(SUMMARY_HEADINGS, summary_rows(results)), ""]
+    parts += [table(SUMMARY_HEADINGS, summary_rows(outcome)), ""]
     parts.append(headline(outcome.verdict, f"{tally_text(outcome)}."))
     held = any(result.verdict == "holds" for result in results)
     return Group(*parts, *([cell(NOT_A_PROOF)] if held else []))
@@ -52,26 +52,28 @@ def searches_view(outcome: "VerifyResults") -> Group:
 
 def tally_text(outcome: "VerifyResults") -> str:
     held = sum(result.verdict == "holds" for result in outcome.results)
-    return f"{held} of {len(outcome.results) + len(outcome.unusable)} reductions passed the search"
+    return f"{held} of {len(summary_rows(outcome))} reductions passed the search"
 
 
-def summary_rows(results: Sequence["VerifyResult"]) -> list[tuple[Any, ...]]:
-    rows = []
-    for result in results:
-        x = result.tally
-        counts = (
-            x.instances,
-            x.yes,
-            x.no,
-            x.undecided,
-            x.witnesses,
-            x.pysat_calls,
-            x.ortools_calls,
+def summary_rows(outcome: "VerifyResults") -> list[tuple[Any, ...]]:
+    counts = ("instances", *_COUNTS, "pysat_calls", "ortools_calls")
+    rows = [
+        (
+            x.address,
+            x.verdict + _remark(x.data),
+            *map(x.data.get, counts),
+            f"{x.data['seconds']:.1f}",
         )
-        rows.append(
-            (address_of(result.reduction), result.verdict, *counts, f"{result.seconds:.1f}")
-        )
-    return rows
+        for x in outcome.results
+    ]
+    others = dict.fromkeys(outcome.unusable, "unusable") | dict.fromkeys(
+        outcome.unfinished, "undecided"
+    )
+    return rows + [(*other, *[None] * (len(counts) + 1)) for other in others.items()]
+
+
+def _remark(data: dict[str, Any]) -> str:
+    return ", with a warning" if data["verdict"] == "holds" and data["growth"]["warning"] else ""
 
 
 def coverage_rows(stages: Sequence["Stage"]) -> list[tuple[Any, ...]]:

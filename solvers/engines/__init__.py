@@ -1,8 +1,8 @@
 """PySAT and OR-Tools behind one interface. Each library is imported when first needed."""
 
-from importlib import import_module
-
 from instances.logic.formula import Formula
+from solvers.engines import cpsat, lp
+from solvers.engines.background import imported
 from solvers.engines.base import Engine, Model
 from solvers.engines.cpsat import CpSatEngine
 from solvers.engines.portfolio import Portfolio
@@ -16,8 +16,8 @@ _ENGINES: dict[str, type[Engine]] = {AUTO: Portfolio, PYSAT: SatEngine, ORTOOLS:
 
 def load_libraries() -> None:
     """Import what the engines would on first use, so that forked workers need not each do it."""
-    import_module("ortools.sat.python.cp_model_helper")
-    import_module("ortools.linear_solver.pywraplp")
+    imported(cpsat.LIBRARY)
+    imported(lp.LIBRARY)
 
 
 def open_engine(formula: Formula, run: Run) -> Engine:

@@ -4,7 +4,8 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import TypeVar
+from importlib import import_module
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -20,6 +21,15 @@ def in_background(call: Callable[[], T], stop: Callable[[], object]) -> Iterator
             while not future.done():
                 stop()
                 wait([future], timeout=0.01)
+
+
+def imported(name: str) -> Any:
+    """An interrupt while a native module starts would come out as an ImportError."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGALRM])
+    try:
+        return import_module(name)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _leave_signals_to_the_main_thread() -> None:

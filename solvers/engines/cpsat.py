@@ -11,10 +11,11 @@ from typing import Any
 
 from instances.logic.clausal import SumEncoder
 from instances.logic.formula import Formula, Limit
-from solvers.engines.background import in_background
+from solvers.engines.background import imported, in_background
 from solvers.engines.base import Engine, LibraryError, Outcome, Undecided
 from solvers.run import ORTOOLS, Run
 
+LIBRARY = "ortools.sat.python.cp_model_helper"
 _CLAUSES_PER_TICK = 20_000
 _LARGEST_SUM = 1 << 40
 """Larger sums go in as clauses: near 2^62 CP-SAT overflows, and its LP works in doubles."""
@@ -24,11 +25,9 @@ _WORK_PER_DETERMINISTIC_SECOND = 2_000_000
 
 class CpSatEngine(Engine):
     def __init__(self, formula: Formula, run: Run) -> None:
-        from ortools.sat.python import cp_model_helper
-
         super().__init__(formula, run)
-        self._library = cp_model_helper
-        self._model = cp_model_helper.CpModelProto()
+        self._library = imported(LIBRARY)
+        self._model = self._library.CpModelProto()
         self._variables_done = self._clauses_done = self._limits_done = 0
         self._longest_sum: Limit | None = None
         self._wide_sums: list[Sequence[int]] = []

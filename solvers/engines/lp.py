@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from solvers.engines.background import in_background
+from solvers.engines.background import imported, in_background
 from solvers.run import ORTOOLS, Run
 
+LIBRARY = "ortools.linear_solver.pywraplp"
 _QUICK_UP_TO = 3_000
 """Nonzeros of a program that is solved before anyone could want to interrupt it."""
 
@@ -27,10 +28,8 @@ class SeparationProgram:
     def __init__(
         self, dimension: int, rows: Sequence[Sequence[int]], labels: Sequence[bool], run: Run
     ) -> None:
-        from ortools.linear_solver import pywraplp
-
         self._run = run
-        self._lp = lp = pywraplp.Solver.CreateSolver("GLOP")
+        self._lp = lp = imported(LIBRARY).Solver.CreateSolver("GLOP")
         self._nonzeros = len(rows) + sum(map(len, rows))
         if self._nonzeros <= _QUICK_UP_TO:
             lp.SetSolverSpecificParametersAsString("use_preprocessing:false use_scaling:false")

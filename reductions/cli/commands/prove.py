@@ -43,7 +43,6 @@ def command(
         certified,
         emit,
         progress,
-        save_counterexample,
         save_views,
         users_prints_aside,
     )
@@ -53,7 +52,8 @@ def command(
     budget = Budget(settings["timeout"])
     with progress("proving") as update, users_prints_aside():
         result = prove(reduction, progress=update, **settings)
-        save_counterexample(result, save_in)
+        if result.counterexample:
+            result.counterexample.save(result.reduction, save_in)
         outcome = certified(result, bundle, budget.timeout)
     emit(outcome, as_json)
     save_views(outcome, report, svg)

@@ -41,6 +41,12 @@ _COUNT = click.IntRange(min=0)
     help="How long one call to a reduction may take before it counts as an endless loop.",
 )
 @options.save_in
+@click.option(
+    "--between",
+    nargs=2,
+    metavar="SOURCE TARGET",
+    help="Take only reductions between these problems, as when grading.",
+)
 @options.junit
 @options.report
 @options.svg
@@ -48,7 +54,6 @@ _COUNT = click.IntRange(min=0)
 def command(
     names: tuple[str, ...],
     everything: bool,
-    save_in: str,
     junit: str | None,
     report: str | None,
     svg: str | None,
@@ -62,25 +67,17 @@ def command(
     """
     from instances.formats import atomic_output
     from reductions.checking.many_searches import verify_all
-    from reductions.cli.output import emit, progress, save_counterexample, save_views
+    from reductions.cli.output import emit, progress, save_views
     from reductions.registry import PAPER_REDUCTIONS, all_reductions
     from reductions.reports.junit import junit_text
 
     chosen = [*names, *(all_reductions() if everything else () if names else PAPER_REDUCTIONS)]
     with progress("starting") as update:
-
-        def advance(result: Any) -> None:
-            stage = result.stages[-1]
-            size = "" if stage.size is None else f"size {stage.size}, "
-            text = f"{result.reduction.name}: {size}{result.tally.instances:,} instances"
-            update(text, stage.parts_done, stage.length)
-
-        outcome = verify_all(chosen, checkpoint=True, progress=advance, **search)
-    for result in outcome.results:
-        save_counterexample(result, save_in)
+        search |= {"checkpoint": True, "pictures": bool(report or svg), "progress": update}
+        outcome = verify_all(chosen, **search)
     emit(outcome, as_json)
     save_views(outcome, report, svg)
     if junit:
         with atomic_output(junit) as file:
-            file.write(junit_text(outcome.results, outcome.unusable))
+            file.write(junit_text(outcome))
     return outcome.exit_status

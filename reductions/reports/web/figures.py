@@ -1,13 +1,11 @@
 """An instance with its witness, drawn when it is small enough."""
 
-from pathlib import Path
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element, tostring
 
 from instances import plain
 from instances.fields import ClauseList, LabelledClauses, SetList, SimpleGraph
-from instances.formats import atomic_output
 from instances.problem import Problem, context_of, fields_of, length_of, summary_of, text_of
 from instances.sample import Sample
 from instances.shapes import Subset
@@ -76,7 +74,7 @@ def _witness_text(instance: Problem, witness: Any) -> str:
     return clipped(instance.witness_shape.text(witness), _LONGEST_WITNESS)
 
 
-def save_counterexample_svg(found: "Counterexample", destination: str | Path) -> None:
+def counterexample_svg(found: "Counterexample") -> str:
     sides = [
         ("Source", found.instance, found.witness),
         ("Target", found.target, found.target_witness),
@@ -93,8 +91,7 @@ def save_counterexample_svg(found: "Counterexample", destination: str | Path) ->
     if found.mapped:
         _write(whole, f"The map returned: {clipped(found.mapped, _LONGEST_WITNESS)}", 20)
     whole.height += 12
-    with atomic_output(destination) as file:
-        file.write(tostring(whole.svg(heading), "unicode") + "\n")
+    return tostring(whole.svg(heading), "unicode") + "\n"
 
 
 def _column(side: str, instance: Problem, witness: Any) -> Picture:

@@ -11,6 +11,7 @@ from reductions.certificates.certify import CertifyResult
 from reductions.checking.check import CheckResult
 from reductions.checking.counterexample import Counterexample
 from reductions.checking.many_searches import VerifyResults
+from reductions.checking.records import Record
 from reductions.checking.search import VerifyResult
 from reductions.checking.tally import Tally
 from reductions.generation import sweep_table
@@ -123,6 +124,11 @@ def _(result: VerifyResult) -> list[Element]:
     return [*parts, element("h2", "Coverage"), table(headings, rows), folded]
 
 
+@sections.register
+def _(record: Record) -> list[Element]:
+    return record.page_parts or [element("pre", str(record))]
+
+
 def _shares(tally: Tally) -> Element:
     amounts = {"yes": tally.yes, "no": tally.no, "unknown": tally.undecided}
     bars = (
@@ -133,16 +139,16 @@ def _shares(tally: Tally) -> Element:
 
 @sections.register
 def _(outcome: VerifyResults) -> list[Element]:
-    if len(outcome.results) == 1 and not outcome.unusable:
+    if len(outcome.results) == 1 and not outcome.unusable and not outcome.unfinished:
         return sections(outcome.results[0])
     ordered = sorted(outcome.results, key=lambda x: (x.verdict != "violated", x.verdict == "holds"))
     parts = [_lead(outcome.verdict, searches.tally_text(outcome), searches.NOT_A_PROOF)]
     folded = [
-        _folded([badge(x.verdict), " ", address_of(x.reduction)], sections(x), x.verdict != "holds")
+        _folded([badge(x.verdict), " ", x.address], sections(x), x.verdict != "holds")
         for x in ordered
     ]
     violated = sum(x.verdict == "violated" for x in ordered)
-    summary = table(searches.SUMMARY_HEADINGS, searches.summary_rows(ordered))
+    summary = table(searches.SUMMARY_HEADINGS, searches.summary_rows(outcome))
     unusable = [
         _folded([f"Unusable: {name}"], [element("pre", error)], is_open=True)
         for name, error in outcome.unusable.items()

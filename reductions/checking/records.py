@@ -1,0 +1,37 @@
+"""What is kept of a search when its reduction's code is not."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from reductions.checking.search import VerifyResult
+from reductions.checking.tally import Tally
+from reductions.reports.result import Result
+
+
+@dataclass
+class Record(Result):
+    address: str
+    verdict: str
+    tally: Tally
+    data: dict[str, Any]
+    view: Any
+    page_parts: list[Any] | None = None
+    svg: str | None = None
+    """The counterexample, drawn."""
+
+    @classmethod
+    def of(cls, result: VerifyResult, pictures: bool) -> "Record":
+        data = result.to_json()
+        record = cls(data["address"], result.verdict, result.tally, data, result.__rich__())
+        if pictures:
+            from reductions.reports.web.sections import sections
+
+            record.page_parts = sections(result)
+            record.svg = result.counterexample.to_svg() if result.counterexample else None
+        return record
+
+    def to_json(self) -> dict[str, Any]:
+        return self.data
+
+    def __rich__(self) -> Any:
+        return self.view
