@@ -34,7 +34,7 @@ def unsettled(route: Route, whole_source: bool) -> list[Reduction]:
 
     The first step's counts only if the chain must take every instance of its source.
     """
-    before = [None, *(getattr(step, "ensures", None) for step in route.steps)]
+    before = [None, *(step.ensures for step in route.steps)]
     pairs = list(zip(route.steps, before, strict=False))[not whole_source :]
     return [step for step, ensured in pairs if step.precondition not in (None, ensured)]
 

@@ -5,17 +5,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from reductions import InputError, check, problems
-from reductions.paths.drawing import draw_catalogue
-from reductions.paths.finding import path
+from reductions import InputError, check, draw_catalogue, path, problems
 from reductions.paths.polynomial import Polynomial
 from reductions.registry import all_problems, built_in_problems, built_in_reductions
 
 PICTURE = Path(__file__).parents[2] / "docs" / "catalogue.svg"
 
 OWN = """
-from reductions import Problem, Reduction, Sample, problems
-from reductions.paths.learning import Learning
+from reductions import Learning, Problem, Reduction, Sample, problems
 
 class Guards(Problem):
     __annotations__ = problems.VertexCover.__annotations__

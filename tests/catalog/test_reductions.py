@@ -127,7 +127,7 @@ def test_can_be_proved(name):
 
 
 def test_what_a_reduction_ensures_is_true():
-    ensuring = [x for x in map(find_reduction, NAMES) if getattr(x, "ensures", None)]
+    ensuring = [x for x in map(find_reduction, NAMES) if x.ensures]
     pairs = [
         (a, b) for a in ensuring for b in map(find_reduction, NAMES) if b.precondition == a.ensures
     ]

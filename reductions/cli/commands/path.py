@@ -6,7 +6,9 @@ from reductions.cli import options
 
 
 @click.command("path", short_help="Find a chain of reductions, or a hardness argument.")
-@click.argument("problems", metavar="[[FROM] TO]", nargs=-1)
+@click.argument(
+    "problems", metavar="[[FROM] TO]", nargs=-1, shell_complete=options.complete_problem
+)
 @click.option(
     "--with",
     "using",
