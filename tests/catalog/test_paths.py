@@ -154,6 +154,7 @@ def test_verify_finds_the_wrong_step(run):
     outcome = run("path", "vertex-cover", "mine.py", "--verify", "--json", "--jobs", 1)
     assert (outcome.status, outcome.json["verdict"]) == (1, "violated")
     assert outcome.json["verify"]["results"][0]["counterexample"]["kind"] == "unsound"
+    assert list(Path().glob("*.json"))
 
 
 def test_a_precondition_on_k_is_met_by_raising_k():

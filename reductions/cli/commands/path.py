@@ -30,7 +30,6 @@ def command(
     problems: tuple[str, ...],
     using: tuple[str, ...],
     draw: str | None,
-    save_in: str,
     as_json: bool,
     **rest: Any,
 ) -> int:
@@ -54,7 +53,5 @@ def command(
         result = path(*problems, using=using, **rest)
         if draw:
             draw_catalogue(draw, using=using, marked=result.steps)
-    for search in result.searches.results if result.searches else ():
-        output.save_counterexample(search, save_in)
     output.emit(result, as_json)
     return result.exit_status
