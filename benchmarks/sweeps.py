@@ -25,7 +25,7 @@ SWEEPS = [
 
 def instances(name, options):
     reduction = find_reduction(name)
-    for number, stage in enumerate(stages(reduction.source, Request(**options))):
+    for number, stage in enumerate(stages(reduction, Request(**options))):
         for index, part in enumerate(stage.parts):
             solver = Solver()
             checker = Checker(reduction, solver, Watchdog(solver.budget), work=stage.work_each)

@@ -130,7 +130,9 @@ def layout(problem: type[Problem]) -> Layout:
             name: kind_for(hint) for name, hint in hints.items() if get_origin(hint) is not ClassVar
         }
         for name, kind in list(kinds.items())[1:]:
-            if isinstance(kind, Integer) and isinstance(getattr(problem, name, None), int):
+            is_size_bound = isinstance(kind, Bound) and not kind.counts_parts
+            has_default = isinstance(getattr(problem, name, None), int)
+            if isinstance(kind, Integer) and has_default and not is_size_bound:
                 kinds[name] = replace(kind, fixed=getattr(problem, name))
         if not kinds:
             raise InputError(f"{problem.__name__} declares no fields, such as 'graph: Graph'")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from random import Random
 from typing import Any
 
 from instances.errors import InputError
@@ -29,6 +30,8 @@ class Chain(Reduction):
         self._built: list[Problem] = []
 
     def defines(self, method: str) -> bool:
+        if method == "random":
+            return self.steps[0].defines(method)
         return (any if method == "accepts" else all)(step.defines(method) for step in self.steps)
 
     @property
@@ -44,6 +47,9 @@ class Chain(Reduction):
             if step.defines("accepts") and accepted is not False:
                 accepted &= step.accepts(self._input_of(place, instance))
         return accepted
+
+    def random(self, size: int, rng: Random) -> Problem | None:
+        return self.steps[0].random(size, rng)
 
     def construct(self, instance: Problem) -> Problem:
         self._built = []

@@ -47,8 +47,13 @@ def find_reductions(name: ReductionLike) -> list[Reduction]:
         return [ready(reduction_named(text))]
     classes = _classes_in_file(text, Reduction)
     # A shared base class need not be complete.
-    complete = [kind for kind in classes if hasattr(kind, "source") or not kind.__subclasses__()]
+    complete = [kind for kind in classes if _is_complete(kind) or not kind.__subclasses__()]
     return [ready(kind) for kind in complete]
+
+
+def _is_complete(kind: type[Reduction]) -> bool:
+    has_ends = hasattr(kind, "source") and hasattr(kind, "target")
+    return has_ends and kind.construct is not Reduction.construct
 
 
 def find_problem(name: ProblemLike) -> type[Problem]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from inspect import cleandoc, signature
+from random import Random
 from typing import Any, ClassVar
 
 from instances.errors import InputError
 from instances.problem import Problem, kebab_case, measures_of
+
+_MISSPELT = {"forwards": "forward", "backwards": "backward", "accept": "accepts"}
 
 
 class Reduction:
@@ -45,12 +48,16 @@ class Reduction:
         """The precondition. Its docstring tells users what it asks for."""
         return True
 
+    def random(self, size: int, rng: Random, /) -> Problem | None:
+        """A random source instance, for a precondition that generated ones seldom meet."""
+        raise NotImplementedError
+
     def example(self) -> Problem | None:
         """A small yes-instance for ``reductions show``. Without one, a random one is found."""
         return None
 
     def defines(self, method: str) -> bool:
-        """Whether this reduction has its own ``forward``, ``backward`` or ``accepts``."""
+        """Whether this reduction has its own version of an optional method."""
         return getattr(type(self), method) not in (getattr(Reduction, method), None)
 
     @property
@@ -103,4 +110,9 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
             raise InputError(f"{kind.__name__}.{side} must be a problem, such as problems.Clique")
     if not made.defines("construct"):
         raise InputError(f"{kind.__name__} must define construct(self, instance)")
+    for name in set(vars(kind)) & _MISSPELT.keys():
+        if not made.defines(_MISSPELT[name]):
+            raise InputError(
+                f"{kind.__name__}.{name} would never be called; name it {_MISSPELT[name]}"
+            )
     return made

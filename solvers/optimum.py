@@ -51,12 +51,19 @@ class _Search:
             best = self._decide(cost)
             if best.answer != "no":
                 break
+        if best.answer == "no" and (beyond := self._cost_beyond(cost)):
+            found = self._solver.decide(self._at(beyond), confirm=False)
+            if found.answer != "no":
+                best, cost = found, beyond
         if best.answer != "yes":
             if confirm:
                 self._solver.confirm(best)
             return self._finish(best, None, None, started)
         cost = self._tightest(best.witness, cost)
         while self._lowest is None or self._lowest < cost:
+            if not budget.seconds_left:
+                best.instance = self._at(cost)
+                return self._finish(best, None, cost, started)
             attempt, work = self._next_attempt(cost)
             with budget.limited(work=work):
                 solution = self._decide(attempt)
@@ -92,6 +99,12 @@ class _Search:
         costs = sorted({usual, max(usual, length_of(self._instance))})
         return [min(cost, self._bound.most or cost) for cost in costs]
 
+    def _cost_beyond(self, cost: int) -> int | None:
+        """The usual ceiling is a guess, and a verifier's own costs can exceed it."""
+        if not self._bound.at_most or self._bound.counts_parts:
+            return None
+        return self._bound.most or (cost + 1) ** 2 << 256
+
     def _refutation(self, cost: int, confirm: bool) -> Solution | None:
         if self._sign * cost < self._least:
             return None
@@ -120,7 +133,7 @@ class _Search:
         """The lowest cost at which the verifier still accepts the witness."""
         bad = None if self._lowest is None else self._lowest - 1
         step = 1
-        while bad is None or bad + 1 < good:
+        while (bad is None or bad + 1 < good) and self._solver.budget.seconds_left:
             middle = good - step if bad is None else (bad + good) // 2
             step *= 2
             if step > 1 << _WIDEST_BOUND:

@@ -100,13 +100,7 @@ class ClauseList(Kind):
             triples = (rng.sample(range(1, size + 1), 3) for _ in range(amount))
             return [tuple(v * rng.choice((1, -1)) for v in triple) for triple in triples]
         if 0.5 <= style < 0.62 and 1 in widths:
-            # Unit clauses pin an assignment, which tries a few wide clauses in every state.
-            pinned = [(rng.choice((v, -v)),) for v in range(1, size + 1) if rng.random() < 0.9]
-            wide = (
-                rng.sample(range(1, size + 1), min(size, rng.choice(widths[-3:])))
-                for _ in range(rng.randint(1, 3))
-            )
-            return [*(tuple(v * rng.choice((1, -1)) for v in chosen) for chosen in wide), *pinned]
+            return _pinned(size, widths, rng)
         if style > 0.85:
             unused = rng.randint(1, size)
             literals = [literal for literal in literals if abs(literal) != unused] or literals
@@ -118,7 +112,7 @@ class ClauseList(Kind):
         clauses = (product(_literals(size), repeat=width) for width in self._widths(3))
         return Possible.fresh(circuit, chain(*clauses))
 
-    def unknown_scope(self, name: str, value: Any) -> str:
+    def unknown_scope(self, name: str, value: Any, context: Context) -> str:
         return f"any set of clauses of up to {self._widths(3)[-1]} literals"
 
     def simpler(self, value: tuple[Clause, ...]) -> Iterator[tuple[Clause, ...]]:
@@ -175,6 +169,17 @@ class LabelledClauses(Kind):
 
     def length(self, value: tuple[Any, ...]) -> int:
         return 4 * len(value)
+
+
+def _pinned(variables: int, widths: range, rng: Random) -> list[Clause]:
+    """Unit clauses that fix an assignment, and wide clauses with any number of true literals."""
+    true = [rng.choice((v, -v)) for v in range(1, variables + 1)]
+    clauses: list[Clause] = [(literal,) for literal in true if rng.random() < 0.95]
+    for _ in range(rng.randint(1, 3)):
+        chosen = rng.sample(true, min(variables, rng.choice(widths[-4:])))
+        agreeing = rng.choice((0, 1, len(chosen), rng.randint(0, len(chosen))))
+        clauses.append(tuple(x if place < agreeing else -x for place, x in enumerate(chosen)))
+    return rng.sample(clauses, len(clauses))
 
 
 def _literals(variables: int) -> list[int]:

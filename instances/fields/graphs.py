@@ -61,7 +61,7 @@ class SimpleGraph(Kind):
         pairs = (permutations if self.directed else combinations)(range(size), 2)
         return graph_of(range(size), Possible.fresh(circuit, pairs), directed=self.directed)
 
-    def unknown_scope(self, name: str, value: AnyGraph) -> str:
+    def unknown_scope(self, name: str, value: AnyGraph, context: Context) -> str:
         vertices = plain.counted(len(value), "vertex", "vertices")
         return f"all 2^{len(value.edges.entries)} graphs on {vertices}"
 

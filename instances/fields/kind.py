@@ -94,7 +94,7 @@ class Kind:
         """A value made of unknowns that can stand for every value of this size."""
         raise UnknownValueError(f"a field of kind {type(self).__name__} has no unknown form")
 
-    def unknown_scope(self, name: str, value: Any) -> str:
+    def unknown_scope(self, name: str, value: Any, context: Context) -> str:
         """In words, what a value from `unknown` stands for."""
         return (
             f"every choice of {name}" if isinstance(value, Unknown) else self.summary(name, value)

@@ -97,8 +97,12 @@ class Integer(Kind):
         circuit.facts.append(value <= top)
         return value
 
-    def unknown_scope(self, name: str, value: Any) -> str:
-        return f"every {name}" if isinstance(value, Arithmetic) else self.summary(name, value)
+    def unknown_scope(self, name: str, value: Any, context: Context) -> str:
+        if not isinstance(value, Arithmetic):
+            return self.summary(name, value)
+        top = context.call(self.ceiling) if self.ceiling else len(context.universe)
+        fixed_top = isinstance(top, int) and (self.ceiling or not context.numbers)
+        return f"every {name} up to {top if fixed_top else 'its ceiling for the instance'}"
 
 
 @dataclass(frozen=True)
@@ -170,7 +174,7 @@ class NumberList(Kind):
         numbers = tuple(shape.unknown(circuit).values())
         return tuple(zip(*[iter(numbers)] * width, strict=True)) if self.width else numbers
 
-    def unknown_scope(self, name: str, value: Any) -> str:
+    def unknown_scope(self, name: str, value: Any, context: Context) -> str:
         return f"{self.summary(name, value)} up to {(1 << _UNKNOWN_NUMBER_BITS) - 1}"
 
     def numbers(self, value: tuple[Any, ...]) -> Iterable[Any]:

@@ -44,7 +44,7 @@ class LabelledSample(Kind):
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Sample:
         return Sample(size, Possible.fresh(circuit, _all_examples(size)))
 
-    def unknown_scope(self, name: str, value: Sample) -> str:
+    def unknown_scope(self, name: str, value: Sample, context: Context) -> str:
         return f"any set of examples of {plain.counted(value.dimension, 'coordinate')}"
 
     def simpler(self, value: Sample) -> Iterator[Sample]:

@@ -121,7 +121,7 @@ class SetList(Kind):
             circuit, [Possible.fresh(circuit, context.universe) for _ in range(amount)]
         )
 
-    def unknown_scope(self, name: str, value: Any) -> str:
+    def unknown_scope(self, name: str, value: Any, context: Context) -> str:
         return f"up to {plain.counted(len(value.entries), 'set')}"
 
     def simpler(self, value: Family) -> Iterator[Family]:

@@ -145,6 +145,28 @@ class _EitherConstant(Hypothesis):
         return self.first if valuation(self.is_first) else self.second
 
 
+class UnknownForm(Hypothesis):
+    """Any formula of at most k parts. It is padded to k, so its parts must not be read."""
+
+    def __init__(self, circuit: Circuit, padded: Any) -> None:
+        self._circuit, self.padded = circuit, padded
+
+    def value(self, point: Any) -> Truth:
+        return self.padded.value(point)  # type: ignore[no-any-return]
+
+    @property
+    def parts(self) -> Any:
+        Bit.fresh(self._circuit).refuse(
+            "read as clauses or terms",
+            "call the hypothesis on points, or take Together(Monomials(sample), ...) as the shape",
+        )
+
+    clauses = terms = parts
+
+    def substitute(self, valuation: Valuation) -> Any:
+        return valuation(self.padded)
+
+
 class NormalForms(Shape):
     """Formulas over a sample's coordinates with at most k parts."""
 
@@ -170,8 +192,9 @@ class NormalForms(Shape):
     def unknown(self, circuit: Circuit) -> Any:
         """A part that holds x and ¬x stands for a missing one."""
         if self._k and not self._width:
-            return _EitherConstant(Bit.fresh(circuit), self.form([]), self.form([self.part()]))
-        return self._with_parts(self._k, circuit)
+            constants = self.form([]), self.form([self.part()])
+            return UnknownForm(circuit, _EitherConstant(Bit.fresh(circuit), *constants))
+        return UnknownForm(circuit, self._with_parts(self._k, circuit))
 
     def exact_unknowns(self) -> list[Callable[[Circuit], Any]]:
         return [partial(self._with_parts, parts) for parts in range(self._k, -1, -1)]

@@ -98,7 +98,8 @@ def first_true(truths: Iterable[Truth]) -> Any:
     cases: list[tuple[int, Truth]] = []
     none_yet: Truth = True
     place = -1
-    for place, truth in enumerate(truths):
+    for place, given in enumerate(truths):
+        truth = given if type(given) is Bit else bool(given)
         if truth is False:
             continue
         if truth is True and not cases:

@@ -18,12 +18,14 @@ _sum: Callable[[Iterable[Any]], int] = add_up
 class Possible(Unknown):
     """Candidate items, each with the condition under which it is present."""
 
-    __slots__ = ("_presence", "entries")
+    __slots__ = ("_presence", "entries", "undirected")
 
     def __init__(self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]]) -> None:
         self.circuit = circuit
         self.entries = [entry for entry in entries if entry[1] is not False]
         self._presence: dict[Any, Truth] | None = None
+        self.undirected = False
+        """These are a graph's edges, which networkx finds either way round."""
 
     @classmethod
     def fresh(cls, circuit: Circuit, candidates: Iterable[Any]) -> "Possible":
@@ -67,6 +69,8 @@ def has(items: Items, item: Any) -> Truth:
     if type(item) is Choice:
         return apply(lambda option: has(items, option), item)  # type: ignore[no-any-return]
     if type(items) is Possible:
+        if items.undirected and type(item) is tuple and item[::-1] in items.presence:
+            item = item[::-1]
         return items.presence.get(item, False)
     return item in items
 
@@ -92,7 +96,7 @@ def every(items: Items, test: Callable[..., Truth]) -> Truth:
 def some(items: Items, test: Callable[..., Truth]) -> Truth:
     """Whether any item passes."""
     if type(items) is Possible:
-        return any_of(present & result for present, result in _guarded(items, test))
+        return any_of(all_of((present, result)) for present, result in _guarded(items, test))
     return any_of(_results(items, test))
 
 
@@ -101,7 +105,7 @@ def count(items: Items, test: Callable[..., Truth] | None = None) -> int:
     if type(items) is Possible:
         if test is None:
             raise TypeError("count without a test takes truth values; use size(collection)")
-        return _sum(present & result for present, result in _guarded(items, test))
+        return _sum(all_of((present, result)) for present, result in _guarded(items, test))
     truths = list(_results(items, test) if test else items)
     kinds = set(map(type, truths))
     if not kinds <= {bool, Bit}:
@@ -120,7 +124,7 @@ def total(items: Items, amount: Callable[..., Any] | None = None) -> int:
 def select(items: Items, test: Callable[..., Truth]) -> Any:
     """The items that pass, in order."""
     if type(items) is Possible:
-        kept = (present & result for present, result in _guarded(items, test))
+        kept = (all_of((present, result)) for present, result in _guarded(items, test))
         return Possible(items.circuit, zip(_candidates(items), kept, strict=True))
     items = list(items)
     results = list(_results(items, test))

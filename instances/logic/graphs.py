@@ -45,6 +45,7 @@ class UnknownGraph(Unknown):
                 if directed or place[u] < place[v]
             ),
         )
+        self.edges.undirected = not directed
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self._arcs)
@@ -108,6 +109,8 @@ def is_sealed(graph: Any) -> bool:
 
 def edges_of(graph: Any) -> Any:
     """``graph.edges``, but quicker to loop over."""
+    if type(graph) is UnknownGraph:
+        return Possible(graph.circuit, graph.edges.entries)
     return getattr(graph, _EDGE_LIST, None) or graph.edges
 
 

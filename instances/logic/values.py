@@ -46,6 +46,8 @@ class Arithmetic(Unknown):
             )
             rest = (own.constant * theirs, theirs.constant * (own - own.constant))
             return add_up((*products, *rest))
+        if isinstance(other, float) and not other.is_integer() and type(self) is not Bit:
+            self.refuse("multiplied by a float, which rounds", "use a Fraction")
         factor = exact(other)
         if not factor:
             return 0

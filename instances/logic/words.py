@@ -32,9 +32,13 @@ class Word(Unknown):
             return self._negative
         return self._bits[place] if self._kept >> place & 1 else False
 
-    def bit_length(self) -> int:
-        """The width that the value fits in, whatever its bits turn out to be."""
+    @property
+    def width(self) -> int:
+        """The bits that the value fits in, whatever they turn out to be."""
         return len(self._bits)
+
+    def bit_length(self) -> int:
+        self.refuse("measured with bit_length", "use word >> places == 0")
 
     def substitute(self, valuation: Valuation) -> int:
         width = len(self._bits)
@@ -79,7 +83,7 @@ class Word(Unknown):
     __hash__ = Unknown.__hash__
 
     def _combine(self, operation: Callable[[Any, Any], Any], other: Any) -> "Word":
-        width = max(len(self._bits), other.bit_length())
+        width = max(len(self._bits), other.width if type(other) is Word else other.bit_length())
         bits = tuple(operation(self.bit(place), bit(other, place)) for place in range(width + 1))
         return Word(self.circuit, bits[:-1], bits[-1])
 

@@ -14,6 +14,7 @@ from instances.generators.random_instances import random_instance
 from instances.problem import Problem, context_of, layout, length_of
 from reductions.checking.counterexample import Packed
 from reductions.checking.round_trip import Checker, Found, blame_definition
+from reductions.checking.tracebacks import user_traceback
 from reductions.checking.watchdog import Overrun
 from solvers.budget import OutOfBudget
 from solvers.optimum import optimize
@@ -120,7 +121,7 @@ class Steered:
             density = rng.random()
             if promising and rng.random() < 0.7:
                 density = min(1, max(0, rng.gauss(rng.choice(promising), 0.15)))
-            instance = random_instance(checker.reduction.source, self.size, rng, density)
+            instance = _drawn(checker, self.size, rng, density)
             for solution in _solved(instance, checker, rng) if instance else ():
                 answer, case = solution.answer, Case(solution.instance, solution)
                 seen_at[answer].append(density)
@@ -133,6 +134,24 @@ class Steered:
                 elif len(spare) < left and not self.wanted:
                     spare.append(case)
         yield from spare[:left]
+
+
+def _drawn(checker: Checker, size: int, rng: Random, density: float) -> Problem | None:
+    reduction = checker.reduction
+    try:
+        if reduction.defines("random"):
+            drawn = checker.watchdog.call(reduction.random, size, rng)
+        else:
+            drawn = checker.watchdog.call(random_instance, reduction.source, size, rng, density)
+    except (InputError, OutOfBudget):
+        raise
+    except (Exception, Overrun) as error:
+        raise InputError(
+            f"no instance of size {size} could be made:\n{user_traceback(error)}"
+        ) from None
+    if drawn is not None and not isinstance(drawn, reduction.source):
+        raise InputError(f"random must return an instance of {reduction.source.__name__}, or None")
+    return drawn
 
 
 def _solved(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
@@ -149,7 +168,7 @@ def _solved(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
 def _solved_near_boundary(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
     """The instance at its optimum and just past it, or with a bound that the precondition takes."""
     solver, fields = checker.solver, layout(type(instance))
-    solver.budget.spend(50 + 2 * length_of(instance))
+    solver.budget.spend(100 + 5 * length_of(instance))
     if checker.announce:
         checker.announce(instance, "a verifier")
     if fields.bound is None or fields.bound_name is None or fields.bound.fixed is not None:

@@ -85,10 +85,9 @@ class Counterexample(Displayable):
 
     def save(self, reduction: Reduction, folder: str | Path = ".") -> None:
         """Write it to a file in the folder, and note the command that replays it."""
+        stem = Path(address_of(reduction)).name.replace(".py:", "-")
         try:
-            path = _save_document(
-                self.replay_document(), f"counterexample-{reduction.name}", folder
-            )
+            path = _save_document(self.replay_document(), f"counterexample-{stem}", folder)
         except InputError as error:
             self.replay = f"it could not be saved ({error})"  # The finding itself still stands.
             return
@@ -155,7 +154,7 @@ def fault_account(fault: SolverFault, folder: str | Path | None) -> str:
 
 def _save_document(document: dict[str, Any], stem: str, folder: str | Path) -> Path:
     """The name holds a checksum, so that a different finding is never overwritten."""
-    text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    text = json.dumps(document, indent=1) + "\n"
     safe_stem = re.sub(r"[^\w.-]+", "-", stem)[:80]
     path = Path(folder) / f"{safe_stem}-{crc32(text.encode()):08x}.json"
     with suppress(OSError):  # Writing gives the clearer error.

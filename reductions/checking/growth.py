@@ -39,10 +39,11 @@ def assess(points: Sequence[Point]) -> Growth:
     targets = [tally.target_length / tally.instances for _, tally in points]
     times = [tally.construct_seconds / tally.instances for _, tally in points]
     growth = Growth(_exponent(sources, targets), _exponent(sources, times))
+    unexplained = times[-1] / targets[-1] > 2 * times[-3] / targets[-3]  # By the output's length.
     if targets[-1] > _NOTICEABLE_LENGTH and _explodes(sizes, targets):
         growth.exponential = True
         growth.warning = "The target's size looks exponential, so this may not be a reduction."
-    elif times[-1] > _NOTICEABLE_SECONDS and _explodes(sizes, times):
+    elif times[-1] > _NOTICEABLE_SECONDS and unexplained and _explodes(sizes, times):
         growth.exponential = True
         growth.warning = (
             "The construction's time looks exponential. One that solves the source by brute force "

@@ -12,15 +12,20 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import networkx as nx
+
 from instances.errors import InputError
 from instances.fields.graphs import SimpleGraph
+from instances.fields.kind import Kind
 from instances.formats import graph6_lines, read_json
 from instances.generators.exhaustive import instance_spaces
+from instances.generators.named_graphs import named_graphs
 from instances.problem import Problem, layout
 from reductions.checking.cases import Cases, Listed, Steered, Stored, Streamed
 from reductions.checking.growth import assess
 from reductions.checking.tally import Tally
 from reductions.checking.witnesses import MANY_WITNESSES
+from reductions.reduction import Reduction
 
 _WITNESSES_PER_STAGE = 6_000
 _ENOUGH_OF_EACH_ANSWER = 20
@@ -78,8 +83,17 @@ class Stage:
         return described | {"complete": self.complete} | {x: getattr(self.tally, x) for x in counts}
 
 
-def stages(problem: type[Problem], request: Request) -> Iterator[Stage]:
+def stages(reduction: Reduction, request: Request) -> Iterator[Stage]:
     """Each stage must be run, and its tally filled in, before the next is asked for."""
+    problem = reduction.source
+    can_draw = hasattr(problem, "random") or reduction.defines("random")
+    needs_fields = request.exhaustive is not None or not (can_draw or request.stream)
+    if needs_fields and (fields := _ungenerated(problem)):
+        raise InputError(
+            f"{problem.__name__}.{fields[0]} holds arbitrary data, which cannot be generated. "
+            "Declare it with a type from reductions.fields; or, for random instances, give the "
+            "problem a classmethod random(cls, size, rng)"
+        )
     if request.is_default:
         yield from _default_stages(problem, request)
     if request.exhaustive is not None:
@@ -98,6 +112,18 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
     largest = _RANDOM_SIZES[-1] if request.size is None else request.size
     done: list[Stage] = []
     yield from _while_affordable(_small_cases(problem, request, largest), _LISTED_WORK, done)
+    if _is_about_a_graph(problem) and (named := [x for x in named_graphs() if len(x) <= largest]):
+        lines = (((0, nx.to_graph6_bytes(graph, header=False).strip()),) for graph in named)
+        parts = [Streamed("named graphs", line) for line in lines]
+        stage = Stage(
+            "given",
+            None,
+            "well-known graphs, such as Petersen's",
+            parts,
+            len(parts),
+            request.witnesses or 2,
+        )
+        yield from _while_affordable([stage], _RANDOM_WORK, done)
     sizes = [size for size in (*_RANDOM_SIZES, 50, 70, 100, 150, 200) if size < largest] + [largest]
     random = (_random(n, _RANDOM_COUNT * 6 // max(n, 6), request.witnesses or 8) for n in sizes)
     yield from _while_affordable(random, _RANDOM_WORK, done, stages_left=len(sizes))
@@ -112,13 +138,7 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
 
 
 def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:
-    for size in range(min(_LISTED_UP_TO, largest) + 1):
-        try:
-            instance_spaces(problem, size, 1)
-        except InputError:
-            if hasattr(problem, "random"):
-                return
-            raise
+    for size in range(0 if _ungenerated(problem) else min(_LISTED_UP_TO, largest) + 1):
         if size == _LISTED_TWICE_AT:
             yield from _listed(problem, size, _LISTED_LIMIT // 10, request, scattered=True)
         yield from _listed(problem, size, _LISTED_LIMIT, request, scattered=True)
@@ -166,14 +186,24 @@ def _random(size: int, count: int, witnesses: int, wanted: str | None = None) ->
     return Stage("random", size, scope, parts, -(-count // step), witnesses)
 
 
+def _is_about_a_graph(problem: type[Problem]) -> bool:
+    first = next(iter(layout(problem).kinds.values()))
+    return isinstance(first, SimpleGraph) and not first.directed and not _ungenerated(problem)
+
+
+def _ungenerated(problem: type[Problem]) -> list[str]:
+    """The fields of arbitrary data."""
+    kinds = layout(problem).kinds.items()
+    return [name for name, kind in kinds if type(getattr(kind, "rows", kind)) is Kind]
+
+
 def _given(problem: type[Problem], request: Request) -> Stage:
     source = str(request.stream)
     origin = "standard input" if source == "-" else source
     if ".json" in Path(source).suffixes:
         parts = [Stored(read_json(source))]
         return Stage("given", None, origin, parts, 1, request.witnesses or MANY_WITNESSES)
-    first = next(iter(layout(problem).kinds.values()))
-    if not isinstance(first, SimpleGraph) or first.directed:
+    if not _is_about_a_graph(problem):
         raise InputError(f"graph6 holds graphs, but {problem.problem_name} is not about a graph")
     lines = graph6_lines(source)
     groups = iter(lambda: tuple(islice(lines, _STREAM_BATCH)), ())

@@ -1,5 +1,6 @@
 """One instance through a reduction: solve both sides, compare, and check the maps."""
 
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -135,9 +136,15 @@ class Checker:
         return huge and isinstance(error, Overrun | OverflowError | MemoryError)
 
     def _travel(self, trip: Trip, instance: Problem, thorough: bool, given: Sequence[Any]) -> None:
-        started = thread_time()
-        image = self.construct(instance)
-        trip.construct_seconds = thread_time() - started
+        collecting = gc.isenabled()
+        gc.disable()  # One full collection in a small stage would look like exponential growth.
+        try:
+            started = thread_time()
+            image = self.construct(instance)
+            trip.construct_seconds = thread_time() - started
+        finally:
+            if collecting:
+                gc.enable()
         if thorough:
             self._inspect(instance, image)
         if self.announce:

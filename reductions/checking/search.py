@@ -88,6 +88,8 @@ class VerifyResult(Result):
             "reduction": self.reduction.name,
             "address": address_of(self.reduction),
             "verdict": self.verdict,
+            "precondition": self.reduction.precondition,
+            "maps": [name for name in ("forward", "backward") if self.reduction.defines(name)],
             "reason": self.doubt if self.verdict == "undecided" else None,
             **counts,
             "seconds": round(self.seconds, 3),
@@ -151,7 +153,7 @@ def verify(
         except OutOfBudget:
             result.timed_out = True
         if result.counterexample:
-            replayed = result.stages[-1].length == 1 and result.stages[-1].phase == "given"
+            replayed = ".json" in Path(stream or "").suffixes
             minimiser = Minimiser(found, workers)
             result.counterexample = minimiser.minimise(result.counterexample, not replayed)
     if saver and not result.timed_out:
@@ -181,7 +183,7 @@ class _Search:
     def run(self) -> None:
         result = self.result
         try:
-            for number, stage in enumerate(stages(result.reduction.source, result.request)):
+            for number, stage in enumerate(stages(result.reduction, result.request)):
                 result.stages.append(stage)
                 if not (self.saver and self.saver.restore(number, stage)):
                     self._run_stage(number, stage)

@@ -20,28 +20,36 @@ class Overrun(BaseException):
     """A call did not return in time. It passes through the user's ``except Exception``."""
 
 
+class _TimeUp(BaseException):
+    """The time limit, in a form that passes through the user's ``except Exception``."""
+
+
 class Watchdog:
     def __init__(self, budget: Budget, call_limit: float = inf) -> None:
         self.budget, self.call_limit = budget, call_limit
         self._calls = 0
-        self._inside = False
+        self._inside = self._struck = False
         self._seen: tuple[Any, float, float] = (None, 0, 0)
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function, which `ticking` may interrupt."""
         self._calls += 1
-        self._inside = True
         try:
+            self._inside = True
             return function(*arguments)
         finally:
             self._inside = False
+            # Whatever came of an interrupted call says nothing about the code.
+            if self._struck:
+                raise OutOfBudget from None
 
     def tick(self) -> None:
         # A problem's verifier is called from too many places to wrap, so look for it on the stack.
         if not self._inside and not in_users_definition():
             return
         if not self.budget.seconds_left:
-            raise OutOfBudget
+            self._struck = self._inside
+            raise _TimeUp if self._inside else OutOfBudget
         progress = self._calls, 0 if self._inside else self.budget.spent
         if self._seen[0] != progress:
             self._seen = progress, monotonic(), process_time()

@@ -68,7 +68,8 @@ def _list_by_solver(
             found |= _by_value([checked_witness(instance, witness)])
             if len(found) > most:
                 return False
-        return instance.witness_shape.finite
+        shape = instance.witness_shape
+        return shape.finite and len(shape.exact_unknowns()) == 1
     return False
 
 

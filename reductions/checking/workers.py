@@ -79,7 +79,9 @@ class _Ticket:
     task: Any
     deaths: int = 0
     announcement: Any = None
-    last_words: Any = None
+    announced: int = 0
+    announced_before: int = 0
+    """How many announcements the previous worker made before it died."""
     outcome: tuple[str, Any] | None = None
 
 
@@ -139,7 +141,7 @@ class Workers:
                 self._after_death(ticket, *worker.end(), busy)
                 continue
             if status == "announced":
-                ticket.announcement = value
+                ticket.announcement, ticket.announced = value, ticket.announced + 1
             else:
                 ticket.outcome = status, value
                 self._idle.append(worker)
@@ -150,14 +152,14 @@ class Workers:
     ) -> None:
         # A worker that was killed from outside does not die twice in one place. One that dies of
         # any other cause, having said where it was, need not be asked again.
-        certain = "SIGKILL" not in cause or ticket.announcement == ticket.last_words
-        if ticket.announcement is not None and certain:
+        certain = "SIGKILL" not in cause or ticket.announced == ticket.announced_before
+        if ticket.announced and certain:
             ticket.outcome = "done", Crash(ticket.announcement, cause, traceback)
         elif ticket.deaths >= _MOST_DEATHS:
             raise InputError(f"a worker keeps dying ({cause})\n{traceback}".strip())
         else:
             ticket.deaths += 1
-            ticket.last_words, ticket.announcement = ticket.announcement, None
+            ticket.announced_before, ticket.announced = ticket.announced, 0
             self._start(ticket, busy)
 
 

@@ -71,31 +71,41 @@ def run(arguments: list[str]) -> int:
         _discard_output()
         return _fail(f"error: {error}", _BAD_INPUT)
     except MemoryError:
-        return _fail("error: out of memory", EXIT_STATUS["undecided"])
+        return _undecided("out of memory", "--json" in arguments)
     except Exception as error:
         return _unexpected(error, "--json" in arguments)
 
 
 def _unexpected(error: Exception, as_json: bool) -> int:
+    # A native module that is interrupted while it loads raises ImportError.
+    if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+        return _fail("interrupted", _INTERRUPTED)
     from reductions.checking.counterexample import fault_account
     from reductions.checking.tracebacks import user_frames, user_traceback
-    from reductions.cli.output import print_json
     from solvers.budget import OutOfBudget
-    from solvers.solution import SolverFault, unreached
+    from solvers.solution import SolverFault
 
     if isinstance(error, SolverFault):
-        return _fail(fault_account(error, "."), EXIT_STATUS["undecided"])
+        return _undecided(fault_account(error, "."), as_json)
     if isinstance(error, OutOfBudget):
-        if as_json:  # It ran out before there was an instance to report on.
-            side = unreached("the time ran out while reading")
-            print_json({"verdict": "undecided", **side, "source": side, "target": side})
-        return _fail("undecided: the time ran out", EXIT_STATUS["undecided"])
+        return _undecided("the time ran out", as_json)
     if user_frames(error):
         return _fail(
             f"error: a definition raised an exception\n{user_traceback(error)}", _BAD_INPUT
         )
     print_exc()
     return _fail("internal error: this is a bug in reductions, not a verdict", _INTERNAL_ERROR)
+
+
+def _undecided(reason: str, as_json: bool) -> int:
+    """For when there is no result to report on."""
+    from reductions.cli.output import print_json
+    from solvers.solution import unreached
+
+    if as_json:
+        side = unreached(reason)
+        print_json({"verdict": "undecided", **side, "source": side, "target": side})
+    return _fail(f"undecided: {reason}", EXIT_STATUS["undecided"])
 
 
 def _fail(message: str, status: int) -> int:

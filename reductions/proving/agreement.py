@@ -5,6 +5,7 @@ lambda. A proof about such code would be a proof about a different reduction.
 """
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -20,26 +21,39 @@ from solvers.query import Query
 from solvers.run import PYSAT, Run
 
 _SIZE, _SAMPLES = 5, 8
+_FULL_SIZE_SAMPLES, _FULL_SIZE_WORK = 2, 1_000_000
 
 
 def check_agreement(reduction: Reduction, scope: Scope, budget: Budget, rng: Random) -> None:
     small = replace(scope, size=min(scope.size, _SIZE), sets=scope.sets and min(scope.sets, _SIZE))
     for direction in DIRECTIONS:
-        stated = claim(reduction, small, direction, budget.spend)
-        mapping = stated.mappings[0]
-        # Instances outside the precondition, and non-witnesses, show what was wrongly left out.
-        for premises in ([stated.valid, mapping.fits], [stated.in_domain, mapping.is_witness]):
-            query = Query(stated.circuit, premises, Run(PYSAT, budget))
-            for _ in range(_SAMPLES):
-                query.scatter(rng)
-                valuation = query.solve()
-                if valuation and (part := _difference(reduction, stated, valuation)):
-                    raise CannotProve(
-                        f"{part} of {reduction.name} does something else on unknown values than on "
-                        f"known ones, so it cannot be proved. They differ on\n"
-                        f"{text_of(valuation(stated.instance))}\n"
-                        "'reductions verify --exhaustive N' runs it on ordinary values only."
-                    )
+        _compare(reduction, claim(reduction, small, direction, budget.spend), _SAMPLES, budget, rng)
+
+
+def check_full_size(reduction: Reduction, stated: Claim, budget: Budget, rng: Random) -> None:
+    """Small instances may all be outside the precondition, or never reach some of the code."""
+    with suppress(OutOfBudget), budget.limited(work=_FULL_SIZE_WORK):
+        _compare(reduction, stated, _FULL_SIZE_SAMPLES, budget, rng)
+    budget.spend(0)
+
+
+def _compare(
+    reduction: Reduction, stated: Claim, samples: int, budget: Budget, rng: Random
+) -> None:
+    mapping = stated.mappings[0]
+    # Instances outside the precondition, and non-witnesses, show what was wrongly left out.
+    for premises in ([stated.valid, mapping.fits], [stated.in_domain, mapping.is_witness]):
+        query = Query(stated.circuit, premises, Run(PYSAT, budget))
+        for _ in range(samples):
+            query.scatter(rng)
+            valuation = query.solve()
+            if valuation and (part := _difference(reduction, stated, valuation)):
+                raise CannotProve(
+                    f"{part} of {reduction.name} does something else on unknown values than on "
+                    f"known ones, so it cannot be proved. They differ on\n"
+                    f"{text_of(valuation(stated.instance))}\n"
+                    "'reductions verify --exhaustive N' runs it on ordinary values only."
+                )
 
 
 def _difference(reduction: Reduction, stated: Claim, valuation: Valuation) -> str | None:

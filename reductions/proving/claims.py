@@ -13,7 +13,7 @@ from instances.limits import within
 from instances.logic import Truth, all_of, not_
 from instances.logic.circuit import Circuit, Inequality
 from instances.logic.values import Bit
-from instances.problem import Problem, fields_of, layout
+from instances.problem import Problem, context_of, fields_of, layout
 from reductions.checking.tracebacks import user_frames, user_line
 from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
@@ -63,8 +63,8 @@ class Claim:
 
     @property
     def scope_text(self) -> str:
-        fields = fields_of(self.instance)
-        return ", ".join(kind.unknown_scope(name, value) for name, kind, value in fields)
+        fields, context = fields_of(self.instance), context_of(self.instance)
+        return ", ".join(kind.unknown_scope(name, value, context) for name, kind, value in fields)
 
     def violations(self) -> list[list[Truth]]:
         """The claim holds iff none of these can hold, given the circuit's facts."""

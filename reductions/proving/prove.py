@@ -16,7 +16,7 @@ from reductions.checking.search import CALL_LIMIT
 from reductions.checking.watchdog import Watchdog, ticking
 from reductions.checking.workers import Workers, cores
 from reductions.loading import ReductionLike, find_reduction
-from reductions.proving.agreement import check_agreement
+from reductions.proving.agreement import check_agreement, check_full_size
 from reductions.proving.claims import DIRECTIONS, CannotProve, Claim, Scope, claim
 from reductions.reduction import Reduction
 from reductions.reports.result import Result
@@ -129,6 +129,7 @@ class _Prover:
                 # Once the forward map is proved, this shows the backward premises satisfiable too.
                 premises = [stated.in_domain, any_of(x.is_witness for x in stated.mappings)]
                 vacuous = Query(stated.circuit, premises, self._runs[0]).solve() is None
+            self.watchdog.call(check_full_size, result.reduction, stated, self._budget, rng)
             result.proved.append(direction)
         if vacuous:
             result.proved, result.reason = [], "no yes-instance is in scope, so a proof is vacuous"

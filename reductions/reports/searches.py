@@ -1,5 +1,6 @@
 """Terminal views of searches for a counterexample."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,16 @@ if TYPE_CHECKING:
 
 _COUNTS = ("yes", "no", "undecided", "witnesses")
 COVERAGE_HEADINGS = ("size", "instances checked", "count", *_COUNTS)
-SUMMARY_HEADINGS = ("reduction", "verdict", "instances", *_COUNTS, "PySAT", "OR-Tools", "seconds")
+SUMMARY_HEADINGS = (
+    "reduction",
+    "verdict",
+    "instances",
+    *_COUNTS,
+    "PySAT",
+    "OR-Tools",
+    "seconds",
+    "note",
+)
 NOT_A_PROOF = (
     "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
 )
@@ -51,8 +61,10 @@ def searches_view(outcome: "VerifyResults") -> Any:
 
 
 def tally_text(outcome: "VerifyResults") -> str:
-    held = sum(result.verdict == "holds" for result in outcome.results)
-    return f"{held} of {len(summary_rows(outcome))} reductions passed the search"
+    verdicts = Counter(row[1] for row in summary_rows(outcome))
+    words = {"violated": "broken", "undecided": "undecided", "unusable": "unusable"}
+    others = [f"{verdicts[verdict]} {word}" for verdict, word in words.items() if verdicts[verdict]]
+    return ", ".join([*others, f"{verdicts['holds']} of {verdicts.total()} passed the search"])
 
 
 def summary_rows(outcome: "VerifyResults") -> list[tuple[Any, ...]]:
@@ -60,20 +72,28 @@ def summary_rows(outcome: "VerifyResults") -> list[tuple[Any, ...]]:
     rows = [
         (
             x.address,
-            x.verdict + _remark(x.data),
+            x.verdict,
             *map(x.data.get, counts),
             f"{x.data['seconds']:.1f}",
+            _remark(x.data),
         )
         for x in outcome.results
     ]
     others = dict.fromkeys(outcome.unusable, "unusable") | dict.fromkeys(
         outcome.unfinished, "undecided"
     )
-    return rows + [(*other, *[None] * (len(counts) + 1)) for other in others.items()]
+    return rows + [(*other, *[None] * (len(counts) + 2)) for other in others.items()]
 
 
 def _remark(data: dict[str, Any]) -> str:
-    return ", with a warning" if data["verdict"] == "holds" and data["growth"]["warning"] else ""
+    """What a grader should look at before accepting a pass."""
+    remarks = {
+        "growth warning": data["growth"]["warning"],
+        "precondition": data["precondition"],
+        "no maps": not data["maps"],
+    }
+    found = ", ".join(remark for remark, applies in remarks.items() if applies)
+    return found if data["verdict"] == "holds" else ""
 
 
 def coverage_rows(stages: Sequence["Stage"]) -> list[tuple[Any, ...]]:

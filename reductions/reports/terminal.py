@@ -19,8 +19,8 @@ _STYLES = {
     "undecided": "bold yellow",
     "unknown": "yellow",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_PIPED_WIDTH = 120
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_PIPED_WIDTH = 140
 
 
 def console(file: IO[str]) -> Console:

@@ -66,7 +66,8 @@ class CpSatEngine(Engine):
 
     def outcome(self, response: Any) -> Outcome:
         status, statuses = response.status, self._library.CpSolverStatus
-        work = 700 + response.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND
+        setting_up = 700 + 10 * (self._variables_done + self._clauses_done)
+        work = setting_up + response.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND
         if status == statuses.UNKNOWN:
             self.run.budget.spend(work)
             return Undecided.YET

@@ -4,7 +4,7 @@ from typing import Any
 
 from instances import plain
 from instances.hypotheses import ClauseClassifier
-from instances.hypotheses.normal_forms import NormalForm
+from instances.hypotheses.normal_forms import NormalForm, UnknownForm
 from instances.hypotheses.threshold import UnknownThreshold
 from instances.logic.choices import Choice
 from instances.logic.collections import Possible
@@ -37,11 +37,13 @@ def legend(witness: Any, lowering: Lowering) -> Any:
                 terms = [[plain.encode(c), literal(x)] for x, c in value.coefficients.items()]
                 return {"constant": plain.encode(value.constant), "terms": terms}
             case Word():
-                return [describe(value.bit(place)) for place in range(value.bit_length())]
+                return [describe(value.bit(place)) for place in range(value.width)]
             case list() | tuple():
                 return list(map(describe, value))
             case ClauseClassifier():
                 return describe(value.assignment)
+            case UnknownForm():
+                return describe(value.padded)
             case NormalForm():
                 return [
                     {"positive": describe(part.positive), "negated": describe(part.negated)}

@@ -77,12 +77,13 @@ class HittingSearch:
                 self._flip(element)
 
     def _flip(self, element: int) -> None:
+        # First, so that a limit cannot strike in the middle of a flip.
+        self._budget.spend(2 + len(self._sets_of[element]) / 3)
         hits, sums, score, penalty = self._hits, self._hitter_sum, self._score, self._penalty
         change = -1 if element in self._chosen else 1
         self._chosen ^= {element}
         self._weight += change * self._weights[element]
         self._changed_at[element] = self._step
-        self._budget.spend(2 + len(self._sets_of[element]) / 3)
         own = score[element]
         for number in self._sets_of[element]:
             others = hits[number] - (change < 0)

@@ -17,6 +17,8 @@ Conflict = Multipliers
 sum and the same total multiplier. No threshold function gets all of them right."""
 
 _SEARCH_STEPS_PER_EXAMPLE = 60
+_EXAMPLES_PER_COORDINATE = 2
+"""With no more than this, one exact solve on all examples beats a solve for every few."""
 
 
 class Separator:
@@ -65,6 +67,9 @@ class Separator:
             if not set(working).isdisjoint(mistakes):
                 raise LibraryError("exact weights fail on an example that they were made for")
             working += mistakes[:: 1 + len(mistakes) // (2 * self._dimension + 10)]
+            kept = [example for example in range(len(self._rows)) if example not in dropped]
+            if len(kept) <= _EXAMPLES_PER_COORDINATE * min(self._dimension, len(working)):
+                working = kept
 
     def _function(self, weights: list[int], constant: int) -> Threshold:
         """From weights on the differences from the centre to weights on the coordinates."""

@@ -19,6 +19,7 @@ Subcube = tuple[int, int]
 """The coordinates that are fixed at 0, and those fixed at 1."""
 
 _SPARE_STEPS = 12
+_PAIR_STEPS, _PAIR_STEPS_PER_EXAMPLE = 200_000, 10
 
 
 def cover_with_subcubes(sample: Sample, label: bool, k: int, run: Run) -> list[Subcube] | No:
@@ -39,6 +40,8 @@ class SubcubeCover:
         self.unlisted: list[int] = []
         """Forbidden points that too many sets span for them all to be listed."""
         self._forbidden = list(dict.fromkeys(sample.points(not covered_label)))
+        self._pair_steps = _PAIR_STEPS + _PAIR_STEPS_PER_EXAMPLE * len(sample)
+        """Pairs only help, since the textbook clauses keep an unlisted point out anyway."""
         for forbidden in self._forbidden:
             self._find_conflicts(forbidden)
         extra = self._keep_out_unlisted if self.unlisted else None
@@ -63,7 +66,7 @@ class SubcubeCover:
         spanning = self._spanning_sets(point)
         if spanning is None:
             self.unlisted.append(forbidden)
-            spanning = list(self._spanning_pairs(point))
+            spanning = list(self._spanning_pairs(point)) if self._pair_steps > 0 else []
         self._run.budget.spend(2 + 2 * point.bit_count() + len(spanning))
         for conflict in spanning:
             self.conflicts[tuple(sorted(conflict))] = forbidden
@@ -95,6 +98,7 @@ class SubcubeCover:
     def _spanning_pairs(self, point: int) -> Iterator[tuple[int, ...]]:
         for first, seconds in self.columns.spanning_pairs(point):
             self._run.budget.spend(3)
+            self._pair_steps -= 1 + seconds.bit_count()
             if seconds >> first & 1:
                 yield (first,)
             else:
