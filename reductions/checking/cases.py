@@ -108,6 +108,7 @@ class Steered:
     count: int
     wanted: str | None = None
     """Look for this answer alone."""
+    densest: float = 1
 
     def generate(self, checker: Checker, rng: Random) -> Iterator[Case]:
         half = (self.count + 1) // 2
@@ -121,7 +122,7 @@ class Steered:
             density = rng.random()
             if promising and rng.random() < 0.7:
                 density = min(1, max(0, rng.gauss(rng.choice(promising), 0.15)))
-            instance = _drawn(checker, self.size, rng, density)
+            instance = _drawn(checker, self.size, rng, density * self.densest)
             for solution in _solved(instance, checker, rng) if instance else ():
                 answer, case = solution.answer, Case(solution.instance, solution)
                 seen_at[answer].append(density)

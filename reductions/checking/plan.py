@@ -35,6 +35,7 @@ _LISTED_TWICE_AT = 5
 """Here the graph classes get many witnesses each, and then the labelled graphs get one."""
 _LISTED_LIMIT, _LISTED_LIMIT_ON_REQUEST = 1_100, 100_000
 _RANDOM_SIZES = (2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 36)
+_SPARSE_SIZES = (3, 4, 5, 6)
 _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 
 _LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
@@ -127,6 +128,14 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
     sizes = [size for size in (*_RANDOM_SIZES, 50, 70, 100, 150, 200) if size < largest] + [largest]
     random = (_random(n, _RANDOM_COUNT * 6 // max(n, 6), request.witnesses or 8) for n in sizes)
     yield from _while_affordable(random, _RANDOM_WORK, done, stages_left=len(sizes))
+    sparse_sizes = [size for size in _SPARSE_SIZES if size <= largest]
+    if sparse_sizes and (done[-1].size or 0) < sparse_sizes[-1]:
+        # The targets are costly to decide. Many that are quick find more than a few that are not.
+        for size in sparse_sizes:
+            stage = _random(size, _RANDOM_COUNT, request.witnesses or 8, densest=0.2)
+            stage.work_each, stage.work = _WORK_EACH / 20, _RANDOM_WORK / 2
+            done.append(stage)
+            yield stage
     for wanted in ("yes", "no"):
         for size in [size for size in (3, 4, 2, 5, 6, 8) if size <= largest]:
             missing = _ENOUGH_OF_EACH_ANSWER - sum(getattr(x.tally, wanted) for x in done)
@@ -139,7 +148,7 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
 
 def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:
     for size in range(0 if _ungenerated(problem) else min(_LISTED_UP_TO, largest) + 1):
-        if size == _LISTED_TWICE_AT:
+        if size == _LISTED_TWICE_AT and _is_about_a_graph(problem):
             yield from _listed(problem, size, _LISTED_LIMIT // 10, request, scattered=True)
         yield from _listed(problem, size, _LISTED_LIMIT, request, scattered=True)
 
@@ -179,10 +188,15 @@ def _listed(
         yield Stage("listed", size, space.scope, parts, len(parts), request.witnesses or affordable)
 
 
-def _random(size: int, count: int, witnesses: int, wanted: str | None = None) -> Stage:
+def _random(
+    size: int, count: int, witnesses: int, wanted: str | None = None, densest: float = 1
+) -> Stage:
     step = 2 * min(max(count // 32, 4), 50)
-    parts = (Steered(size, min(step, count - start), wanted) for start in range(0, count, step))
+    parts = (
+        Steered(size, min(step, count - start), wanted, densest) for start in range(0, count, step)
+    )
     scope = f"random {wanted}-instances" if wanted else "random, near the yes/no boundary"
+    scope = scope if densest == 1 else "random and sparse"
     return Stage("random", size, scope, parts, -(-count // step), witnesses)
 
 

@@ -76,7 +76,7 @@ class VerifyResult(Result):
             points: dict[int, Tally] = {}
             for stage in self.stages:
                 if stage.phase == phase and stage.size is not None:
-                    points[stage.size] = points.get(stage.size, Tally()) + stage.tally
+                    points.setdefault(stage.size, stage.tally)
             found.append(assess(sorted(points.items(), key=lambda point: point[0])))
         return max(found, key=lambda x: (x.exponential, x.size_exponent is not None))
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from reductions.checking.plan import Stage
     from reductions.checking.search import VerifyResult
 
+_LARGE = 17
 _COUNTS = ("yes", "no", "undecided", "witnesses")
 COVERAGE_HEADINGS = ("size", "instances checked", "count", *_COUNTS)
 SUMMARY_HEADINGS = (
@@ -121,6 +122,13 @@ def account(result: "VerifyResult") -> list[str]:
         f"{counted(tally.instances, 'instance')} in {result.seconds:.1f} s, with "
         f"{counted(tally.pysat_calls, 'call')} to PySAT and {tally.ortools_calls:,} to OR-Tools."
     )
+    reached = max((x.size or 0 for x in result.stages if x.phase == "random"), default=None)
+    if (
+        result.request.is_default
+        and reached is not None
+        and reached < (result.request.size or _LARGE)
+    ):
+        lines.append(f"Larger instances were costly, so the random ones stop at size {reached}.")
     if tally.rejected:
         lines.append(f"The precondition ruled out {counted(tally.rejected, 'more', 'more')}.")
     maps = [name for name in ("forward", "backward") if reduction.defines(name)]

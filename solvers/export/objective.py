@@ -6,7 +6,7 @@ from typing import Any
 
 from instances.errors import InputError
 from instances.fields.numbers import Bound
-from instances.hypotheses.normal_forms import NormalForm, NormalForms
+from instances.hypotheses.normal_forms import NormalForm, NormalForms, UnknownForm
 from instances.logic import Truth, any_of, bit, not_
 from instances.logic.circuit import Circuit, Terms
 from instances.logic.lowering import Lowering
@@ -117,8 +117,8 @@ class _FewestParts(Goal):
     """The instance's own bound is the most colours, clauses or terms that may be used."""
 
     def objective(self, witness: Any, lowering: Lowering) -> Objective:
-        if isinstance(witness, NormalForm):
-            used = list(map(_matters, witness.parts))
+        if isinstance(witness, UnknownForm):
+            used = list(map(_matters, witness.padded.parts))
         else:
             colours = range(getattr(self.instance, str(layout(type(self.instance)).bound_name)))
             used = [any_of(label == colour for label in witness.values()) for colour in colours]

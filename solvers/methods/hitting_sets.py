@@ -13,6 +13,7 @@ from solvers.methods.hitting_search import HittingSearch
 from solvers.run import Run
 
 _LOCAL_SEARCH_LIMIT = 3_000_000
+_LEFT_TO_A_LIBRARY = 5_000
 _NONE_FOUND = 1 << 62
 
 
@@ -20,7 +21,9 @@ class HittingSets:
     """Decides any bound. Elements index ``weights``, and no set is empty."""
 
     def __init__(self, sets: Iterable[Iterable[int]], weights: Sequence[int], run: Run) -> None:
-        kernel = Kernel(sets, weights, run.budget, solving=run.shortcuts)
+        sets = list(sets)
+        solving = run.shortcuts or len(sets) > _LEFT_TO_A_LIBRARY
+        kernel = Kernel(sets, weights, run.budget, solving)
         self._run, self._taken = run, kernel.taken
         self._taken_weight = sum(weights[element] for element in kernel.taken)
         self._parts = [_Component(group, weights, run) for group in kernel.components()]
