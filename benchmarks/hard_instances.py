@@ -1,6 +1,6 @@
 """Reproduce the figures of docs/hard-instances.md.
 
-python benchmarks/hard_instances.py targets|families|cnfgen|effort|through|scale [PROBLEM...]
+python benchmarks/hard_instances.py targets|families|cnfgen|effort|through|tuned|scale [PROBLEM...]
 """
 
 import argparse
@@ -28,7 +28,7 @@ from solvers.effort import SOLVERS, USUAL_SOLVERS, Effort, Median, measure
 SEEDS = range(1, 10)
 CAP = 100_000
 TARGET_SIZES = {"3sat": 200, "coloring": 240, "set-splitting": 240, "vertex-cover": 200}
-SMALL_SIZES = {"3sat": 120, "coloring": 150, "set-splitting": 150, "vertex-cover": 110}
+SMALL_SIZES = {"3sat": 120, "coloring": 150, "set-splitting": 150, "vertex-cover": 100}
 """Small enough that few runs reach the cap, so that the families can be ranked."""
 THROUGH_SIZES = {"3sat": 150, "coloring": 200, "set-splitting": 180, "vertex-cover": 300}
 SUFFIXES = {"3sat": "cnf", "coloring": "col", "set-splitting": "hgr", "vertex-cover": "gr"}
@@ -42,7 +42,7 @@ def plain(instance: Any, solver: str, seed: int, cap: int = CAP) -> Effort:
 
 
 def textbook(instance: Any, solver: str, seed: int, cap: int = CAP) -> Effort:
-    """The usual hand-written encoding, in the order of the instance, which is already shuffled."""
+    """The usual encoding, in the order of the instance, which is already shuffled."""
     with SOLVERS[solver](bootstrap_with=textbook_clauses(instance)) as engine:
         engine.conf_budget(cap)
         answer = {True: "yes", False: "no", None: "unknown"}[engine.solve_limited()]
@@ -158,6 +158,15 @@ def through(problem: str) -> None:
     row(f"{problem}, {size}", f"{source:.2f}", f"{target:.2f}", f"{target / source:.2f}")
 
 
+def tuned(problem: str) -> None:
+    """The tuned solver's CPU seconds on each family that plants a witness."""
+    size = THROUGH_SIZES[problem]
+    for family in families(problem):
+        if "yes" in family.answers:
+            seconds = (cpu_seconds(made(problem, size, x, family=family.name)) for x in SEEDS)
+            row(f"{problem}, {size}", family.name, f"{median(seconds):.2f}")
+
+
 def cpu_seconds(instance: Any) -> float:
     started = process_time()
     solution = Solver(budget=Budget(300)).decide(instance)
@@ -190,6 +199,7 @@ TABLES = {
     "cnfgen": cnfgen,
     "effort": searches,
     "through": through,
+    "tuned": tuned,
     "scale": scale,
 }
 
