@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from instances.hypotheses.threshold import Threshold, UnknownThreshold
 from instances.logic.circuit import Circuit
 from instances.logic.lowering import Lowering
 from instances.logic.unknown import Valuation
 from instances.logic.values import Truth
 from solvers.engines import Engine, open_engine
 from solvers.engines.sat import SatEngine
-from solvers.methods.separation import Conflict, Separator
+from solvers.real_weights import RealWeights
 from solvers.run import Run
 
 
@@ -21,7 +20,7 @@ class Query:
     def __init__(self, circuit: Circuit, truths: Sequence[Truth], run: Run) -> None:
         self.lowering = Lowering(circuit, run.budget.spend)
         self.lowering.require(*circuit.facts, *truths)
-        self._thresholds = [_RealWeights(t, self.lowering, run) for t in circuit.thresholds]
+        self._thresholds = [RealWeights(t, self.lowering, run) for t in circuit.thresholds]
         self.engine: Engine = open_engine(self.lowering.formula, run)
 
     @property
@@ -52,40 +51,3 @@ class Query:
             if all(threshold.realise(valuation) for threshold in self._thresholds):
                 return valuation
         return None
-
-
-class _RealWeights:
-    """Holds the values of an unknown threshold function to those that some weights give."""
-
-    def __init__(self, function: UnknownThreshold, lowering: Lowering, run: Run) -> None:
-        self._function, self._lowering = function, lowering
-        self.conflicts: list[list[tuple[int, bool, int]]] = []
-        wanted = [x for x in dict.fromkeys(function.labelled) if x[0] in function.values]
-        for conflict in Separator(function.dimension, wanted, run).small_conflicts():
-            self._forbid(conflict, wanted)
-        self._examples = [(point, label) for point in function.values for label in (False, True)]
-        self._separator = Separator(function.dimension, self._examples, run)
-
-    def realise(self, valuation: Valuation) -> bool:
-        """Find weights for the valuation, or else rule it out."""
-        values = self._function.values
-        dropped = {
-            place
-            for place, (point, label) in enumerate(self._examples)
-            if valuation(values[point]) != label
-        }
-        found = self._separator.separate(dropped)
-        if isinstance(found, Threshold):
-            valuation.thresholds[id(self._function)] = found
-            return True
-        self._forbid(found, self._examples)
-        return False
-
-    def _forbid(self, conflict: Conflict, examples: Sequence[tuple[int, bool]]) -> None:
-        self.conflicts.append([(*examples[place], amount) for place, amount in conflict.items()])
-        clause = [
-            self._lowering.literal(self._function.values[point]) * (-1 if label else 1)
-            for point, label in map(examples.__getitem__, conflict)
-        ]
-        # The complement of a threshold function on finitely many points is one too.
-        self._lowering.formula.clauses += [clause, [-literal for literal in clause]]

@@ -17,7 +17,8 @@ from instances.logic import edges_of, require
 from instances.logic.circuit import Circuit
 from instances.logic.collections import entries
 from instances.logic.values import Arithmetic
-from instances.shapes import Integers, fits
+from instances.shapes import Integers
+from instances.shapes.base import fits
 
 _SMALL_NUMBERS = (1, 2, 3, 0, 4, 5, 6, 7, 8)
 _UNKNOWN_NUMBER_BITS = 4

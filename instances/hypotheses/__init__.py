@@ -6,7 +6,8 @@ from instances.hypotheses.clause_classifier import (
     ClauseClassifiers,
     literal_values,
 )
-from instances.hypotheses.normal_forms import Clause, Cnf, Cnfs, Dnf, Dnfs, Monomials, Term
+from instances.hypotheses.normal_form_shapes import Cnfs, Dnfs, Monomials
+from instances.hypotheses.normal_forms import Clause, Cnf, Dnf, Term
 from instances.hypotheses.threshold import Threshold, Thresholds
 from instances.hypotheses.zero_one_threshold import ZeroOneThresholds
 

@@ -8,7 +8,8 @@ from instances.hypotheses.base import Hypothesis, name_of
 from instances.logic import Truth, any_of, not_
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Valuation
-from instances.shapes import Assignment, Shape, expect
+from instances.shapes import Assignment, Shape
+from instances.shapes.base import expect
 
 
 def literal_values(assignment: Mapping[int, Truth]) -> dict[int, Truth]:

@@ -16,7 +16,8 @@ from instances.logic.unknown import Unknown, Valuation
 from instances.logic.values import Bit, add_up, exact
 from instances.logic.words import Word, ones
 from instances.sample import Sample
-from instances.shapes import Shape, expect
+from instances.shapes import Shape
+from instances.shapes.base import expect
 
 
 class Threshold(Hypothesis):

@@ -9,7 +9,8 @@ from instances.hypotheses.threshold import Threshold, Thresholds
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Unknown
 from instances.sample import Sample
-from instances.shapes import Integers, expect
+from instances.shapes import Integers
+from instances.shapes.base import expect
 
 
 class ZeroOneThresholds(Thresholds):

@@ -1,6 +1,5 @@
 """One instance through a reduction: solve both sides, compare, and check the maps."""
 
-import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import Any
 
 from instances import plain
 from instances.errors import InputError, NotAWitness, TooLarge, UnknownValueError
+from instances.memory import collector_paused
 from instances.problem import Problem, context_of, text_of
 from reductions.checking.counterexample import Counterexample, Kind
 from reductions.checking.tracebacks import user_frames, user_line, user_traceback
@@ -136,15 +136,11 @@ class Checker:
         return huge and isinstance(error, Overrun | OverflowError | MemoryError)
 
     def _travel(self, trip: Trip, instance: Problem, thorough: bool, given: Sequence[Any]) -> None:
-        collecting = gc.isenabled()
-        gc.disable()  # One full collection in a small stage would look like exponential growth.
-        try:
+        # One full collection in a small stage would look like exponential growth.
+        with collector_paused():
             started = thread_time()
             image = self.construct(instance)
             trip.construct_seconds = thread_time() - started
-        finally:
-            if collecting:
-                gc.enable()
         if thorough:
             self._inspect(instance, image)
         if self.announce:

@@ -3,6 +3,7 @@
 Forking lets a reduction that was defined anywhere, even inside a function, reach the workers.
 """
 
+import ctypes
 import faulthandler
 import gc
 import os
@@ -28,6 +29,7 @@ from reductions.checking.watchdog import ticking
 from solvers.budget import OutOfBudget
 
 Announce = Callable[[Any], None]
+_SET_PARENT_DEATH_SIGNAL = 1
 _MOST_DEATHS = 6
 _GRACE_SECONDS = 0.3
 _PULSE_SECONDS = 0.2
@@ -71,7 +73,11 @@ def fork() -> int:
     sys.stdout.flush()
     # Python warns if there are other threads. Ours only draw a progress bar.
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        return os.fork()
+        child = os.fork()
+    if not child and sys.platform == "linux":
+        # Inside native code, a child cannot notice by itself that its parent has been killed.
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    return child
 
 
 @dataclass

@@ -1,11 +1,13 @@
 """Reading a command's instance, within its time limit."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from instances.errors import InputError, InvalidInstance
 from instances.formats import Loaded, read_instance
+from instances.memory import collector_paused
 from instances.problem import Problem
 from reductions.checking.watchdog import Watchdog, ticking
 from solvers.budget import Budget
@@ -13,8 +15,9 @@ from solvers.budget import Budget
 
 def load(problem: type[Problem], budget: Budget, file: str, **options: Any) -> Loaded:
     watchdog = Watchdog(budget)
-    with ticking(watchdog.tick):
+    with ticking(watchdog.tick), collector_paused():
         loaded: Loaded = watchdog.call(lambda: read_instance(problem, file, **options))
+    gc.freeze()  # The instance lives as long as the command does.
     return loaded
 
 

@@ -43,6 +43,17 @@ def _in_a_folder(context: click.Context, parameter: click.Parameter, value: Any)
     return value
 
 
+def seconds(flag: str, help: str, default: float | None = None, least: float = 0) -> Decorator:
+    limits = click.FloatRange(min=least)
+    shown = {"default": default, "show_default": True, "metavar": "SECONDS", "help": help}
+    return click.option(flag, type=limits, callback=_a_number, **shown)  # type: ignore[arg-type]
+
+
+def written_file(flag: str, metavar: str, help: str) -> Decorator:
+    path = click.Path(dir_okay=False, allow_dash=True)
+    return click.option(flag, type=path, callback=_in_a_folder, metavar=metavar, help=help)
+
+
 def _completing(kind: str) -> Callable[..., list[Any]]:
     def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[Any]:
         from click.shell_completion import CompletionItem
@@ -62,12 +73,14 @@ problem = click.argument("problem", shell_complete=complete_problem)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 seed = click.option("--seed", default=0, show_default=True, help="Seed for everything random.")
-timeout = click.option(
-    "--timeout",
-    type=click.FloatRange(min=0),
-    callback=_a_number,
-    metavar="SECONDS",
-    help="Stop after this long, with what is known so far.",
+timeout = seconds("--timeout", "Stop after this long, with what is known so far.")
+output = click.option(
+    "-o",
+    "--output",
+    default="-",
+    type=click.Path(allow_dash=True),
+    metavar="OUT",
+    help="The file to write, in the format that its name suggests.  [default: standard output]",
 )
 jobs = click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]"
@@ -100,27 +113,9 @@ certify = click.option(
     metavar="DIR",
     help="Save evidence that 'reductions audit' can check, in a new or empty folder.",
 )
-report = click.option(
-    "--report",
-    type=click.Path(dir_okay=False),
-    callback=_in_a_folder,
-    metavar="FILE.html",
-    help="Also write a self-contained web page.",
-)
-svg = click.option(
-    "--svg",
-    type=click.Path(dir_okay=False),
-    callback=_in_a_folder,
-    metavar="FILE.svg",
-    help="Draw the counterexample, if there is one.",
-)
-junit = click.option(
-    "--junit",
-    type=click.Path(dir_okay=False),
-    callback=_in_a_folder,
-    metavar="FILE",
-    help="Also write JUnit XML.",
-)
+report = written_file("--report", "FILE.html", "Also write a self-contained web page.")
+svg = written_file("--svg", "FILE.svg", "Draw the counterexample, if there is one.")
+junit = written_file("--junit", "FILE", "Also write JUnit XML.")
 common = together(engine, timeout, jobs, seed, as_json)
 
 k = click.option(

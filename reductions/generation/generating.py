@@ -1,14 +1,12 @@
 """Generate one instance."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import inf
 from random import Random
 
 from instances.errors import InputError
 from instances.generators.hard.catalog import source_of
 from instances.generators.hard.family import Request
+from instances.memory import collector_paused
 from reductions.generation import harder
 from reductions.generation.drawing import FamilyLike, candidates, draw
 from reductions.generation.generated import Generated
@@ -77,15 +75,3 @@ def generate(
     with collector_paused():
         image = push(reduction, drawn, rng, Budget(timeout))
     return made.carried_to(image, address_of(reduction))
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Millions of small rows, none in a cycle, would otherwise be scanned again and again."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

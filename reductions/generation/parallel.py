@@ -1,8 +1,5 @@
 """One function over many tasks, with the results in order."""
 
-import ctypes
-import signal
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,8 +14,6 @@ Outcome = TypeVar("Outcome")
 Progress = Callable[[str, float, float], None]
 """Takes a description, how much is done and how much there is."""
 
-_SET_PARENT_DEATH_SIGNAL = 1
-
 
 @dataclass
 class _Job:
@@ -27,9 +22,6 @@ class _Job:
     """A SAT solver runs no Python code for as long as its conflicts last."""
 
     def run(self, task: Any, announce: Any) -> Any:
-        if sys.platform == "linux":
-            # Inside a solver, a worker cannot notice by itself that its parent has been killed.
-            ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         try:
             return self.function(task)
         except (BrokenReduction, SolverFault, Undecided) as error:

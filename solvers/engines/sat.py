@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import pysolvers
-from pysat.solvers import Cadical195, Glucose4
+from pysat.solvers import Cadical195, Minisat22
 
 from instances.logic.clausal import SumEncoder
 from instances.logic.formula import Formula
@@ -19,12 +19,15 @@ _LIGHT_CLAUSES = 10_000
 
 
 class SatEngine(Engine):
-    """Glucose, which starts several times faster, until a call proves hard; then CaDiCaL."""
+    """MiniSat, which starts several times faster, until a call proves hard; then CaDiCaL.
+
+    Glucose would not do: it looks at its budget only when it restarts, which it can put off.
+    """
 
     def __init__(self, formula: Formula, run: Run) -> None:
         super().__init__(formula, run)
         self._heavy = len(formula.clauses) > _LIGHT_CLAUSES
-        self._solver: Any = Cadical195() if self._heavy else Glucose4()
+        self._solver: Any = Cadical195() if self._heavy else Minisat22()
         self._encoded: list[Sequence[int]] = []
         self._encoder = SumEncoder(self._encoded, formula.variable, run.budget.spend)
         self._limits_done = 0

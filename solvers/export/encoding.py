@@ -13,6 +13,8 @@ from instances.problem import Problem
 from solvers.export import dimacs, mps, thresholds
 from solvers.export.legend import legend
 from solvers.export.objective import Goal, goal_for
+from solvers.real_weights import RealWeights
+from solvers.run import Run
 
 CNF, WCNF, OLD_WCNF, MPS = FORMATS = ("cnf", "wcnf", "old-wcnf", "mps")
 
@@ -64,7 +66,7 @@ class Encoding:
         if options.weight_bound and not circuit.thresholds:
             raise InputError(f"{instance.problem_name} has no weights to bound")
         for function in circuit.thresholds:
-            thresholds.forbid_small_conflicts(function, self._lowering)
+            RealWeights(function, self._lowering, Run())
             if options.format != MPS:
                 truths += thresholds.binary_weights(function, options.weight_bound)
         self._lowering.require(*circuit.facts, *truths)

@@ -4,7 +4,8 @@ from typing import Any
 
 from instances import plain
 from instances.hypotheses import ClauseClassifier
-from instances.hypotheses.normal_forms import NormalForm, UnknownForm
+from instances.hypotheses.normal_form_shapes import UnknownForm
+from instances.hypotheses.normal_forms import NormalForm
 from instances.hypotheses.threshold import UnknownThreshold
 from instances.logic.choices import Choice
 from instances.logic.collections import Possible

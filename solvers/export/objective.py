@@ -6,7 +6,8 @@ from typing import Any
 
 from instances.errors import InputError
 from instances.fields.numbers import Bound
-from instances.hypotheses.normal_forms import NormalForm, NormalForms, UnknownForm
+from instances.hypotheses.normal_form_shapes import NormalForms, UnknownForm
+from instances.hypotheses.normal_forms import NormalForm
 from instances.logic import Truth, any_of, bit, not_
 from instances.logic.circuit import Circuit, Terms
 from instances.logic.lowering import Lowering

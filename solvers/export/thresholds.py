@@ -60,17 +60,6 @@ def real_weights(
         program.at_most_if(-literal, margin, -1, reach)
 
 
-def forbid_small_conflicts(function: UnknownThreshold, lowering: Lowering) -> None:
-    """These clauses follow from the weights, but no solver finds them there quickly."""
-    examples = [x for x in dict.fromkeys(function.labelled) if x[0] in function.values]
-    for conflict in Separator(function.dimension, examples, Run()).small_conflicts():
-        literals = (
-            lowering.name(function.values[point].literal) * (-1 if label else 1)
-            for point, label in map(examples.__getitem__, conflict)
-        )
-        lowering.formula.clauses.append(list(literals))
-
-
 def exact_weights(function: UnknownThreshold, valuation: Valuation) -> Threshold:
     """Weights are found afresh for a model's values, so that its rounding cannot matter."""
     examples = [(point, valuation(value)) for point, value in function.values.items()]

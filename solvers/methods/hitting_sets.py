@@ -1,8 +1,9 @@
 """Hit every one of some sets with elements of least total weight."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 from instances.logic.formula import Formula, Limit
@@ -14,6 +15,7 @@ from solvers.run import Run
 
 _LOCAL_SEARCH_LIMIT = 3_000_000
 _LEFT_TO_A_LIBRARY = 5_000
+_ORDERED_UP_TO = 1_000
 _NONE_FOUND = 1 << 62
 
 
@@ -98,7 +100,8 @@ class _Component:
             if len(members) == 2 and self._weights[members[0]] == self._weights[members[1]]:
                 neighbours[members[0]].add(members[1])
                 neighbours[members[1]].add(members[0])
-        return clique_partition(self._elements, neighbours, self._run.budget)
+        cliques = clique_partition(self._elements, neighbours, self._run.budget)
+        return _neighbours_together(cliques, self._sets)
 
     @property
     def _clique_weight(self) -> int:
@@ -119,3 +122,23 @@ class _Component:
             terms.append((self._weights[clique[0]], whole))
         formula.limits.append(Limit(tuple(terms), bound - self._clique_weight))
         return formula, variable
+
+
+def _neighbours_together(groups: list[list[int]], sets: list[tuple[int, ...]]) -> list[list[int]]:
+    """An order in which each run of groups shares many sets, found by pairing them off repeatedly.
+
+    A totalizer counts runs, and a SAT solver can learn a bound on a run that hangs together.
+    """
+    runs = [[group] for group in groups]
+    while 1 < len(runs) <= _ORDERED_UP_TO:
+        run_of = {element: i for i, run in enumerate(runs) for group in run for element in group}
+        shared = Counter(
+            pair for members in sets for pair in pairwise(sorted({run_of[e] for e in members}))
+        )
+        single, paired = dict(enumerate(runs)), []
+        for (a, b), _ in shared.most_common():
+            if a in single and b in single:
+                paired.append(single.pop(a) + single.pop(b))
+        rest = list(single.values())
+        runs = paired + [list(chain(*rest[i : i + 2])) for i in range(0, len(rest), 2)]
+    return list(chain(*runs))

@@ -8,14 +8,7 @@ from reductions.cli import options
 @click.command("export", short_help="Write an instance's encoding as CNF, WCNF or MPS.")
 @click.argument("subject", metavar="PROBLEM|REDUCTION")
 @options.instance_file
-@click.option(
-    "-o",
-    "--output",
-    default="-",
-    type=click.Path(allow_dash=True),
-    metavar="OUT",
-    help="The file to write: .cnf, .wcnf or .mps.  [default: standard output]",
-)
+@options.output
 @click.option(
     "--to",
     type=click.Choice(["cnf", "wcnf", "old-wcnf", "mps"], case_sensitive=False),

@@ -30,14 +30,7 @@ from reductions.cli import EXIT_STATUS, options
 )
 @click.option("--count", type=int, help="Write a suite of so many, with a manifest, to a folder.")
 @click.option("--effort", type=float, metavar="SECONDS", help="Search for a harder instance.")
-@click.option(
-    "-o",
-    "--output",
-    default="-",
-    type=click.Path(allow_dash=True),
-    metavar="OUT",
-    help="The file to write, in the format that its name suggests.  [default: standard output]",
-)
+@options.output
 @click.option(
     "--to",
     "--format",
@@ -53,14 +46,7 @@ from reductions.cli import EXIT_STATUS, options
     help="Where the answer goes.  [default: OUT.answer.json]",
 )
 @options.seed
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0),
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="The limit on solving, where an answer is not known by construction.",
-)
+@options.seconds("--timeout", "The limit on solving, where an answer is not constructed.", 60)
 @options.jobs
 @options.as_json
 def command(

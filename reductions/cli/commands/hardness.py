@@ -79,18 +79,10 @@ def _expanded(part: str) -> list[Decimal]:
 @click.option(
     "--max-conflicts", default=100_000, show_default=True, help="Stop a run here, as censored."
 )
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0),
-    metavar="SECONDS",
-    help="Also stop each run after this long. Counts then depend on the machine.",
-)
-@click.option(
-    "--csv", type=click.Path(allow_dash=True), metavar="FILE", help="Write the table as CSV."
-)
-@click.option(
-    "--plot", type=click.Path(), metavar="FILE", help="Write the plot as .svg, .png or .pdf."
-)
+@options.seconds("--timeout", "Also stop each run after this long. Counts then depend on load.")
+@options.written_file("--csv", "FILE", "Write the table as CSV.")
+@options.written_file("--plot", "FILE", "Write the plot as .svg, .png or .pdf.")
+@options.report
 @options.seed
 @options.jobs
 @options.as_json
@@ -100,6 +92,7 @@ def command(
     through: str | None,
     csv: str | None,
     plot: str | None,
+    report: str | None,
     as_json: bool,
     **sweep: Any,
 ) -> int:
@@ -108,20 +101,15 @@ def command(
     For a REDUCTION, both its source and its target are measured. One size of the random family is
     swept across its phase transition, unless --density says otherwise.
     """
-    from pathlib import Path
 
-    from instances.errors import InputError
     from reductions import generation
-    from reductions.cli.output import emit, note, progress, users_prints_aside
+    from reductions.cli.output import emit, note, progress, save_views, users_prints_aside
     from reductions.generation.subjects import problem_and_reduction
     from reductions.reports.plots import plot_format
 
     problem, reduction = problem_and_reduction(subject, through)
     if plot:
         plot_format(plot)
-    for file in filter(None, (csv, plot)):
-        if not Path(file).parent.is_dir():
-            raise InputError(f"{file}: cannot write it: its folder does not exist")
     try:
         with progress("measuring") as update, users_prints_aside():
             chosen = None if family == "hardest" else family
@@ -137,4 +125,5 @@ def command(
         result.write_plot(plot)
     if "-" not in (csv, plot):
         emit(result, as_json)
+    save_views(result, report)
     return EXIT_STATUS["violated"] if result.disagreements else 0

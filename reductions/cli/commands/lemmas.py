@@ -22,14 +22,7 @@ def _complete(context: click.Context, parameter: click.Parameter, start: str) ->
 @click.option("--random", type=_COUNT, metavar="COUNT", help="So many random instances of each.")
 @click.option("--size", type=_COUNT, metavar="N", help="The size of the random instances.")
 @options.witnesses
-@click.option(
-    "--call-limit",
-    type=click.FloatRange(min=0.1, max=1e6),
-    default=60.0,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long one step may take on one instance.",
-)
+@options.seconds("--call-limit", "How long one step may take on one instance.", 60, least=0.1)
 @options.report
 @options.common
 def command(

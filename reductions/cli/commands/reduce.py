@@ -9,14 +9,7 @@ from reductions.cli import options
 @click.command("reduce", short_help="Write the target instance.")
 @options.reduction
 @options.instance_file
-@click.option(
-    "-o",
-    "--output",
-    default="-",
-    type=click.Path(allow_dash=True),
-    metavar="OUT",
-    help="The file to write, in the format that its name suggests.  [default: standard output]",
-)
+@options.output
 @click.option(
     "--to",
     type=click.Choice(FORMATS),

@@ -32,13 +32,8 @@ _COUNT = click.IntRange(min=0)
 @options.witnesses
 @click.option("--resume", is_flag=True, help="Go on from where this same command was stopped.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-@click.option(
-    "--call-limit",
-    type=click.FloatRange(min=0.1, max=1e6),
-    default=4.0,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long one call to a reduction may take before it counts as an endless loop.",
+@options.seconds(
+    "--call-limit", "When a call to a reduction counts as an endless loop.", 4, least=0.1
 )
 @options.save_in
 @click.option(

@@ -232,8 +232,7 @@ def _(result: HardnessResult) -> list[Element]:
     lines = sweep_table.remarks(result)
     lead = element("header", element("h1", result.title), *paragraphs(lines))
     if result.disagreements:
-        changed = f"{result.reduction} changed the answer of {result.disagreements:,} instances"
-        lead = _lead("violated", changed, result.title, *lines)
+        lead = _lead("violated", sweep_table.disagreement(result), result.title, *lines)
     source = f"data:image/svg+xml;base64,{b64encode(result.to_svg().encode()).decode()}"
     plot = element("img", src=source, alt="The share of yes-instances, and the solvers' conflicts")
     return [lead, plot, table(*sweep_table.headings_and_rows(result))]

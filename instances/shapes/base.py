@@ -1,0 +1,75 @@
+"""What every shape can do."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from random import Random
+from typing import Any
+
+from instances import plain
+from instances.errors import NotAWitness
+from instances.logic.circuit import Circuit
+from instances.logic.collections import Possible
+
+
+class Shape:
+    """A family of candidate witnesses."""
+
+    finite = True
+
+    def clean(self, witness: Any) -> Any:
+        """A fresh copy in plain form. Raises TypeError or `NotAWitness` if it does not fit."""
+        raise NotImplementedError
+
+    def unknown(self, circuit: Circuit) -> Any:
+        """A witness made of unknowns, which can stand for every member of the family."""
+        raise NotImplementedError
+
+    def exact_unknowns(self) -> list[Callable[[Circuit], Any]]:
+        """Ways to make unknown witnesses that, between them, stand for each member as it is.
+
+        `unknown` may have only an equivalent of a member. That is enough for a solver, but a map
+        can tell the two apart.
+        """
+        return [self.unknown]
+
+    def members(self, limit: int) -> Iterator[Any] | None:
+        """The whole family, or None if it has more members than the limit."""
+        return None
+
+    def nearby(self, witness: Any, rng: Random) -> Any:
+        """A member that differs a little from the given one."""
+        raise NotImplementedError
+
+    def text(self, witness: Any) -> str:
+        return plain.text(witness)
+
+    def to_json(self, witness: Any) -> Any:
+        return plain.encode(witness)
+
+    def from_json(self, data: Any) -> Any:
+        return self.clean(plain.decode(data))
+
+
+def expect(witness: Any, kind: Any, description: str) -> None:
+    if not isinstance(witness, kind):
+        raise TypeError(f"expected {description}, got {witness!r:.80}")
+
+
+def expect_collection(witness: Any, description: str) -> None:
+    expect(witness, () if isinstance(witness, str | dict) else Iterable, description)
+
+
+def fits(options: int, places: int, limit: int) -> bool:
+    """Whether ``options ** places <= limit``, without computing a huge power."""
+    return options < 2 or (places < limit.bit_length() and options**places <= limit)
+
+
+class OverItems(Shape):
+    def __init__(self, items: Iterable[Hashable]) -> None:
+        if isinstance(items, Possible):
+            items.refuse("the items of this witness shape", "only Subset takes unknown items")
+        self.items: dict[Any, None] = dict.fromkeys(items)
+
+    def _refuse_strangers(self, found: Iterable[Hashable]) -> None:
+        for item in found:
+            if item not in self.items:
+                raise NotAWitness(f"{item!r} is not in the instance")

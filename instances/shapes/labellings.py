@@ -1,0 +1,126 @@
+"""Witnesses that give each item a value."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import product
+from math import prod
+from operator import index
+from random import Random
+from typing import Any
+
+from instances.errors import NotAWitness
+from instances.logic import require
+from instances.logic.choices import Choice
+from instances.logic.circuit import Circuit
+from instances.logic.unknown import Unknown
+from instances.logic.values import Bit, Truth, add_up, not_
+from instances.shapes.base import OverItems, expect
+
+
+class Integers(OverItems):
+    """A dict from each item to an integer from low to high. Either limit may be a dict by item."""
+
+    def __init__(
+        self, items: Iterable[Hashable], low: int | Mapping[Any, int], high: int | Mapping[Any, int]
+    ) -> None:
+        super().__init__(items)
+        self._low, self._high = low, high
+
+    def _range(self, item: Hashable) -> range:
+        low, high = (x[item] if isinstance(x, Mapping) else x for x in (self._low, self._high))
+        return range(low, high + 1)
+
+    def clean(self, witness: Any) -> dict[Any, Any]:
+        if type(witness) is not dict:
+            expect(witness, Mapping, "a dict")
+        if witness.keys() != self.items.keys():
+            self._refuse_strangers(witness)
+            missing = next(item for item in self.items if item not in witness)
+            raise NotAWitness(f"{missing!r} has no value")
+        return self._values(witness)
+
+    def _values(self, witness: Mapping[Any, Any]) -> dict[Any, Any]:
+        values = {}
+        for item in self.items:
+            value, allowed = witness[item], self._range(item)
+            value = values[item] = _integer(value)
+            message = f"the value of {item!r} is not from {allowed.start} to {allowed.stop - 1}"
+            require((value >= allowed.start) & (value < allowed.stop), message, NotAWitness)
+        return values
+
+    def unknown(self, circuit: Circuit) -> dict[Any, Any]:
+        values = {}
+        for item in self.items:
+            allowed = self._range(item)
+            width = max(allowed.stop - 1 - allowed.start, 0).bit_length()
+            digits = (Bit.fresh(circuit) * (1 << place) for place in range(width))
+            values[item] = add_up((allowed.start, *digits))
+            circuit.facts.append(values[item] < allowed.stop)
+        return values
+
+    def members(self, limit: int) -> Iterator[dict[Any, Any]] | None:
+        ranges = [self._range(item) for item in self.items]
+        sizes = [max(allowed.stop - allowed.start, 0) for allowed in ranges]
+        if 0 in sizes:
+            return iter(())
+        if prod(sizes) > limit:
+            return None
+        return (self._values(dict(zip(self.items, row, strict=True))) for row in product(*ranges))
+
+    def nearby(self, witness: dict[Any, Any], rng: Random) -> dict[Any, Any]:
+        a, b = rng.choices(list(self.items), k=2)
+        allowed = self._range(a)
+        if rng.random() < 0.3 and allowed == self._range(b):
+            swap = {witness[a]: witness[b], witness[b]: witness[a]}
+            return {item: swap.get(value, value) for item, value in witness.items()}
+        return witness | {a: rng.randrange(allowed.start, allowed.stop)}
+
+
+class Labelling(Integers):
+    """A dict from each item to a label 0..k-1, such as a colour."""
+
+    def __init__(self, items: Iterable[Hashable], k: int) -> None:
+        super().__init__(items, 0, k - 1)
+        self._labels = range(k)
+
+    def _range(self, item: Hashable) -> range:
+        return self._labels
+
+    def _values(self, witness: Mapping[Any, Any]) -> dict[Any, Any]:
+        for label in witness.values():
+            if type(label) is not int or label not in self._labels:
+                return super()._values(witness)
+        return dict(witness)
+
+    def unknown(self, circuit: Circuit) -> dict[Any, Any]:
+        if self._labels.stop == 2:
+            sides = {item: Bit.fresh(circuit) for item in self.items}
+            return {item: Choice(circuit, {0: not_(x), 1: x}) for item, x in sides.items()}
+        return {item: Choice.fresh(circuit, self._labels) for item in self.items}
+
+
+class Assignment(Labelling):
+    """A dict from each variable to True or False."""
+
+    def __init__(self, variables: Iterable[Hashable]) -> None:
+        super().__init__(variables, 2)
+
+    def _values(self, witness: Mapping[Any, Any]) -> dict[Any, Any]:
+        if set(map(type, witness.values())) <= {bool, Bit}:
+            return dict(witness)
+        numbers = {x: y if isinstance(y, Unknown) else _as_digit(y) for x, y in witness.items()}
+        return {item: value == 1 for item, value in super()._values(numbers).items()}
+
+    def unknown(self, circuit: Circuit) -> dict[Any, Truth]:
+        return {item: Bit.fresh(circuit) for item in self.items}
+
+    def nearby(self, witness: dict[Any, Any], rng: Random) -> dict[Any, Any]:
+        flipped = rng.choices(list(self.items), k=rng.randint(1, 2))
+        return witness | {item: not witness[item] for item in flipped}
+
+
+def _integer(value: Any) -> Any:
+    return value if isinstance(value, Unknown) else index(value)
+
+
+def _as_digit(value: Any) -> int:
+    return int(value) if value in (0, 1) else index(value)

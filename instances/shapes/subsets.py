@@ -1,0 +1,71 @@
+"""Witnesses that are sets."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations
+from random import Random
+from typing import Any
+
+from instances import plain
+from instances.errors import NotAWitness
+from instances.logic import edges_of, image, require
+from instances.logic.circuit import Circuit
+from instances.logic.collections import Possible, entries
+from instances.logic.values import Bit, not_
+from instances.shapes.base import OverItems, expect_collection, fits
+
+
+class Subset(OverItems):
+    """A set of some of the items. In a verifier, use ``has(chosen, item)`` and ``size(chosen)``."""
+
+    def __init__(self, items: Iterable[Hashable]) -> None:
+        self._available = items.presence if type(items) is Possible else None
+        self.items = dict.fromkeys(items if self._available is None else self._available)
+
+    def clean(self, witness: Any) -> Any:
+        if type(witness) is Possible or self._available is not None:
+            for item, present in entries(witness):
+                there = item in self.items and (self._available or {}).get(item, True)
+                require(not_(present) | there, f"{item!r} is not in the instance", NotAWitness)
+            if type(witness) is Possible:
+                return Possible(witness.circuit, witness.presence.items())
+        if type(witness) is not set and type(witness) is not tuple:
+            expect_collection(witness, "a set")
+        chosen = set(witness)
+        if not self.items.keys() >= chosen:
+            self._refuse_strangers(chosen)
+        return chosen
+
+    def unknown(self, circuit: Circuit) -> Possible:
+        available = self._available or dict.fromkeys(self.items, True)
+        return Possible(
+            circuit, ((x, Bit.fresh(circuit) & there) for x, there in available.items())
+        )
+
+    def members(self, limit: int) -> Iterator[set[Any]] | None:
+        if not fits(2, len(self.items), limit):
+            return None
+        sizes = range(len(self.items) + 1)
+        return (set(chosen) for size in sizes for chosen in combinations(self.items, size))
+
+    def nearby(self, witness: set[Any], rng: Random) -> set[Any]:
+        return witness ^ set(rng.choices(list(self.items), k=rng.randint(1, 2)))
+
+    def to_json(self, witness: set[Any]) -> Any:
+        return plain.encode([item for item in self.items if item in witness])
+
+
+class EdgeSubset(Subset):
+    """A set of edges of a graph. Undirected edges may be given either way round."""
+
+    def __init__(self, graph: Any) -> None:
+        super().__init__(edges_of(graph))
+        self._directed = graph.is_directed()
+
+    def clean(self, witness: Any) -> Any:
+        if type(witness) is not Possible:
+            expect_collection(witness, "a set of edges")
+        return super().clean(image(witness, self._oriented))
+
+    def _oriented(self, edge: Iterable[Hashable]) -> tuple[Hashable, ...]:
+        ends = tuple(edge)
+        return ends[::-1] if not self._directed and ends[::-1] in self.items else ends

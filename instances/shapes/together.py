@@ -1,0 +1,62 @@
+"""Witnesses with several parts."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
+from math import prod
+from random import Random
+from typing import Any
+
+from instances.errors import NotAWitness
+from instances.logic import require
+from instances.logic.circuit import Circuit
+from instances.shapes.base import Shape, expect
+
+
+class Together(Shape):
+    """A tuple with one witness of each shape."""
+
+    def __init__(self, *parts: Shape) -> None:
+        self.parts = parts
+        self.finite = all(shape.finite for shape in parts)
+
+    def _paired(self, witness: Any) -> Iterator[tuple[Shape, Any]]:
+        expect(witness, tuple | list, f"a tuple of {len(self.parts)} parts")
+        require(len(witness) == len(self.parts), f"it needs {len(self.parts)} parts", NotAWitness)
+        return zip(self.parts, witness, strict=True)
+
+    def clean(self, witness: Any) -> tuple[Any, ...]:
+        return tuple(shape.clean(part) for shape, part in self._paired(witness))
+
+    def unknown(self, circuit: Circuit) -> tuple[Any, ...]:
+        return tuple(shape.unknown(circuit) for shape in self.parts)
+
+    def exact_unknowns(self) -> list[Callable[[Circuit], Any]]:
+        def make(makers: Iterable[Callable[[Circuit], Any]], circuit: Circuit) -> tuple[Any, ...]:
+            return tuple(maker(circuit) for maker in makers)
+
+        options = product(*(shape.exact_unknowns() for shape in self.parts))
+        return [partial(make, makers) for makers in options]
+
+    def members(self, limit: int) -> Iterator[tuple[Any, ...]] | None:
+        families = []
+        for shape in self.parts:
+            if (family := shape.members(limit)) is None:
+                return None
+            families.append(list(family))
+        return product(*families) if prod(map(len, families)) <= limit else None
+
+    def nearby(self, witness: tuple[Any, ...], rng: Random) -> tuple[Any, ...]:
+        place = rng.randrange(len(self.parts))
+        shape, part = self.parts[place], witness[place]
+        changed = part if shape.members(1) else shape.nearby(part, rng)
+        return (*witness[:place], changed, *witness[place + 1 :])
+
+    def text(self, witness: Any) -> str:
+        return "; ".join(shape.text(part) for shape, part in self._paired(witness))
+
+    def to_json(self, witness: Any) -> Any:
+        return [shape.to_json(part) for shape, part in self._paired(witness)]
+
+    def from_json(self, data: Any) -> Any:
+        return tuple(shape.from_json(part) for shape, part in self._paired(data))
