@@ -9,6 +9,7 @@ from instances.problem import Problem, context_of, layout, length_of
 from solvers.decide import Solver
 from solvers.solution import Solution, SolverFault
 
+_CAREFUL_STEPS = 4
 _FIRST_SHARE = 500_000
 _WIDEST_BOUND = 10_000
 """Bits of a bound past which a witness is taken to satisfy every bound."""
@@ -43,7 +44,7 @@ class _Search:
         self._lowest = self._least if self._bound.at_most else None
         """No cost below this is possible."""
         self._past: Solution | None = None
-        self._step, self._from_below, self._share = 1, True, _FIRST_SHARE
+        self._streak, self._from_below, self._share = 0, True, _FIRST_SHARE
 
     def run(self, confirm: bool) -> Optimum:
         started, budget = perf_counter(), self._solver.budget
@@ -69,9 +70,9 @@ class _Search:
                 solution = self._decide(attempt)
             if solution.answer == "yes":
                 best, cost = solution, self._tightest(solution.witness, attempt)
-                self._step *= 2
+                self._streak += 1
             elif solution.answer == "no":
-                self._past, self._step = solution, 1
+                self._past, self._streak = solution, 0
             elif work is None or not budget.seconds_left or not budget.work_left:
                 best.instance = self._at(cost)
                 return self._finish(best, None, cost, started)
@@ -84,10 +85,12 @@ class _Search:
 
     def _next_attempt(self, reached: int) -> tuple[int, float | None]:
         """A cost to try, and the work to give it."""
+        # A step too far costs a second refutation, so stride out only after several easy gains.
+        step = 1 << max(self._streak - _CAREFUL_STEPS, 0)
         if self._lowest is None:
-            return reached - self._step, None
+            return reached - step, None
         if not self._bound.counts_parts or self._lowest + 1 == reached:
-            return max(reached - self._step, self._lowest), None
+            return max(reached - step, self._lowest), None
         # With a colour to spare, a colouring can be far harder to find than with none to spare.
         # So try both ends of the gap in turn.
         return self._lowest if self._from_below else reached - 1, self._share

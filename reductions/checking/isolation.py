@@ -30,6 +30,7 @@ def isolated(function: Callable[[Listener], T], listener: Listener) -> T:
     try:
         while (message := pipe.recv())[0] == "told":
             listener(*message[1])
+        pipe.poll(_SECONDS_TO_WIND_UP)
     except EOFError:
         raise InputError("its process ended without a result") from None
     except KeyboardInterrupt:

@@ -33,6 +33,7 @@ _SET_PARENT_DEATH_SIGNAL = 1
 _MOST_DEATHS = 6
 _GRACE_SECONDS = 0.3
 _PULSE_SECONDS = 0.2
+_SECONDS_TO_RETIRE = 2
 
 
 class Job(Protocol):
@@ -124,7 +125,7 @@ class Workers:
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop().end()
+            self._idle.pop().retire()
 
     def _start(self, ticket: _Ticket, busy: dict["_Worker", _Ticket]) -> None:
         worker = self._idle.pop() if self._idle else _Worker(self._job)
@@ -190,6 +191,13 @@ class _Worker:
             os.kill(self._pid, signal.SIGKILL if self._stuck else signal.SIGUSR1)
             self._stuck = True
 
+    def retire(self) -> None:
+        """Let an idle worker exit by itself, so that a profiler or coverage tool sees its work."""
+        with suppress(OSError):
+            _send(self.pipe, None, False)
+            self.pipe.poll(_SECONDS_TO_RETIRE)
+        self.end()
+
     def end(self) -> tuple[str, str]:
         """Stop the process. Gives how it ended and, after a crash, where its code stood."""
         os.kill(self._pid, signal.SIGKILL)
@@ -221,6 +229,8 @@ class _Worker:
         with ticking(tick):
             while True:
                 task, traced = pipe.recv()
+                if task is None:
+                    os._exit(0)
                 announce = (lambda what: _send(pipe, "announced", what)) if traced else None
                 try:
                     _send(pipe, "done", job.run(task, announce))

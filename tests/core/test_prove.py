@@ -164,3 +164,17 @@ def test_the_command(run, tmp_path):
     )
     outcome = run("prove", "wrong.py:CoverToClique", "--size", 9)
     assert (outcome.status, "Replay" in outcome.out, "0 edges" in outcome.out) == (1, True, True)
+
+
+def test_a_difference_that_only_large_instances_show():
+    class Gated(Complement):
+        def accepts(self, instance):
+            return len(instance.graph) >= 6
+
+        def construct(self, instance):
+            if isinstance(instance.graph, nx.Graph):
+                return super().construct(instance.replace(graph=nx.empty_graph(instance.graph)))
+            return super().construct(instance)
+
+    with pytest.raises(InputError, match="the construction"):
+        prove(Gated, 8)

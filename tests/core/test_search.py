@@ -4,6 +4,7 @@ import random
 import signal
 import sys
 import time
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,8 +12,17 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from reductions import InputError, Problem, Reduction, SolverFault, assert_holds, problems, verify
-from reductions.checking import checkpoint, plan
+from reductions import (
+    InputError,
+    Problem,
+    Reduction,
+    SolverFault,
+    assert_holds,
+    check,
+    problems,
+    verify,
+)
+from reductions.checking import checkpoint, minimise, plan
 from reductions.checking.growth import assess
 from reductions.checking.tally import Tally
 from reductions.fields import AtMost, Data, Graph
@@ -450,3 +460,86 @@ def test_each_submission_gets_its_own_neighbours(run, tmp_path):
     names = [f"{folder}/mine.py:CoverToClique" for folder in ("first", "second")]
     results = run("verify", *names, "--exhaustive", 3, "--json").json["results"]
     assert [x["verdict"] for x in results] == ["holds", "violated"]
+
+
+def test_one_submission_cannot_change_anothers_verdict(run, tmp_path):
+    meddling = "import os, networkx\nos.chdir('/')\nnetworkx.complement = lambda graph: graph\n"
+    honest = GOOD.replace(
+        "graph_of(instance.graph, non_edges(instance.graph))", "nx.complement(instance.graph)"
+    )
+    (tmp_path / "a.py").write_text(meddling + GOOD)
+    (tmp_path / "b.py").write_text(f"import networkx as nx\n{honest}")
+    (tmp_path / "c.py").write_text(GOOD.replace("def backward", "def backwards"))
+    (tmp_path / "d.py").write_text(GOOD.replace("problems.Clique", "problems.IndependentSet"))
+    options = ("--exhaustive", 3, "--between", "vertex-cover", "clique", "--json")
+    outcome = run("verify", "a.py", "b.py", "c.py", "d.py", *options).json
+    assert [x["address"] for x in outcome["results"] if x["verdict"] == "holds"] == [
+        "a.py:CoverToClique",
+        "b.py:CoverToClique",
+    ]
+    misspelt, elsewhere = (x["error"] for x in outcome["unusable"])
+    assert ("name it backward" in misspelt, "no reduction from" in elsewhere) == (True, True)
+
+
+def test_an_endless_verifier_is_a_finding():
+    class Endless(Covered):
+        def verify(self, cover):
+            while len(self.graph) == 2:
+                pass
+            return super().verify(cover)
+
+    found = verify(into(Endless), exhaustive=3, call_limit=0.3).counterexample
+    assert (found.size, "endless loop" in found.message) == (2, True)
+
+
+def test_a_verifier_that_chokes_on_huge_numbers_is_not_a_violation():
+    class Unary(problems.Partition):
+        def verify(self, chosen):
+            len(range(sum(self.numbers)))
+            return super().verify(chosen)
+
+    class Same(Reduction):
+        source, target = problems.Partition, Unary
+
+        def construct(self, instance):
+            return Unary(instance.numbers)
+
+    result = verify(Same, random=60, size=3)
+    assert (result.verdict, result.tally.undecided > 0) == ("holds", True)
+
+
+def test_an_endless_loop_on_a_large_instance_is_shrunk(monkeypatch):
+    monkeypatch.setattr(minimise, "_SHORT_CALL_LIMIT", 0.05)
+    reduction = variant(meddle=lambda self, x: len(x.graph) > 4 and spin())
+    assert verify(reduction, random=2, size=10, call_limit=0.1).counterexample.size == 5
+
+
+def test_well_known_graphs_reach_a_strict_precondition():
+    class CubicGraphsAreHamiltonian(Reduction):
+        source = target = problems.HamiltonianCycle
+
+        def accepts(self, instance):
+            graph = instance.graph
+            return len(graph) > 0 and nx.is_k_regular(graph, 3) and nx.is_biconnected(graph)
+
+        def construct(self, instance):
+            return problems.HamiltonianCycle(nx.cycle_graph(3))
+
+    found = verify(CubicGraphsAreHamiltonian).counterexample
+    assert nx.is_isomorphic(found.instance.graph, nx.petersen_graph())
+
+
+def test_costly_targets_get_sparse_instances_and_say_so(monkeypatch):
+    monkeypatch.setattr(plan, "_LISTED_UP_TO", 2)
+    monkeypatch.setattr(plan, "_RANDOM_WORK", 2_000)
+    text = str(verify("3sat-to-clause-assignment"))
+    assert ("random and sparse" in text, "Larger instances were costly" in text) == (True, True)
+
+
+def test_a_time_limit_passes_through_a_users_except():
+    def meddle(self, instance):
+        with suppress(Exception):
+            time.sleep(5)
+
+    result = check(variant(meddle=meddle), problems.VertexCover(nx.path_graph(2), 1), timeout=0.1)
+    assert (result.verdict, bool(result)) == ("undecided", False)

@@ -357,3 +357,14 @@ def test_a_bad_witness_is_a_fault(witness, monkeypatch):
     monkeypatch.setattr(derived, "decide", lambda instance, run: witness)
     with pytest.raises(SolverFault, match="witness"):
         solve(Untuned([1, 2, 3]))
+
+
+def test_a_limit_can_strike_anywhere_without_spoiling_what_is_remembered():
+    graph, rng = nx.gnm_random_graph(60, 200, seed=1), Random(1)
+    best = solve(problems.VertexCover(graph, 0), optimum=True, engine="ortools").optimum
+    for _ in range(10):
+        solver = Solver()
+        for k in (best - 1, best) * 4:
+            with solver.budget.limited(work=rng.randrange(12_000)):
+                answer = solver.decide(problems.VertexCover(graph, k), confirm=False).answer
+            assert answer in ("unknown", "yes" if k == best else "no")
