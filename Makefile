@@ -16,7 +16,10 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 coverage: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --cov
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest -q -n auto
+	$(BIN)/coverage combine -q
+	$(BIN)/coverage report
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -106,6 +106,9 @@ def verify_all(
             if len(names) == 1:
                 raise
             outcome.unusable[str(name)] = str(error)
+    if budget.seconds_left:
+        for path in filter(None, (record.kept_checkpoint for record in outcome.results)):
+            path.unlink(missing_ok=True)
     return outcome
 
 
@@ -134,7 +137,9 @@ def _search(
             ends = f"from {source.problem_name} to {target.problem_name}"
             raise InputError(f"{name} has no reduction {ends}")
     for reduction in found:
-        result = verify(reduction, timeout=budget.timeout, progress=advance, **options)
+        result = verify(
+            reduction, timeout=budget.timeout, progress=advance, keep_checkpoint=True, **options
+        )
         if result.counterexample and save_in is not None:
             result.counterexample.save(reduction, save_in)
         records.append(Record.of(result, pictures))

@@ -1,6 +1,7 @@
 """What is kept of a search when its reduction's code is not."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from reductions.checking.search import VerifyResult
@@ -15,6 +16,7 @@ class Record(Result):
     tally: Tally
     data: dict[str, Any]
     view: Any
+    kept_checkpoint: Path | None
     page_parts: list[Any] | None = None
     svg: str | None = None
     """The counterexample, drawn."""
@@ -22,7 +24,14 @@ class Record(Result):
     @classmethod
     def of(cls, result: VerifyResult, pictures: bool) -> "Record":
         data = result.to_json()
-        record = cls(data["address"], result.verdict, result.tally, data, result.__rich__())
+        record = cls(
+            data["address"],
+            result.verdict,
+            result.tally,
+            data,
+            result.__rich__(),
+            result.kept_checkpoint,
+        )
         if pictures:
             from reductions.reports.web.sections import sections
 

@@ -39,6 +39,7 @@ class VerifyResult(Result):
     stages: list[Stage] = field(default_factory=list)
     counterexample: Counterexample | None = None
     timed_out: bool = False
+    kept_checkpoint: Path | None = None
     seconds: float = 0
 
     @property
@@ -123,11 +124,13 @@ def verify(
     scheduler: str | None = None,
     resume: bool = False,
     checkpoint: bool = False,
+    keep_checkpoint: bool = False,
     progress: Callable[[VerifyResult], None] | None = None,
 ) -> VerifyResult:
     """Look for the smallest instance that breaks a reduction. The options are the command's.
 
-    ``checkpoint`` saves progress as the search goes, and ``resume`` also picks it up.
+    ``checkpoint`` saves progress as the search goes, and ``resume`` also picks it up. It is
+    deleted at the end, unless the search is one of several that may yet be interrupted.
     """
     started, found = perf_counter(), find_reduction(reduction)
     budget = Solver(engine, Budget(timeout)).budget
@@ -156,7 +159,10 @@ def verify(
             replayed = ".json" in Path(stream or "").suffixes
             minimiser = Minimiser(found, workers)
             result.counterexample = minimiser.minimise(result.counterexample, not replayed)
-    if saver and not result.timed_out:
+    if saver and keep_checkpoint and not result.counterexample and not result.timed_out:
+        saver.save(result.stages, now=True)
+        result.kept_checkpoint = saver.path
+    elif saver and not result.timed_out:
         saver.discard()
     result.seconds = perf_counter() - started
     return result
