@@ -1,6 +1,6 @@
 """Spaces of small collections: all ways to pick a few clauses, sets or examples from a pool."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, combinations_with_replacement, islice
 from math import comb
 from random import Random
@@ -40,10 +40,14 @@ def as_many_as_fit(pool: Sequence[Any], limit: int, noun: str, what: str, repeat
     return multisets(pool, range(most + 1), scope, repeats)
 
 
-def draw(pool: Sequence[Any], amount: int, rng: Random) -> Collection[Any]:
-    """Different entries at random; for a few, several times faster than ``rng.sample``."""
-    chosen = dict.fromkeys([pool[int(rng.random() * len(pool))] for _ in range(amount)])
-    return chosen if len(chosen) == amount else rng.sample(pool, amount)
+def draw(pool: Sequence[Any], amounts: Sequence[int], rng: Random) -> list[frozenset[Any]]:
+    """So many different entries, for each amount; several times faster than ``rng.sample``."""
+    entries = iter(rng.choices(pool, k=sum(amounts)))
+    drawn = [frozenset(islice(entries, amount)) for amount in amounts]
+    for place, amount in enumerate(amounts):
+        if len(drawn[place]) < amount:
+            drawn[place] = frozenset(pool if amount == len(pool) else rng.sample(pool, amount))
+    return drawn
 
 
 def crowded(entries: list[Any], rng: Random) -> list[Any]:

@@ -113,7 +113,7 @@ class SetList(Kind):
         fewest, most = self.sets_per_element
         amount = round((fewest + density * (most - fewest)) * size) if widths else 0
         elements = list(context.universe)
-        return crowded([draw(elements, width, rng) for width in rng.choices(widths, k=amount)], rng)
+        return crowded(draw(elements, rng.choices(widths, k=amount), rng), rng)
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         amount = size if entries is None else entries

@@ -40,7 +40,8 @@ def search_view(result: "VerifyResult") -> Group:
         tried = (
             f"Found after {counted(result.tally.instances, 'instance')}, in {result.seconds:.1f} s."
         )
-        return Group(title, Verbatim(result.counterexample), cell(tried))
+        warnings = [cell(f"Warning: {result.growth.warning}")] * result.growth.exponential
+        return Group(title, Verbatim(result.counterexample), cell(tried), *warnings)
     lines = [cell(line) for line in account(result)]
     return Group(title, "", table(COVERAGE_HEADINGS, coverage_rows(result.stages)), "", *lines)
 

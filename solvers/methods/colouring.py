@@ -1,9 +1,10 @@
 """Colour the items 0..n-1 so that no conflict is all of one colour."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from heapq import heapify, heappop, heappush
-from itertools import combinations
+from itertools import chain, combinations, filterfalse
 
 from instances.logic.formula import Formula
 from solvers.engines import Engine, open_engine
@@ -32,21 +33,17 @@ class Colouring:
         self._run, self._extra = run, extra
         self.neighbours: list[set[int]] = [set() for _ in range(items)]
         self._wide: list[Sequence[int]] = []
-        self._wide_of: list[list[Sequence[int]]] = [[] for _ in range(items)]
-        self._hopeless = False
         for conflict in conflicts:
             if len(conflict) == 2:
                 u, v = conflict
                 self.neighbours[u].add(v)
                 self.neighbours[v].add(u)
             else:
-                self._hopeless |= len(conflict) < 2
                 self._wide.append(conflict)
-                for item in conflict:
-                    self._wide_of[item].append(conflict)
-        self._degrees = [
-            len(a) + len(b) for a, b in zip(self.neighbours, self._wide_of, strict=True)
-        ]
+        self._hopeless = min(map(len, self._wide), default=2) < 2
+        self._degrees = list(map(len, self.neighbours))
+        for item, times in Counter(chain.from_iterable(self._wide)).items():
+            self._degrees[item] += times
         run.budget.spend(items + sum(self._degrees) / 4)
         self._best: Colours | None = None
         self._refuted = -1
@@ -150,9 +147,13 @@ class Colouring:
         colours = [-1] * len(self._degrees)
         for item, options in literals.items():
             colours[item] = [(abs(x) in model) == (x > 0) for x in options].index(True)
+        wide_of: dict[int, list[Sequence[int]]] = {item: [] for item in peeled}
+        for conflict in filterfalse(wide_of.keys().isdisjoint, self._wide if peeled else ()):
+            for item in wide_of.keys() & conflict:
+                wide_of[item].append(conflict)
         for item in reversed(peeled):
             taken = {colours[other] for other in self.neighbours[item]}
-            for conflict in self._wide_of[item]:
+            for conflict in wide_of[item]:
                 taken.add(colours[conflict[conflict[0] == item]])
             colours[item] = _first_free(taken)
         return colours
@@ -174,11 +175,12 @@ class Colouring:
             for other in self.neighbours[item]:
                 if other > item and other in core:
                     clauses += zip(own, negated[other], strict=True)
-        for conflict in self._wide:
-            if core.issuperset(conflict):
-                clauses += (
-                    zip(*[negated[item] for item in conflict], strict=True) if conflict else [()]
-                )
+        wide = list(filter(core.issuperset, self._wide))
+        for colour in range(k):
+            lacks = {item: options[colour] for item, options in negated.items()}.__getitem__
+            clauses += [list(map(lacks, conflict)) for conflict in wide]
+        if not all(wide):
+            clauses.append([])  # An empty conflict cannot be avoided, even with no colours.
         if self._extra:
             self._extra(formula, literals, k)
         if k == 2 and core:

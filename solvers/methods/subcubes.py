@@ -74,12 +74,15 @@ class SubcubeCover:
     def _spanning_sets(self, point: int) -> list[tuple[int, ...]] | None:
         """A set spans a point when each coordinate has a member that agrees with the point."""
         columns, found = self.columns, []
-        steps = _SPARE_STEPS + 2 * point.bit_count()
-        forced, unmatched = set(), self._all
-        for coordinate in places(point & self._lone):
-            forced.add(member := columns.with_one[coordinate].bit_length() - 1)
+        forced, unmatched, lone = set(), self._all, point & self._lone
+        while lone:
+            member = columns.with_one[lone.bit_length() - 1].bit_length() - 1
+            forced.add(member)
             unmatched &= columns.points[member] ^ point
-        stack = [(tuple(forced), unmatched)]
+            lone &= unmatched
+        if forced and not unmatched:
+            return [tuple(forced)]
+        stack, steps = [(tuple(forced), unmatched)], _SPARE_STEPS + 2 * point.bit_count()
         while stack:
             chosen, unmatched = stack.pop()
             if chosen and not unmatched:

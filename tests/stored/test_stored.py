@@ -1,0 +1,39 @@
+"""What an earlier release stored must still open. Never regenerate these files: add a version."""
+
+from pathlib import Path
+
+import pytest
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
+from reductions import decode
+
+STORED = Path(__file__).parent / "version-1"
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.parametrize("bundle", ["colouring", "cover", "domination", "sums", "proof"])
+def test_bundles(run, bundle):
+    assert run("audit", STORED / bundle).status == 0
+
+
+def test_a_counterexample(run):
+    name = f"{EXAMPLES}/tidy_backward_map.py:Faulty"
+    outcome = run(
+        "verify", name, "--from", STORED / "counterexample.json", "--witnesses", 1, "--json"
+    )
+    assert outcome.json["results"][0]["counterexample"]["kind"] == "backward"
+
+
+def test_a_hypothesis(run):
+    assert (
+        "0 errors on 3 rows" in run("predict", STORED / "hypothesis.json", STORED / "table.csv").out
+    )
+
+
+def test_a_variable_map():
+    with Solver(bootstrap_with=CNF(from_file=STORED / "encoding.cnf").clauses) as solver:
+        assert solver.solve()
+        colour = decode(STORED / "encoding.cnf.map.json", solver.get_model()).witness
+    assert len({colour["a"], colour["b"], colour["c"]}) == 3
+    assert colour["c"] != colour["d"]
