@@ -1,6 +1,7 @@
 """Reproduce the figures of docs/hard-instances.md.
 
-python benchmarks/hard_instances.py targets|families|cnfgen|effort|through|tuned|scale [PROBLEM...]
+python -m benchmarks.hard_instances targets|families|cnfgen|effort|through|tuned|scale [PROBLEM]
+The comparison with CNFgen needs the extra: pip install ".[benchmarks]"
 """
 
 import argparse

@@ -76,7 +76,7 @@ def _parsed(source: Source, opening: list[str], entries: list[tuple[int, str]]) 
 
     text = "\n".join([*opening, *(entry for _, entry in entries), ""])
     try:
-        return mmread(io.BytesIO(text.encode()))
+        return mmread(io.BytesIO(text.encode()), spmatrix=False)
     except (ValueError, OverflowError) as error:
         if place := re.match(r"Line (\d+): (.*)", str(error)):
             line = entries[max(0, min(int(place[1]) - 3, len(entries) - 1))][0]

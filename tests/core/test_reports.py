@@ -44,6 +44,7 @@ class Page(HTMLParser):
             "violated",
             "incomplete",
         ),
+        (["solve", "coloring", "triangle.edges"], "yes", "Optimum: 3"),
         (["verify", COVER, "--exhaustive", 3], "holds", "Coverage"),
         (
             ["verify", f"{EXAMPLES}/tidy_backward_map.py", "missing.py", "--exhaustive", 3],

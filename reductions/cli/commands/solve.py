@@ -9,10 +9,12 @@ from reductions.cli import EXIT_STATUS, options
 @options.problem
 @options.instance_file
 @options.certify
+@options.report
 @options.common
 def command(
     problem: str,
     bundle: str | None,
+    report: str | None,
     engine: str,
     timeout: float | None,
     jobs: int | None,
@@ -26,7 +28,7 @@ def command(
     budget = Budget(timeout)
     from reductions.checking.check import solve
     from reductions.cli.inputs import load
-    from reductions.cli.output import certified, emit, progress, users_prints_aside
+    from reductions.cli.output import certified, emit, progress, save_views, users_prints_aside
     from reductions.loading import find_problem
     from reductions.reports.solutions import Solved
 
@@ -41,4 +43,5 @@ def command(
         )
         outcome = certified(solution, bundle, budget.timeout) if bundle else Solved(solution)
     emit(outcome, as_json, loaded.notes)
+    save_views(outcome, report, notes=loaded.notes)
     return EXIT_STATUS[outcome.verdict]

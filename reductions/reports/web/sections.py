@@ -56,6 +56,11 @@ def _(solution: Solution) -> list[Element]:
 
 
 @sections.register
+def _(solved: solutions.Solved) -> list[Element]:
+    return sections(solved.solution)
+
+
+@sections.register
 def _(found: Counterexample) -> list[Element]:
     answers = {"unsound": ("no", "yes"), "incomplete": ("yes", "no")}.get(found.kind, ("", ""))
     source = figure(found.instance, found.witness, "Source", answers[0])
