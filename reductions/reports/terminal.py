@@ -25,7 +25,8 @@ _PIPED_WIDTH = 140
 
 def console(file: IO[str]) -> Console:
     width = None if file.isatty() else _PIPED_WIDTH
-    return Console(file=file, width=width, markup=False, highlight=False, emoji=False)
+    plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
+    return Console(file=file, width=width, force_jupyter=False, **plain)
 
 
 def as_text(view: Any) -> str:

@@ -220,7 +220,8 @@ def _(outcome: LemmaResults) -> list[Element]:
     parts = [
         _lead(outcome.verdict, subject, lines, "What held was checked on instances, not proved.")
     ]
-    for x in sorted(outcome.lemmas, key=lambda x: (x.as_expected, not x.counterexample)):
+    ordered = sorted(outcome.lemmas, key=lambda x: (x.as_expected, not x.counterexample))
+    for x in ordered:
         remark = element("span", " refuted, as expected", class_="quiet")
         title = [
             badge(x.verdict),
@@ -228,7 +229,7 @@ def _(outcome: LemmaResults) -> list[Element]:
             x.id,
             remark if x.as_expected and x.counterexample else None,
         ]
-        parts.append(_folded(title, sections(x), is_open=not x.as_expected))
+        parts.append(_folded(title, sections(x), is_open=x is ordered[0] or not x.as_expected))
     return parts
 
 
