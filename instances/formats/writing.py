@@ -21,6 +21,7 @@ from instances.formats.number_lists import number_lines
 from instances.formats.output import atomic_output
 from instances.formats.samples import sample_lines
 from instances.formats.set_systems import hmetis_lines, pace_set_lines
+from instances.formats.source import MAX_STREAMED_BYTES, MAX_TEXT_BYTES
 from instances.logic.graphs import edges_of
 from instances.problem import Problem, values_of
 
@@ -45,7 +46,7 @@ def output_format(
     if name not in _WRITTEN[family]:
         raise InputError(
             f"{destination}: {problem.problem_name} is not written as {name}; "
-            f"--format may be {', '.join(_WRITTEN[family])}"
+            f"the format may be {', '.join(_WRITTEN[family])}"
         )
     return name
 
@@ -63,7 +64,11 @@ def write_instance(
     with atomic_output(destination) as stream:
         try:
             lines = _json_lines(instance, witness) if name == "json" else _lines(instance, name)
-            stream.writelines(line + "\n" for line in lines)
+            room = MAX_STREAMED_BYTES if name in ("csv", "table") else MAX_TEXT_BYTES
+            for line in lines:
+                if (room := room - len(line) - 1) < 0:
+                    raise InputError(f"as {name} it would be too large to read back")
+                stream.write(line + "\n")
         except InputError as error:
             raise InputError(f"{destination}: {error}") from None
 

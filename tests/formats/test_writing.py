@@ -216,3 +216,10 @@ def test_a_pipe_is_written_directly(tmp_path):
 def test_an_impossible_destination(tmp_path, name):
     with pytest.raises(InputError, match="cannot write it"), atomic_output(tmp_path / name):
         pass
+
+
+def test_what_could_not_be_read_back_is_not_written(tmp_path, monkeypatch):
+    monkeypatch.setattr("instances.formats.writing.MAX_TEXT_BYTES", 50)
+    with pytest.raises(InputError, match="too large to read back"):
+        write_instance(Partition(range(100)), tmp_path / "numbers.json")
+    assert not list(tmp_path.iterdir())
