@@ -308,3 +308,9 @@ def test_a_reduction_may_draw_its_own_instances():
         verify(OnCubicGraphs, random=20, size=7)
     with pytest.raises(InputError, match="precondition"):
         check(OnCubicGraphs, problems.VertexCover(nx.path_graph(3), 0), optimum=True)
+
+
+def test_the_limits_of_permutations():
+    with pytest.raises(TypeError, match="no order"):
+        Permutation("ab").clean({"a", "b"})
+    assert list(Permutation("ab", -1).members(10)) == list(Permutation("ab", 3).members(10)) == []

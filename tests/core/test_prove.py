@@ -178,3 +178,21 @@ def test_a_difference_that_only_large_instances_show():
 
     with pytest.raises(InputError, match="the construction"):
         prove(Gated, 8)
+
+
+class Backwards(Reduction):
+    source = target = problems.HamiltonianPath
+
+    def construct(self, instance):
+        return instance
+
+    def forward(self, instance, order):
+        return order[::-1]
+
+    backward = forward
+
+
+def test_a_map_between_permutations():
+    assert prove(Backwards, 5)
+    repeating = type("Repeating", (Backwards,), {"forward": lambda self, x, w: [*w[:-1], w[-3]]})
+    assert "lists an item twice" in prove(repeating, 5).counterexample.message
