@@ -17,6 +17,7 @@ BOTH = "both"
 ENGINES = (AUTO, PYSAT, ORTOOLS, BOTH)
 CONFIRM_SECONDS = 0.3
 WITNESS_EVIDENCE = "witness checked by the verifier"
+BOTH_REFUTE_EVIDENCE = "refuted by both PySAT and OR-Tools"
 
 
 class Solver:
@@ -98,7 +99,7 @@ class Solver:
         if (first.engine, second.engine) == (PYSAT, ORTOOLS):
             first.engine = BOTH
             if first.answer == "no":
-                first.evidence = "refuted by both PySAT and OR-Tools"
+                first.evidence = BOTH_REFUTE_EVIDENCE
         return first
 
     def confirm(self, solution: Solution) -> None:
@@ -106,16 +107,14 @@ class Solver:
         if self.engine != AUTO or solution.answer != "no":
             return
         agreeing, started = [], perf_counter()
-        refuted_bound = self.refuted_bound
         for library in LIBRARY_NAMES:
             if library != solution.engine:
                 with self.budget.limited(CONFIRM_SECONDS):
                     if self.second_opinion(solution, library):
                         agreeing.append(library)
-        self.refuted_bound = refuted_bound
         solution.seconds += perf_counter() - started
         if agreeing and solution.engine in LIBRARY_NAMES:
-            solution.evidence = "refuted by both PySAT and OR-Tools"
+            solution.evidence = BOTH_REFUTE_EVIDENCE
         elif agreeing:
             evidence = solution.evidence.removesuffix(" alone")
             solution.evidence = f"{evidence}; confirmed by {_names('+'.join(agreeing))}"

@@ -83,7 +83,7 @@ class ClauseList(Kind):
         untidy = [
             clause
             for width in self._widths(4)
-            for clause in combinations_with_replacement(_literals(size), width)
+            for clause in combinations_with_replacement(literals_of(size), width)
         ]
         spaces = [as_many_as_fit(untidy, limit, "clause", "where literals may repeat", True)]
         return [*spaces, as_many_as_fit(tidy, limit, "clause", "without repeats", False)][
@@ -93,7 +93,7 @@ class ClauseList(Kind):
     def random(self, size: int, context: Context, rng: Random, density: float) -> list[Clause]:
         if not size:
             return []
-        widths, literals, style = self._widths(_TESTED_WIDTH + 2), _literals(size), rng.random()
+        widths, literals, style = self._widths(_TESTED_WIDTH + 2), literals_of(size), rng.random()
         if style < 0.5 and 3 in widths and size >= 3:
             # Small formulas turn unsatisfiable later than large ones do, at 4.26 a variable.
             amount = round((3.2 + 2 * density) * size + 10 * density)
@@ -109,7 +109,7 @@ class ClauseList(Kind):
         return crowded([tuple(rng.choices(literals, k=width)) for width in chosen], rng)
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
-        clauses = (product(_literals(size), repeat=width) for width in self._widths(3))
+        clauses = (product(literals_of(size), repeat=width) for width in self._widths(3))
         return Possible.fresh(circuit, chain(*clauses))
 
     def unknown_scope(self, name: str, value: Any, context: Context) -> str:
@@ -152,7 +152,7 @@ class LabelledClauses(Kind):
         return tuple(zip(cleaned, map(bool, labels), strict=True))
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
-        pool = list(product(combinations_with_replacement(_literals(size), 3), (True, False)))
+        pool = list(product(combinations_with_replacement(literals_of(size), 3), (True, False)))
         return [as_many_as_fit(pool, limit, "example", "", True)]
 
     def random(self, size: int, context: Context, rng: Random, density: float) -> list[Any]:
@@ -182,5 +182,5 @@ def _pinned(variables: int, widths: range, rng: Random) -> list[Clause]:
     return rng.sample(clauses, len(clauses))
 
 
-def _literals(variables: int) -> list[int]:
+def literals_of(variables: int) -> list[int]:
     return [sign * variable for variable in range(1, variables + 1) for sign in (1, -1)]

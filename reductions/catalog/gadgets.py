@@ -37,10 +37,6 @@ def items_at(places: Container[int], items: Iterable[Any]) -> set[Any]:
     return {item for place, item in enumerate(items) if place in places}
 
 
-def literals_of(variables: int) -> list[int]:
-    return [sign * variable for variable in range(1, variables + 1) for sign in (1, -1)]
-
-
 def assignment_with(true: Container[int], variables: int) -> dict[int, bool]:
     """A variable is true if it is among these literals."""
     return {variable: variable in true for variable in range(1, variables + 1)}

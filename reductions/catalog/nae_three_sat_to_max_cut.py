@@ -1,9 +1,10 @@
 from collections import Counter
 from itertools import combinations
 
+from instances.fields.formulas import literals_of
 from instances.logic import graph_of
 from instances.problems import MaxCut, NaeThreeSat
-from reductions.catalog.gadgets import assignment_with, literals_of, true_literals
+from reductions.catalog.gadgets import assignment_with, true_literals
 from reductions.reduction import Reduction
 
 

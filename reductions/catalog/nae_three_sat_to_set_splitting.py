@@ -1,8 +1,9 @@
 from itertools import combinations
 from typing import Any
 
+from instances.fields.formulas import literals_of
 from instances.problems import NaeThreeSat, SetSplitting
-from reductions.catalog.gadgets import assignment_with, literals_of, true_literals
+from reductions.catalog.gadgets import assignment_with, true_literals
 from reductions.reduction import Reduction
 
 

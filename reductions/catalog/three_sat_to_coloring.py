@@ -1,9 +1,10 @@
 from itertools import combinations
 from typing import Any
 
+from instances.fields.formulas import literals_of
 from instances.logic import graph_of
 from instances.problems import Coloring, ThreeSat
-from reductions.catalog.gadgets import literals_of, true_literals
+from reductions.catalog.gadgets import true_literals
 from reductions.reduction import Reduction
 
 PALETTE = {"false": 0, "true": 1, "other": 2}

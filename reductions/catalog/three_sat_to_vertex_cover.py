@@ -1,9 +1,10 @@
 from itertools import combinations
 from typing import Any
 
+from instances.fields.formulas import literals_of
 from instances.logic import graph_of
 from instances.problems import ThreeSat, VertexCover
-from reductions.catalog.gadgets import assignment_with, first_true_slot, literals_of, true_literals
+from reductions.catalog.gadgets import assignment_with, first_true_slot, true_literals
 from reductions.reduction import Reduction
 
 

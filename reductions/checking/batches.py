@@ -16,7 +16,7 @@ from reductions.checking.watchdog import Watchdog
 from reductions.checking.workers import Announce, Crash
 from reductions.reduction import Reduction
 from solvers.budget import Budget, OutOfBudget
-from solvers.decide import Solver
+from solvers.decide import BOTH_REFUTE_EVIDENCE, Solver
 from solvers.run import LIBRARY_NAMES, ORTOOLS, PYSAT
 from solvers.solution import Solution, SolverFault
 
@@ -179,6 +179,6 @@ def _confirm(found: Counterexample, solver: Solver) -> None:
             if solver.second_opinion(claim, library, tuned):
                 agreeing.append(name)
     if len(agreeing) == len(LIBRARY_NAMES):
-        found.evidence = "refuted by both PySAT and OR-Tools"
+        found.evidence = BOTH_REFUTE_EVIDENCE
     else:
         found.evidence = f"{found.evidence}; not confirmed by both libraries within the limit"

@@ -28,6 +28,7 @@ from reductions.checking.witnesses import MANY_WITNESSES
 from reductions.reduction import Reduction
 
 _WITNESSES_PER_STAGE = 6_000
+_WITNESSES_IF_RANDOM, _WITNESSES_IF_GIVEN = 8, 2
 _ENOUGH_OF_EACH_ANSWER = 20
 
 _LISTED_UP_TO = 7
@@ -58,6 +59,11 @@ class Request:
     @property
     def is_default(self) -> bool:
         return self.exhaustive is None and self.random is None and self.stream is None
+
+    @property
+    def is_replay(self) -> bool:
+        """Whether the stream is one saved instance."""
+        return ".json" in Path(self.stream or "").suffixes
 
 
 @dataclass
@@ -106,7 +112,7 @@ def stages(reduction: Reduction, request: Request) -> Iterator[Stage]:
         yield _given(problem, request)
     if request.random is not None:
         size = _RANDOM_SIZE if request.size is None else request.size
-        yield _random(size, request.random, request.witnesses or 8)
+        yield _random(size, request.random, request)
 
 
 def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]:
@@ -122,17 +128,17 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
             "well-known graphs, such as Petersen's",
             parts,
             len(parts),
-            request.witnesses or 2,
+            request.witnesses or _WITNESSES_IF_GIVEN,
         )
         yield from _while_affordable([stage], _RANDOM_WORK, done)
     sizes = [size for size in (*_RANDOM_SIZES, 50, 70, 100, 150, 200) if size < largest] + [largest]
-    random = (_random(n, _RANDOM_COUNT * 6 // max(n, 6), request.witnesses or 8) for n in sizes)
+    random = (_random(n, _RANDOM_COUNT * 6 // max(n, 6), request) for n in sizes)
     yield from _while_affordable(random, _RANDOM_WORK, done, stages_left=len(sizes))
     sparse_sizes = [size for size in _SPARSE_SIZES if size <= largest]
     if sparse_sizes and (done[-1].size or 0) < sparse_sizes[-1]:
         # The targets are costly to decide. Many that are quick find more than a few that are not.
         for size in sparse_sizes:
-            stage = _random(size, _RANDOM_COUNT, request.witnesses or 8, densest=0.2)
+            stage = _random(size, _RANDOM_COUNT, request, densest=0.2)
             stage.work_each, stage.work = _WORK_EACH / 20, _RANDOM_WORK / 2
             done.append(stage)
             yield stage
@@ -140,7 +146,7 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
         for size in [size for size in (3, 4, 2, 5, 6, 8) if size <= largest]:
             missing = _ENOUGH_OF_EACH_ANSWER - sum(getattr(x.tally, wanted) for x in done)
             if missing > 0:
-                stage = _random(size, missing, request.witnesses or 8, wanted)
+                stage = _random(size, missing, request, wanted)
                 stage.work_each, stage.work = 5 * _WORK_EACH, 2 * _RANDOM_WORK
                 done.append(stage)
                 yield stage
@@ -189,7 +195,7 @@ def _listed(
 
 
 def _random(
-    size: int, count: int, witnesses: int, wanted: str | None = None, densest: float = 1
+    size: int, count: int, request: Request, wanted: str | None = None, densest: float = 1
 ) -> Stage:
     step = 2 * min(max(count // 32, 4), 50)
     parts = (
@@ -197,6 +203,7 @@ def _random(
     )
     scope = f"random {wanted}-instances" if wanted else "random, near the yes/no boundary"
     scope = scope if densest == 1 else "random and sparse"
+    witnesses = request.witnesses or _WITNESSES_IF_RANDOM
     return Stage("random", size, scope, parts, -(-count // step), witnesses)
 
 
@@ -214,7 +221,7 @@ def _ungenerated(problem: type[Problem]) -> list[str]:
 def _given(problem: type[Problem], request: Request) -> Stage:
     source = str(request.stream)
     origin = "standard input" if source == "-" else source
-    if ".json" in Path(source).suffixes:
+    if request.is_replay:
         parts = [Stored(read_json(source))]
         return Stage("given", None, origin, parts, 1, request.witnesses or MANY_WITNESSES)
     if not _is_about_a_graph(problem):
@@ -222,4 +229,11 @@ def _given(problem: type[Problem], request: Request) -> Stage:
     lines = graph6_lines(source)
     groups = iter(lambda: tuple(islice(lines, _STREAM_BATCH)), ())
     streamed = (Streamed(origin, group) for group in groups)
-    return Stage("given", None, f"graphs from {origin}", streamed, None, request.witnesses or 2)
+    return Stage(
+        "given",
+        None,
+        f"graphs from {origin}",
+        streamed,
+        None,
+        request.witnesses or _WITNESSES_IF_GIVEN,
+    )

@@ -156,9 +156,9 @@ def verify(
         except OutOfBudget:
             result.timed_out = True
         if result.counterexample:
-            replayed = ".json" in Path(stream or "").suffixes
-            minimiser = Minimiser(found, workers)
-            result.counterexample = minimiser.minimise(result.counterexample, not replayed)
+            result.counterexample = Minimiser(found, workers).minimise(
+                result.counterexample, not result.request.is_replay
+            )
     if saver and keep_checkpoint and not result.counterexample and not result.timed_out:
         saver.save(result.stages, now=True)
         result.kept_checkpoint = saver.path

@@ -32,7 +32,7 @@ from solvers.budget import OutOfBudget
 from solvers.engines.cpsat import CpSatEngine
 from solvers.run import No
 from solvers.tuned import independent_set, vertex_cover
-from tests.core.test_search import COLORING, GOOD, Complement, interrupted_after, outline, variant
+from tests.core.subjects import COLORING, GOOD, Complement, interrupted_after, outline, variant
 
 EDGE = problems.VertexCover(nx.path_graph(2), 1)
 

@@ -6,8 +6,6 @@ import sys
 import time
 from contextlib import suppress
 from itertools import combinations
-from pathlib import Path
-from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
@@ -22,49 +20,19 @@ from reductions import (
     problems,
     verify,
 )
-from reductions.checking import checkpoint, minimise, plan
-from reductions.checking.growth import assess
-from reductions.checking.tally import Tally
+from reductions.checking import minimise, plan
 from reductions.fields import AtMost, Data, Graph
 from reductions.logic import every, has, size, total
 from reductions.shapes import Subset
 from solvers.run import No
 from solvers.tuned import vertex_cover
-
-COLORING = "coloring-to-k-clause-cnf"
-
-
-class Complement(Reduction):
-    source, target = problems.VertexCover, problems.IndependentSet
-
-    def construct(self, instance):
-        self.meddle(instance)
-        return problems.IndependentSet(instance.graph, len(instance.graph) - instance.k)
-
-    def meddle(self, instance):
-        pass
-
-    def forward(self, instance, cover):
-        return set(instance.graph) - cover
-
-    backward = forward
-
-
-def variant(**methods):
-    return type("Variant", (Complement,), methods)
-
-
-def on_a_triangle(action):
-    def meddle(self, instance):
-        if any(nx.triangles(instance.graph).values()):
-            action()
-
-    return variant(meddle=meddle)
-
-
-def outline(result):
-    data = result.to_json()
-    return {key: value for key, value in data.items() if key not in ("seconds", "growth")}
+from tests.core.subjects import (
+    COLORING,
+    Complement,
+    on_a_triangle,
+    outline,
+    variant,
+)
 
 
 def spin():
@@ -233,96 +201,6 @@ def test_it_says_whether_all_witnesses_were_checked():
     assert few.tally.witnesses == 2 * covers
 
 
-def test_a_worker_that_is_killed_once_changes_nothing(tmp_path):
-    def die_once():
-        if not (tmp_path / "died").exists():
-            (tmp_path / "died").touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    survived = verify(on_a_triangle(die_once), exhaustive=4)
-    assert (tmp_path / "died").exists()
-    assert outline(survived) == outline(verify(variant(), exhaustive=4))
-
-
-def interrupted_after(batches):
-    left = [batches]
-
-    def progress(result):
-        left[0] -= 1
-        if not left[0]:
-            raise KeyboardInterrupt
-
-    return progress
-
-
-@pytest.mark.parametrize("options", [{"exhaustive": 5}, {"size": 3}])
-def test_resume_neither_loses_nor_repeats(options):
-    calls = []
-    whole = verify(Complement, witnesses=1, progress=calls.append, **options)
-    with pytest.raises(KeyboardInterrupt):
-        verify(Complement, witnesses=1, checkpoint=True, progress=interrupted_after(20), **options)
-    later = []
-    resumed = verify(Complement, witnesses=1, resume=True, progress=later.append, **options)
-    assert outline(resumed) == outline(whole)
-    assert len(later) == len(calls) - 20
-    assert not list(Path(".state").rglob("*.json"))
-
-
-def test_a_stream_resumes_only_on_the_same_input(monkeypatch):
-    monkeypatch.setattr(plan, "_STREAM_BATCH", 4)
-    monkeypatch.setattr(checkpoint, "_SECONDS_BETWEEN_SAVES", 0)
-    lines = [nx.to_graph6_bytes(graph, header=False) for graph in nx.graph_atlas_g()[1:53]]
-    file = Path("graphs.g6")
-    file.write_bytes(b"".join(lines))
-    with pytest.raises(KeyboardInterrupt):
-        verify(COLORING, stream=file, checkpoint=True, progress=interrupted_after(5))
-    file.write_bytes(b"".join(lines[::-1]))
-    with pytest.raises(InputError, match="not the one"):
-        verify(COLORING, stream=file, resume=True)
-    file.write_bytes(b"".join(lines))
-    result = verify(COLORING, stream=file, resume=True)
-    assert result.tally.instances == sum(len(graph) + 1 for graph in nx.graph_atlas_g()[1:53])
-    file.write_bytes(lines[5] + b"not a graph\n")
-    with pytest.raises(InputError, match="line 2"):
-        verify(COLORING, stream=file)
-    with pytest.raises(InputError, match="not about a graph"):
-        verify("3sat-to-clause-assignment", stream=file)
-
-
-def points(length, seconds):
-    sizes = (4, 6, 8, 10, 13)
-    return [
-        (n, Tally(1, source_length=3 * n, target_length=length(n), construct_seconds=seconds(n)))
-        for n in sizes
-    ]
-
-
-def test_growth():
-    cubic = assess(points(lambda n: 9 * n**3, lambda n: 1e-5 * n**3))
-    assert (cubic.size_exponent, cubic.time_exponent, cubic.warning) == (3, 3, None)
-    assert "size looks exponential" in assess(points(lambda n: 2**n, lambda n: 1e-6)).warning
-    assert "time looks exponential" in assess(points(lambda n: n, lambda n: 1e-6 * 2**n)).warning
-    assert "does not grow" in assess(points(lambda n: 3, lambda n: 1e-6)).warning
-
-
-def test_a_brute_force_reduction_is_flagged(monkeypatch):
-    monkeypatch.setattr(plan, "_LISTED_UP_TO", 3)
-    monkeypatch.setattr(plan, "_RANDOM_COUNT", 16)
-
-    class Cheat(Reduction):
-        source = target = problems.Partition
-
-        def construct(self, instance):
-            sums = [0]
-            for number in instance.numbers:
-                sums += [x + 2 * number for x in sums]
-            return problems.Partition([1, 1] if sum(instance.numbers) in sums else [1])
-
-    result = verify(Cheat, size=17)
-    assert result.counterexample is None
-    assert "Warning" in str(result)
-
-
 def test_a_solver_that_is_wrong_is_not_blamed_on_the_reduction(monkeypatch):
     honest = vertex_cover.cover_within
     monkeypatch.setattr(
@@ -415,70 +293,6 @@ def test_one_call_for_pytest():
         assert_holds(Complement, exhaustive=0)
     with pytest.raises(InputError, match="at least 1"):
         verify(Complement, witnesses=0)
-
-
-GOOD = (Path(__file__).parents[2] / "examples" / "cover_to_independent_set.py").read_text()
-
-
-def test_grading_many_files(run, tmp_path):
-    submissions = {
-        "good": GOOD + "\nprint('hello')",
-        "wrong": GOOD.replace("- instance.k", "- max(instance.k - 1, 0)"),
-        "syntax": "def broken(:",
-        "quits": "import os\nos._exit(0)",
-        "spins": "while True: pass",
-        "empty": "",
-    }
-    for name, code in submissions.items():
-        (tmp_path / f"{name}.py").write_text(code)
-    files = [f"{name}.py" for name in submissions]
-    outcome = run(
-        "verify", *files, "--exhaustive", 3, "--call-limit", 0.3, "--junit", "out.xml", "--json"
-    )
-    assert outcome.status == 1
-    assert [x["verdict"] for x in outcome.json["results"]] == [
-        "holds",
-        "holds",
-        "violated",
-        "violated",
-    ]
-    assert [x["reduction"] for x in outcome.json["unusable"]] == files[2:]
-    suite = ElementTree.parse("out.xml").find("testsuite")
-    assert [suite.get(x) for x in ("tests", "failures", "errors")] == ["8", "2", "4"]
-    assert "Replay" in suite.find("testcase/failure").text
-    shown = run("verify", "good.py", "syntax.py", "--exhaustive", 2)
-    assert (shown.status, "SyntaxError" in shown.out, "2 of 3" in shown.out) == (2, True, True)
-
-
-def test_each_submission_gets_its_own_neighbours(run, tmp_path):
-    for folder, offset in (("first", 0), ("second", 1)):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "helper.py").write_text(f"OFFSET = {offset}")
-        (tmp_path / folder / "solvers.py").write_text("ZERO = 0")
-        code = GOOD.replace("- instance.k", "- instance.k + helper.OFFSET + solvers.ZERO")
-        (tmp_path / folder / "mine.py").write_text(f"import helper, solvers\n{code}")
-    names = [f"{folder}/mine.py:CoverToClique" for folder in ("first", "second")]
-    results = run("verify", *names, "--exhaustive", 3, "--json").json["results"]
-    assert [x["verdict"] for x in results] == ["holds", "violated"]
-
-
-def test_one_submission_cannot_change_anothers_verdict(run, tmp_path):
-    meddling = "import os, networkx\nos.chdir('/')\nnetworkx.complement = lambda graph: graph\n"
-    honest = GOOD.replace(
-        "graph_of(instance.graph, non_edges(instance.graph))", "nx.complement(instance.graph)"
-    )
-    (tmp_path / "a.py").write_text(meddling + GOOD)
-    (tmp_path / "b.py").write_text(f"import networkx as nx\n{honest}")
-    (tmp_path / "c.py").write_text(GOOD.replace("def backward", "def backwards"))
-    (tmp_path / "d.py").write_text(GOOD.replace("problems.Clique", "problems.IndependentSet"))
-    options = ("--exhaustive", 3, "--between", "vertex-cover", "clique", "--json")
-    outcome = run("verify", "a.py", "b.py", "c.py", "d.py", *options).json
-    assert [x["address"] for x in outcome["results"] if x["verdict"] == "holds"] == [
-        "a.py:CoverToClique",
-        "b.py:CoverToClique",
-    ]
-    misspelt, elsewhere = (x["error"] for x in outcome["unusable"])
-    assert ("name it backward" in misspelt, "no reduction from" in elsewhere) == (True, True)
 
 
 def test_an_endless_verifier_is_a_finding():

@@ -1,0 +1,64 @@
+from xml.etree import ElementTree
+
+from tests.core.subjects import GOOD
+
+
+def test_grading_many_files(run, tmp_path):
+    submissions = {
+        "good": GOOD + "\nprint('hello')",
+        "wrong": GOOD.replace("- instance.k", "- max(instance.k - 1, 0)"),
+        "syntax": "def broken(:",
+        "quits": "import os\nos._exit(0)",
+        "spins": "while True: pass",
+        "empty": "",
+    }
+    for name, code in submissions.items():
+        (tmp_path / f"{name}.py").write_text(code)
+    files = [f"{name}.py" for name in submissions]
+    outcome = run(
+        "verify", *files, "--exhaustive", 3, "--call-limit", 0.3, "--junit", "out.xml", "--json"
+    )
+    assert outcome.status == 1
+    assert [x["verdict"] for x in outcome.json["results"]] == [
+        "holds",
+        "holds",
+        "violated",
+        "violated",
+    ]
+    assert [x["reduction"] for x in outcome.json["unusable"]] == files[2:]
+    suite = ElementTree.parse("out.xml").find("testsuite")
+    assert [suite.get(x) for x in ("tests", "failures", "errors")] == ["8", "2", "4"]
+    assert "Replay" in suite.find("testcase/failure").text
+    shown = run("verify", "good.py", "syntax.py", "--exhaustive", 2)
+    assert (shown.status, "SyntaxError" in shown.out, "2 of 3" in shown.out) == (2, True, True)
+
+
+def test_each_submission_gets_its_own_neighbours(run, tmp_path):
+    for folder, offset in (("first", 0), ("second", 1)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "helper.py").write_text(f"OFFSET = {offset}")
+        (tmp_path / folder / "solvers.py").write_text("ZERO = 0")
+        code = GOOD.replace("- instance.k", "- instance.k + helper.OFFSET + solvers.ZERO")
+        (tmp_path / folder / "mine.py").write_text(f"import helper, solvers\n{code}")
+    names = [f"{folder}/mine.py:CoverToClique" for folder in ("first", "second")]
+    results = run("verify", *names, "--exhaustive", 3, "--json").json["results"]
+    assert [x["verdict"] for x in results] == ["holds", "violated"]
+
+
+def test_one_submission_cannot_change_anothers_verdict(run, tmp_path):
+    meddling = "import os, networkx\nos.chdir('/')\nnetworkx.complement = lambda graph: graph\n"
+    honest = GOOD.replace(
+        "graph_of(instance.graph, non_edges(instance.graph))", "nx.complement(instance.graph)"
+    )
+    (tmp_path / "a.py").write_text(meddling + GOOD)
+    (tmp_path / "b.py").write_text(f"import networkx as nx\n{honest}")
+    (tmp_path / "c.py").write_text(GOOD.replace("def backward", "def backwards"))
+    (tmp_path / "d.py").write_text(GOOD.replace("problems.Clique", "problems.IndependentSet"))
+    options = ("--exhaustive", 3, "--between", "vertex-cover", "clique", "--json")
+    outcome = run("verify", "a.py", "b.py", "c.py", "d.py", *options).json
+    assert [x["address"] for x in outcome["results"] if x["verdict"] == "holds"] == [
+        "a.py:CoverToClique",
+        "b.py:CoverToClique",
+    ]
+    misspelt, elsewhere = (x["error"] for x in outcome["unusable"])
+    assert ("name it backward" in misspelt, "no reduction from" in elsewhere) == (True, True)
