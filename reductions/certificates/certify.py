@@ -37,6 +37,9 @@ class CertifyResult(Result):
     def certified(self) -> bool:
         return self.audit is not None
 
+    def __bool__(self) -> bool:
+        return self.certified and self.verdict in ("holds", "yes", "no")
+
     def to_json(self) -> dict[str, Any]:
         certificate = self.audit.to_json() if self.audit else {"reason": self.reason}
         return self.result.to_json() | {

@@ -9,7 +9,7 @@ from instances.plain import counted
 from instances.problem import Problem, layout, summary_of
 from reductions.certificates.trusting import is_built_in
 from reductions.reduction import Reduction
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 from solvers.proofs.trusted.rejection import Steps
 
 _JUSTIFICATIONS = {
@@ -131,7 +131,7 @@ class Proof:
 
 
 @dataclass
-class AuditResult(Result):
+class AuditResult(Judged):
     verdict: str
     """One of "accepted", "rejected" and "undecided". Only the first comes with findings."""
     directory: Path

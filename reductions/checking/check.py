@@ -17,7 +17,7 @@ from reductions.checking.witnesses import MANY_WITNESSES
 from reductions.checking.workers import cores
 from reductions.loading import ReductionLike, find_reduction
 from reductions.reduction import Reduction
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
 from solvers.optimum import optimize
@@ -28,7 +28,7 @@ _THOROUGH_LENGTH = 20_000
 
 
 @dataclass
-class CheckResult(Result):
+class CheckResult(Judged):
     reduction: Reduction
     verdict: str
     """One of "holds", "violated" and "undecided"."""
@@ -61,9 +61,6 @@ class CheckResult(Result):
             "counterexample": self.counterexample and self.counterexample.to_json(),
             "seconds": round(self.seconds, 4),
         }
-
-    def __bool__(self) -> bool:
-        return self.verdict == "holds"
 
     def __rich__(self) -> Any:
         from reductions.reports.solutions import check_view

@@ -19,7 +19,7 @@ from reductions.checking.tracebacks import user_part_of_dump, user_traceback
 from reductions.checking.watchdog import Overrun, Watchdog
 from reductions.checking.workers import Announce, Crash, Workers
 from reductions.loading import ProblemLike, ReductionLike, find_problem, find_reductions
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 from solvers.budget import Budget, OutOfBudget
 from solvers.engines import load_libraries
 from solvers.solution import SolverFault
@@ -29,7 +29,7 @@ _ONE_STREAM = "standard input can feed only one reduction; name one, or use a fi
 
 
 @dataclass
-class VerifyResults(Result):
+class VerifyResults(Judged):
     results: list[Record] = field(default_factory=list)
     unusable: dict[str, str] = field(default_factory=dict)
     """What could not be searched at all, with the reason."""

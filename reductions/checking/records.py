@@ -6,11 +6,11 @@ from typing import Any
 
 from reductions.checking.search import VerifyResult
 from reductions.checking.tally import Tally
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 
 
 @dataclass
-class Record(Result):
+class Record(Judged):
     address: str
     verdict: str
     tally: Tally

@@ -23,7 +23,7 @@ from reductions.checking.tally import Tally
 from reductions.checking.workers import Workers, cores
 from reductions.loading import ReductionLike, address_of, find_reduction
 from reductions.reduction import Reduction
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
 from solvers.engines import load_libraries
@@ -33,7 +33,7 @@ _SECOND_OPINION_EVERY = 16
 
 
 @dataclass
-class VerifyResult(Result):
+class VerifyResult(Judged):
     reduction: Reduction
     request: Request
     stages: list[Stage] = field(default_factory=list)
@@ -98,9 +98,6 @@ class VerifyResult(Result):
             "growth": self.growth.to_json(),
             "stages": [stage.to_json() for stage in self.stages],
         }
-
-    def __bool__(self) -> bool:
-        return self.verdict == "holds"
 
     def __rich__(self) -> Any:
         from reductions.reports.searches import search_view

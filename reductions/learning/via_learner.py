@@ -15,7 +15,7 @@ from reductions.checking.counterexample import Counterexample
 from reductions.checking.round_trip import Checker, Found, compare_answers
 from reductions.checking.watchdog import ticking
 from reductions.loading import ReductionLike, file_of, find_reduction, load_file
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import Solver
 from solvers.learners.decider import (
@@ -64,7 +64,7 @@ class LearnerDecision:
 
 
 @dataclass
-class LearnerCheck(Result):
+class LearnerCheck(Judged):
     reduction: str
     verdict: str
     """"holds" if the learner and a solver agree, and "undecided" if the learner missed a yes."""

@@ -9,7 +9,7 @@ from instances.problem import Problem, size_of, summary_of
 from reductions.checking.counterexample import family_member
 from reductions.lemmas import views
 from reductions.lemmas.lemma import Lemma, statement_of
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 
 Verdict = Literal["holds", "violated", "undecided"]
 
@@ -85,7 +85,7 @@ class Coverage:
 
 
 @dataclass
-class LemmaResult(Result):
+class LemmaResult(Judged):
     lemma: type[Lemma]
     steps: list[StepResult]
     coverage: list[Coverage] = field(default_factory=list)
@@ -174,7 +174,7 @@ class LemmaResult(Result):
 
 
 @dataclass
-class LemmaResults(Result):
+class LemmaResults(Judged):
     lemmas: list[LemmaResult]
     seed: int
     seconds: float = 0
@@ -187,9 +187,6 @@ class LemmaResults(Result):
         """It holds when every true statement holds and every misprint is refuted."""
         surprises = {result.verdict for result in self.lemmas if not result.as_expected}
         return "violated" if "violated" in surprises else "undecided" if surprises else "holds"
-
-    def __bool__(self) -> bool:
-        return self.verdict == "holds"
 
     def to_json(self) -> dict[str, Any]:
         return {

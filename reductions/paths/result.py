@@ -13,13 +13,13 @@ from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
 from reductions.reduction import Reduction
 from reductions.registry import built_in_reductions
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 
 OTHERS_SHOWN = 5
 
 
 @dataclass
-class PathResult(Result):
+class PathResult(Judged):
     source: type[Problem]
     target: type[Problem]
     hardness: bool
@@ -42,13 +42,13 @@ class PathResult(Result):
     @property
     def verdict(self) -> str:
         """One of "found" and "undecided"; or, after a search, "holds" or "violated"."""
-        searched = self.searches.verdict if self.searches else "found"
+        searched = "found" if self.searches is None else self.searches.verdict
         broken = self.route is None or self.trial.gap
         return "undecided" if broken and searched != "violated" else searched
 
     @property
     def stands(self) -> bool:
-        return self.verdict in ("found", "holds")
+        return bool(self)
 
     @property
     def exit_status(self) -> int:
@@ -129,7 +129,7 @@ class PathResult(Result):
                 {"chain": address(other), "degree": other.degree, "k_at_most": other.constant_k}
                 for other in self.others[:OTHERS_SHOWN]
             ],
-            "verify": self.searches and self.searches.to_json(),
+            "verify": None if self.searches is None else self.searches.to_json(),
         }
 
     def __rich__(self) -> Any:

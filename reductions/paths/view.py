@@ -33,7 +33,7 @@ def path_view(result: PathResult) -> Group:
     for heading, body in sections.items():
         if body:
             parts += [Text(f"\n{heading}", "bold"), body]
-    if result.searches:
+    if result.searches is not None:
         parts += ["", result.searches]
     elif route.steps:
         advice = "\nThe steps were not searched for counterexamples. Add --verify, or run:"

@@ -19,7 +19,7 @@ from reductions.loading import ReductionLike, find_reduction
 from reductions.proving.agreement import check_agreement, check_full_size
 from reductions.proving.claims import DIRECTIONS, CannotProve, Claim, Scope, claim
 from reductions.reduction import Reduction
-from reductions.reports.result import Result
+from reductions.reports.result import Judged
 from solvers.budget import Budget, OutOfBudget
 from solvers.decide import BOTH, Solver
 from solvers.query import Query
@@ -39,7 +39,7 @@ class Step:
 
 
 @dataclass
-class ProveResult(Result):
+class ProveResult(Judged):
     reduction: Reduction
     scope: Scope
     verdict: str = "undecided"
@@ -64,9 +64,6 @@ class ProveResult(Result):
             "seconds": round(self.seconds, 3),
             "counterexample": self.counterexample and self.counterexample.to_json(),
         }
-
-    def __bool__(self) -> bool:
-        return self.verdict == "holds"
 
     def __rich__(self) -> Any:
         from reductions.reports.proofs import proof_view

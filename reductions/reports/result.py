@@ -1,7 +1,7 @@
 """What every command's result can do."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from instances.display import Displayable, renderers
 from instances.formats import atomic_output
@@ -27,3 +27,15 @@ class Result(Displayable):
         from reductions.reports.terminal import as_text
 
         return as_text(self)
+
+
+class Judged(Result):
+    """A result with a verdict. It is true only on a pass, so that ``assert`` can fail."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def verdict(self) -> str: ...
+
+    def __bool__(self) -> bool:
+        return self.verdict in ("holds", "accepted", "found")

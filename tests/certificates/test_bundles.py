@@ -287,6 +287,15 @@ def test_a_wrong_answer_is_certified_as_a_violation_but_a_wrong_map_is_not():
     assert (unsaved.verdict, unsaved.certified, os.listdir()) == ("violated", False, ["wrong"])
 
 
+def test_only_a_pass_is_true_in_assert():
+    assert certify(solve(problems.Coloring(GROETZSCH, 3)), "solved")
+    assert audit("solved")
+    assert not audit("solved", problem="clique")
+    assert not audit("solved", timeout=0)
+    assert not certify(check(OneColourMore, problems.Coloring(GROETZSCH, 3)), "wrong")
+    assert not certify(Solution(problems.Coloring(GROETZSCH, 4), "no", "", "", 0), "false")
+
+
 def test_a_violation_that_does_not_come_back_is_not_certified(monkeypatch):
     result = check(OneColourMore, problems.Coloring(GROETZSCH, 3))
     monkeypatch.setattr(OneColourMore, "construct", lambda self, instance: instance)

@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
-from tests.core.subjects import GOOD
+from reductions import path, verify_all
+from tests.core.subjects import GOOD, Complement, variant
 
 
 def test_grading_many_files(run, tmp_path):
@@ -62,3 +63,16 @@ def test_one_submission_cannot_change_anothers_verdict(run, tmp_path):
     ]
     misspelt, elsewhere = (x["error"] for x in outcome["unusable"])
     assert ("name it backward" in misspelt, "no reduction from" in elsewhere) == (True, True)
+
+
+def test_only_a_pass_is_true_in_assert():
+    wrong = variant(backward=lambda self, x, w: w)
+    mixed = verify_all([Complement, wrong], exhaustive=3)
+    assert (bool(mixed), list(map(bool, mixed.results))) == (False, [True, False])
+    assert verify_all([Complement], exhaustive=3)
+    assert not verify_all([])
+
+
+def test_a_path_is_true_only_if_it_stands():
+    assert path("vertex-cover", "clique")
+    assert not path("vertex-cover", "clique", verify=True, exhaustive=0)

@@ -138,3 +138,4 @@ def test_a_faulty_reduction_is_violated(shift, k, kind):
 
     result = check_via_learner(OffByOne, problems.VertexCover(C5, k))
     assert (result.verdict, result.counterexample.kind) == ("violated", kind)
+    assert not result

@@ -151,6 +151,7 @@ def test_step_with_no_values_is_not_a_pass():
 
     outcome = check_lemmas(Empty, jobs=1)
     assert not outcome and outcome.verdict == "undecided" and outcome["empty"].cases > 0
+    assert not outcome["empty"]
 
 
 def test_exception_is_a_failure_but_refutes_nothing():
