@@ -89,8 +89,10 @@ class Reduction:
 
     def excess(self, instance: Problem, image: Problem) -> str | None:
         """How the constructed instance exceeds the declared overhead, if it does."""
-        found = measures_of(image)
-        for name, bound in (self.overhead_for(measures_of(instance)) or {}).items():
+        given, found = measures_of(instance), measures_of(image)
+        if min(given.values(), default=0) < 0:
+            return None  # An overhead is about sizes, and a negative bound is none.
+        for name, bound in (self.overhead_for(given) or {}).items():
             if name not in found:
                 raise InputError(f"{self.name}: overhead gives {name}, not one of {list(found)}")
             if found[name] > bound:

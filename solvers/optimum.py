@@ -25,34 +25,40 @@ class Optimum:
     """The no just past the optimum, unless the bound can go no further."""
 
 
-def optimize(instance: Problem, solver: Solver, confirm: bool = True) -> Optimum:
-    """Whatever bound the instance carries is ignored."""
-    return _Search(instance, solver).run(confirm)
+def optimize(
+    instance: Problem, solver: Solver, confirm: bool = True, least: int | None = None
+) -> Optimum:
+    """Whatever bound the instance carries is ignored. None below ``least`` is tried."""
+    return _Search(instance, solver, least).run(confirm)
+
+
+class _Unbounded(Exception):
+    """One witness does for every bound."""
 
 
 class _Search:
     """Works with costs: the bound itself, or its negation when larger is better."""
 
-    def __init__(self, instance: Problem, solver: Solver) -> None:
+    def __init__(self, instance: Problem, solver: Solver, least: int | None) -> None:
         fields = layout(type(instance))
         if fields.bound is None or fields.bound_name is None:
             raise InputError(f"{instance.problem_name} has no bound to optimise")
         self._instance, self._solver = instance, solver
         self._name, self._bound = fields.bound_name, fields.bound
         self._sign = 1 if self._bound.at_most else -1
-        self._least = self._bound.least or 0
+        self._least = self._bound.least if least is None else least
         self._lowest = self._least if self._bound.at_most else None
         """No cost below this is possible."""
         self._past: Solution | None = None
         self._streak, self._from_below, self._share = 0, True, _FIRST_SHARE
 
     def run(self, confirm: bool) -> Optimum:
-        started, budget = perf_counter(), self._solver.budget
+        started = perf_counter()
         for cost in self._loose_costs():
             best = self._decide(cost)
             if best.answer != "no":
                 break
-        if best.answer == "no" and (beyond := self._cost_beyond(cost)):
+        if best.answer == "no" and (beyond := self._cost_beyond()):
             found = self._solver.decide(self._at(beyond), confirm=False)
             if found.answer != "no":
                 best, cost = found, beyond
@@ -60,6 +66,15 @@ class _Search:
             if confirm:
                 self._solver.confirm(best)
             return self._finish(best, None, None, started)
+        try:
+            return self._improve(best, cost, confirm, started)
+        except _Unbounded:
+            extreme = "small" if self._bound.at_most else "large"
+            best.evidence += f"; the answer is yes however {extreme} {self._name} is"
+            return Optimum(replace(best, bounds=(None, None)), best, None)
+
+    def _improve(self, best: Solution, cost: int, confirm: bool, started: float) -> Optimum:
+        budget = self._solver.budget
         cost = self._tightest(best.witness, cost)
         while self._lowest is None or self._lowest < cost:
             if not budget.seconds_left:
@@ -88,7 +103,7 @@ class _Search:
         # A step too far costs a second refutation, so stride out only after several easy gains.
         step = 1 << max(self._streak - _CAREFUL_STEPS, 0)
         if self._lowest is None:
-            return reached - step, None
+            return _stride(reached, step), None
         if not self._bound.counts_parts or self._lowest + 1 == reached:
             return max(reached - step, self._lowest), None
         # With a colour to spare, a colouring can be far harder to find than with none to spare.
@@ -97,19 +112,24 @@ class _Search:
 
     def _loose_costs(self) -> list[int]:
         if not self._bound.at_most:
-            return [-self._least]
-        usual = self._bound.tested(context_of(self._instance)).stop - 1
-        costs = sorted({usual, max(usual, length_of(self._instance))})
+            return [-(self._least or 0)]
+        costs = sorted({self._usual, max(self._usual, length_of(self._instance))})
         return [min(cost, self._bound.most or cost) for cost in costs]
 
-    def _cost_beyond(self, cost: int) -> int | None:
-        """The usual ceiling is a guess, and a verifier's own costs can exceed it."""
-        if not self._bound.at_most or self._bound.counts_parts:
+    @property
+    def _usual(self) -> int:
+        return self._bound.tested(context_of(self._instance)).stop - 1
+
+    def _cost_beyond(self) -> int | None:
+        """The usual range is a guess, and a verifier's own costs can lie outside it."""
+        if self._bound.counts_parts or not (self._bound.at_most or self._least is None):
             return None
-        return self._bound.most or (cost + 1) ** 2 << 256
+        numbers = sum(map(abs, context_of(self._instance).numbers))
+        far = (max(self._usual, numbers, length_of(self._instance)) + 1) ** 2 << 256
+        return (self._bound.at_most and self._bound.most) or far
 
     def _refutation(self, cost: int, confirm: bool) -> Solution | None:
-        if self._sign * cost < self._least:
+        if self._least is not None and self._sign * cost < self._least:
             return None
         past = self._past
         if past is None or getattr(past.instance, self._name) != self._sign * cost:
@@ -137,10 +157,10 @@ class _Search:
         bad = None if self._lowest is None else self._lowest - 1
         step = 1
         while (bad is None or bad + 1 < good) and self._solver.budget.seconds_left:
-            middle = good - step if bad is None else (bad + good) // 2
+            middle = _stride(good, step) if bad is None else (bad + good) // 2
             step *= 2
             if step > 1 << _WIDEST_BOUND:
-                raise InputError(f"the answer is yes however large {self._name} is")
+                raise _Unbounded
             if self._at(middle).is_witness(witness):
                 good = middle
             else:
@@ -163,3 +183,8 @@ class _Search:
             summary.evidence += f"; at {self._name} = {getattr(past.instance, self._name)}, "
             summary.evidence += past.evidence if past.answer == "no" else "refuted on the way"
         return Optimum(summary, at, past)
+
+
+def _stride(cost: int, step: int) -> int:
+    """Stop at 0 on the way down: most verifiers were not written with negative bounds in mind."""
+    return max(cost - step, 0) if cost > 0 else cost - step

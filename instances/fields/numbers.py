@@ -113,9 +113,14 @@ class Bound(Integer):
     With ``at_most``, a yes stays a yes as the bound rises. Otherwise it does as the bound falls.
     """
 
+    least: int | None = None
     at_most: bool = True
     counts_parts: bool = False
     """The bound sets how large a witness is, as a number of colours does, so it must be known."""
+
+    def __post_init__(self) -> None:
+        if self.counts_parts and self.least is None:
+            object.__setattr__(self, "least", 0)
 
     def items(self, value: int) -> range:
         raise InputError("a bound may not be a problem's first field; declare the data before it")

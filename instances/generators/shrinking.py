@@ -80,5 +80,8 @@ def _with_bounds_moved(
             candidate = type(instance)(**values | {name: values[name] - drop for name in movable})
             context = context_of(candidate)
             # Past its tested range, as with k > n, a bound would fail for a different reason.
-            if all(context[name] < kind.tested(context).stop for name, kind in integers.items()):
+            if all(
+                min(values_of(instance)[name], 0) <= context[name] < kind.tested(context).stop
+                for name, kind in integers.items()
+            ):
                 yield candidate

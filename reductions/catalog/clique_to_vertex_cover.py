@@ -11,7 +11,7 @@ class CliqueToVertexCover(Reduction):
     """A graph on n vertices has a clique of size k iff its complement has a vertex cover of size at
     most n − k.
 
-    If k is more than n, the target is one edge, to be covered with no vertex.
+    The target joins exactly the pairs of vertices that the source does not.
     """
 
     source = Clique
@@ -20,11 +20,9 @@ class CliqueToVertexCover(Reduction):
 
     @staticmethod
     def overhead(vertices: int) -> dict[str, int]:
-        return {"vertices": vertices + 2, "edges": vertices**2 // 2 + 1, "k": vertices}
+        return {"vertices": vertices, "edges": vertices**2 // 2, "k": vertices}
 
     def construct(self, instance: Clique) -> VertexCover:
-        if instance.k > len(instance.graph):
-            return VertexCover(nx.path_graph(2), 0)
         return VertexCover(complement(instance.graph), len(instance.graph) - instance.k)
 
     def forward(self, instance: Clique, clique: set[Any]) -> set[Any]:

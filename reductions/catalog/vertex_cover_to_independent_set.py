@@ -10,7 +10,7 @@ class VertexCoverToIndependentSet(Reduction):
     """A graph on n vertices has a vertex cover of size at most k iff it has an independent set of
     size at least n − k.
 
-    The graph stays as it is. If k is more than n, the new bound is 0.
+    The graph stays as it is.
     """
 
     source = VertexCover
@@ -22,8 +22,7 @@ class VertexCoverToIndependentSet(Reduction):
         return {"vertices": vertices, "edges": edges, "k": vertices}
 
     def construct(self, instance: VertexCover) -> IndependentSet:
-        rest = len(instance.graph) - instance.k
-        return IndependentSet(instance.graph, (rest > 0) * rest)
+        return IndependentSet(instance.graph, len(instance.graph) - instance.k)
 
     def forward(self, instance: VertexCover, cover: set[Any]) -> set[Any]:
         """Take the other vertices."""

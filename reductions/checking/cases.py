@@ -179,7 +179,7 @@ def _solved_near_boundary(instance: Problem, checker: Checker, rng: Random) -> l
         if rng.random() < _SHARE_AWAY_FROM_OPTIMUM:
             return [checker.decide(instance)]
         with solver.budget.limited(work=checker.work):
-            best = optimize(instance, solver, confirm=False)
+            best = optimize(instance, solver, confirm=False, least=bounds.start)
         near = [x for x in (best.at, best.past) if x and getattr(x.instance, name) in bounds]
         return [solution for solution in near if checker.accepts(solution.instance)]
     for bound in rng.sample(bounds[:64], len(bounds[:64])):

@@ -158,10 +158,17 @@ def around_optimum(
 ) -> tuple[Solution, list[tuple[Problem, Solution | None]]]:
     best = optimize(instance, checker.solver)
     solutions = [best.at, best.past]
+    if best.solution.optimum == 0 and best.past and _bound_of(best.past.instance) < 0:
+        solutions.pop()  # Nobody claims anything about a count below 0.
     accepted = [x for x in solutions if x and checker.accepts(x.instance)]
     if not accepted:
         require_precondition(checker, best.solution.instance)
     return best.solution, [(solution.instance, solution) for solution in accepted]
+
+
+def _bound_of(instance: Problem) -> int:
+    bound: int = getattr(instance, layout(type(instance)).bound_name or "")
+    return bound
 
 
 def _result(checker: Checker, source: Solution, trips: list[Trip], started: float) -> CheckResult:
@@ -175,9 +182,19 @@ def _result(checker: Checker, source: Solution, trips: list[Trip], started: floa
     else:
         verdict = "holds"
     if target and source.bounds is not None and not counterexample:
-        target = _with_optimum(target, trips[1].target if len(trips) > 1 else None)
+        past = trips[1].target if len(trips) > 1 else _below_zero(checker, target)
+        target = _with_optimum(target, past)
     seconds = perf_counter() - started
     return CheckResult(checker.reduction, verdict, source, target, trips, counterexample, seconds)
+
+
+def _below_zero(checker: Checker, target: Solution) -> Solution | None:
+    """No round trip is made past an optimum of 0, so the target is asked there by itself."""
+    fields = layout(type(target.instance))
+    bound, name = fields.bound, fields.bound_name or ""
+    if bound and bound.at_most and bound.least is None and getattr(target.instance, name) == 0:
+        return checker.decide(target.instance.replace(**{name: -1}))
+    return None
 
 
 def _with_optimum(target: Solution, past: Solution | None) -> Solution:
@@ -188,7 +205,7 @@ def _with_optimum(target: Solution, past: Solution | None) -> Solution:
     name, at_most = fields.bound_name, fields.bound.at_most
     value = getattr(target.instance, name)
     reached = value if target.answer == "yes" else None
-    tight = at_most and value == (fields.bound.least or 0)
+    tight = at_most and value == fields.bound.least
     evidence, seconds = target.evidence, target.seconds
     if (
         past

@@ -98,6 +98,8 @@ def bounds_text(solution: Solution) -> str | None:
         return f"Optimum: {solution.optimum}"
     if solution.answer == "no":
         return "No optimum: the answer is no even at this bound"
+    if solution.answer == "yes" and solution.bounds == (None, None):
+        return "No optimum: the answer is yes at every bound"
     low, high = solution.bounds
     known = [f"at {end} {x}" for end, x in (("least", low), ("most", high)) if x is not None]
     return f"Optimum: {' and '.join(known) or 'unknown'}"
