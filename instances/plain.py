@@ -35,6 +35,17 @@ def in_order(items: Iterable[Any]) -> list[Any]:
         return sorted(items, key=repr)
 
 
+def rank(value: Any) -> tuple[Any, ...]:
+    """A sort key under which any two values compare, and always in the same way."""
+    if isinstance(value, int | float | Integral | Fraction):
+        return 0, value
+    if isinstance(value, str):
+        return 1, value
+    if isinstance(value, tuple):
+        return 2, *map(rank, value)
+    return (3, *sorted(map(rank, value))) if isinstance(value, frozenset) else (4, repr(value))
+
+
 def encode(value: Any) -> Any:
     """JSON data from which `decode` rebuilds a plain value. Other objects are only described."""
     if value is None or isinstance(value, bool | str | float):

@@ -15,6 +15,8 @@ from instances.logic import Truth
 from instances.logic.unknown import Valuation
 from instances.shapes import Shape
 
+_DEFINITION = ("verify", "witness", "is_witness", "validate")
+
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 class Problem(Displayable):
@@ -25,9 +27,12 @@ class Problem(Displayable):
     """
 
     problem_name: ClassVar[str]
+    _definition: ClassVar[list[tuple[type, str, Any, str]]]
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         cls.problem_name = name or kebab_case(cls.__name__)
+        own = [(cls, x, cls.__dict__.get(x), cls.__module__) for x in _DEFINITION]
+        cls._definition = own + getattr(cls, "_definition", [])
 
     def witness(self) -> Shape:
         """The shape of this instance's candidate witnesses."""
@@ -161,6 +166,39 @@ def context_of(instance: Problem) -> Context:
     for field in fields_of(instance):
         context.add(*field)
     return context
+
+
+def bound_of(instance: Problem) -> int:
+    """The value of the field that the answer is monotone in, or 0 if there is none."""
+    value: int = instance.__dict__.get(layout(type(instance)).bound_name or "", 0)
+    return value
+
+
+def differ_only_in_bound(instance: Problem, other: Problem) -> bool:
+    if type(instance) is not type(other):
+        return False
+    fields, own, theirs = layout(type(instance)), instance.__dict__, other.__dict__
+    return all(
+        own[name] is theirs[name] or kind.same(own[name], theirs[name])
+        for name, kind in fields.kinds.items()
+        if name != fields.bound_name
+    )
+
+
+def as_declared(problem: type[Problem], instance: Problem) -> Problem:
+    """The instance's data under the problem's own verifier, which a subclass may have replaced."""
+    restore_definition(problem)
+    if type(instance) is problem and instance.__dict__.keys().isdisjoint(_DEFINITION):
+        return instance
+    return problem(*(instance.__dict__[name] for name in layout(problem).kinds))
+
+
+def restore_definition(problem: type[Problem]) -> None:
+    """Undo what was assigned, by some other file, over the methods that define a problem."""
+    for kind, name, written, home in problem._definition:
+        found = kind.__dict__.get(name)
+        if found is not written and getattr(found, "__module__", None) != home:
+            delattr(kind, name) if written is None else setattr(kind, name, written)
 
 
 def size_of(instance: Problem) -> int:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from instances.errors import InputError
-from instances.problem import Problem
+from instances.problem import Problem, as_declared
 from reductions.reduction import Reduction
 
 
@@ -83,5 +83,8 @@ class Chain(Reduction):
         if not self._built or self._built[0] is not instance:
             self._built = [instance]
         while len(self._built) <= place:
-            self._built.append(self.steps[len(self._built) - 1].construct(self._built[-1]))
+            step = self.steps[len(self._built) - 1]
+            image = step.construct(self._built[-1])
+            is_one = isinstance(image, step.target)
+            self._built.append(as_declared(step.target, image) if is_one else image)
         return self._built[place]

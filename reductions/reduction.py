@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from instances.errors import InputError
-from instances.problem import Problem, kebab_case, measures_of
+from instances.problem import Problem, kebab_case, measures_of, restore_definition
 
 _MISSPELT = {"forwards": "forward", "backwards": "backward", "accept": "accepts"}
 
@@ -110,6 +110,7 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
         problem = getattr(made, side, None)
         if not (isinstance(problem, type) and issubclass(problem, Problem)):
             raise InputError(f"{kind.__name__}.{side} must be a problem, such as problems.Clique")
+        restore_definition(problem)
     if not made.defines("construct"):
         raise InputError(f"{kind.__name__} must define construct(self, instance)")
     for name in set(vars(kind)) & _MISSPELT.keys():

@@ -1,17 +1,19 @@
 """Decide an instance, check the answer, and say what backs it."""
 
-from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 from instances.errors import InputError, NotAWitness
+from instances.modelling import FEW_CANDIDATES
 from instances.problem import Problem
 from solvers import derived
 from solvers.budget import Budget, OutOfBudget
 from solvers.engines.base import LibraryError
 from solvers.run import AUTO, LIBRARY_NAMES, ORTOOLS, PYSAT, Credit, No, Run
 from solvers.solution import Solution, SolverFault
-from solvers.tuned import tuned_method
+from solvers.tuned import Method, tuned_method
 
 BOTH = "both"
 ENGINES = (AUTO, PYSAT, ORTOOLS, BOTH)
@@ -36,21 +38,14 @@ class Solver:
     ) -> None:
         if engine not in ENGINES:
             raise InputError(f"unknown engine {engine!r}; choose from {', '.join(ENGINES)}")
-        self.engine, self.budget, self._tuned = engine, budget or Budget(), tuned
+        self.engine, self.budget, self.tuned = engine, budget or Budget(), tuned
         self.runs = {name: Run(name, self.budget, threads) for name in (AUTO, PYSAT, ORTOOLS)}
         self.refuted_bound: int | None = None
         """A bound that the last call showed to give no, even if it then ran out of time."""
 
-    @property
-    def calls(self) -> Counter[str]:
-        """How often each library has been called."""
-        return sum((run.calls for run in self.runs.values()), Counter())
-
     def decide(self, instance: Problem, confirm: bool = True) -> Solution:
         started = perf_counter()
-        solution = self._ask(instance, PYSAT if self.engine == BOTH else self.engine)
-        if self.engine == BOTH:
-            solution = self._compare(solution, self._ask(instance, ORTOOLS))
+        solution = self.ask(instance, self.engine)
         solution.seconds = perf_counter() - started
         if confirm:
             self.confirm(solution)
@@ -58,19 +53,28 @@ class Solver:
 
     def second_opinion(self, solution: Solution, library: str, tuned: bool = True) -> bool:
         """Whether the library reaches the same answer within the budget. Raises if it differs."""
-        other = self._ask(solution.instance, library, tuned)
-        if other.answer not in (solution.answer, "unknown"):
-            raise SolverFault(
-                f"{_names(solution.engine)} answered {solution.answer}, "
-                f"but {_names(library)} answered {other.answer}",
-                solution.instance,
-            )
-        return other.answer == solution.answer and library in other.engine
+        other = self.ask(solution.instance, library, tuned)
+        insist_on_agreement(solution, other)
+        return other.answer == solution.answer
 
-    def _ask(self, instance: Problem, engine: str, tuned: bool = True) -> Solution:
+    def ask(self, instance: Problem, engine: str, tuned: bool = True) -> Solution:
+        """One engine's answer. A library that is named does decide, whatever prepares its input."""
+        if engine == BOTH:
+            return _of_both(*(self.ask(instance, library, tuned) for library in LIBRARY_NAMES))
+        method = tuned and self.tuned and tuned_method(type(instance))
+        if method:
+            solution = self._run(method, instance, engine)
+            solution.tuned = True
+            if engine in (AUTO, solution.engine):
+                return solution
+        plain = self._run(derived.decide, instance, engine)
+        if method:
+            insist_on_agreement(solution, plain)
+        return plain
+
+    def _run(self, method: Method, instance: Problem, engine: str) -> Solution:
         run = self.runs[engine]
         run.credit, run.refuted_bound = Credit(), None
-        method = (tuned and self._tuned and tuned_method(type(instance))) or derived.decide
         try:
             found = method(instance, run)
         except OutOfBudget:
@@ -87,24 +91,17 @@ class Solver:
         if found.proof:
             return Solution(instance, "no", f"checked proof: {found.proof}", "presolve", 0)
         used = "+".join(sorted(run.credit.refuting, reverse=True)) or "presolve"
-        evidence = f"refuted by {_names(used)}" + (" in turn" if "+" in used else " alone")
+        evidence = f"refuted by {names_of(used)}" + (" in turn" if "+" in used else " alone")
         return Solution(instance, "no", evidence, used, 0)
 
-    def _compare(self, first: Solution, second: Solution) -> Solution:
-        if "unknown" in (first.answer, second.answer):
-            return second if first.answer == "unknown" else first
-        if first.answer != second.answer:
-            message = f"PySAT answered {first.answer}, but OR-Tools answered {second.answer}"
-            raise SolverFault(message, first.instance)
-        if (first.engine, second.engine) == (PYSAT, ORTOOLS):
-            first.engine = BOTH
-            if first.answer == "no":
-                first.evidence = BOTH_REFUTE_EVIDENCE
-        return first
-
     def confirm(self, solution: Solution) -> None:
-        """Offer the default engine's no to each library that has not given it, for a moment."""
-        if self.engine != AUTO or solution.answer != "no":
+        """Put a no to the verifier itself and, for a moment, to each other library."""
+        if solution.answer != "no":
+            return
+        if not solution.tuned:
+            with suppress(OutOfBudget):
+                derived.try_candidates(solution.instance, FEW_CANDIDATES, self.budget)
+        if self.engine != AUTO:
             return
         agreeing, started = [], perf_counter()
         for library in LIBRARY_NAMES:
@@ -117,7 +114,30 @@ class Solver:
             solution.evidence = BOTH_REFUTE_EVIDENCE
         elif agreeing:
             evidence = solution.evidence.removesuffix(" alone")
-            solution.evidence = f"{evidence}; confirmed by {_names('+'.join(agreeing))}"
+            solution.evidence = f"{evidence}; confirmed by {names_of('+'.join(agreeing))}"
+
+
+def insist_on_agreement(first: Solution, second: Solution) -> None:
+    if {first.answer, second.answer} == {"yes", "no"}:
+        said = [
+            f"{'a tuned method' if x.tuned else 'the definition'}"
+            f"{'' if x.engine == 'presolve' else f', with {names_of(x.engine)},'} gave {x.answer}"
+            for x in (first, second)
+        ]
+        raise SolverFault(", but ".join(said), first.instance)
+
+
+def _of_both(first: Solution, second: Solution) -> Solution:
+    """A witness speaks for itself, but a no needs both libraries."""
+    insist_on_agreement(first, second)
+    if first.answer == second.answer:
+        evidence = BOTH_REFUTE_EVIDENCE if first.answer == "no" else first.evidence
+        return replace(first, engine=BOTH, evidence=evidence, tuned=first.tuned and second.tuned)
+    known = second if first.answer == "unknown" else first
+    if known.answer == "yes":
+        return known
+    evidence = f"{known.evidence}; the other library did not finish within the limit"
+    return replace(known, answer="unknown", evidence=evidence)
 
 
 def checked_witness(instance: Problem, found: Any) -> Any:
@@ -130,7 +150,8 @@ def checked_witness(instance: Problem, found: Any) -> Any:
     return witness
 
 
-def _names(engines: str) -> str:
+def names_of(engines: str) -> str:
+    engines = "+".join(LIBRARY_NAMES) if engines == BOTH else engines
     return " and ".join(
         LIBRARY_NAMES.get(name, "our own exact method") for name in engines.split("+")
     )

@@ -7,12 +7,15 @@ from typing import Any
 from instances.errors import InputError, UnknownValueError
 from instances.logic.circuit import Circuit
 from instances.logic.formula import Formula
-from instances.logic.unknown import Unknown
-from instances.logic.values import Bit
+from instances.modelling import has_a_listed_witness, verdict_on
+from instances.origins import is_built_in
 from instances.problem import Problem
-from solvers.budget import OutOfBudget
+from solvers.budget import Budget, OutOfBudget
 from solvers.query import Query
 from solvers.run import No, Run
+from solvers.solution import SolverFault
+
+_CANDIDATES_ALWAYS_TRIED = 64
 
 
 class Model:
@@ -22,8 +25,8 @@ class Model:
         self.circuit = Circuit(run.budget.spend)
         self.witness = instance.witness_shape.unknown(self.circuit)
         try:
-            verdict = instance.verify(self.witness)
-        except (OutOfBudget, UnknownValueError):
+            verdict = verdict_on(instance, self.witness, self.circuit)
+        except (OutOfBudget, UnknownValueError, InputError, MemoryError):
             raise
         except Exception as error:
             # If it also fails on a known witness, that is the error to report.
@@ -31,13 +34,6 @@ class Model:
                 instance.is_witness(valuation(self.witness))
             cause = UnknownValueError(f"it fails on an unknown witness with {error!r}")
             raise cause.with_traceback(error.__traceback__) from None
-        if self.circuit.misuse:
-            raise self.circuit.misuse
-        if not isinstance(verdict, Bit) and (isinstance(verdict, Unknown) or verdict not in (0, 1)):
-            found = "None" if verdict is None else f"a {type(verdict).__name__}"
-            raise InputError(
-                f"{type(instance).__name__}.verify returned {found}, not a truth value"
-            )
         self.query = Query(self.circuit, [verdict, *self.circuit.obligations], run)
 
     @property
@@ -48,7 +44,16 @@ class Model:
 def decide(instance: Problem, run: Run) -> Any:
     model = Model(instance, run)
     valuation = model.query.solve()
-    return No() if valuation is None else valuation(model.witness)
+    if valuation is None:
+        try_candidates(instance, _CANDIDATES_ALWAYS_TRIED, run.budget)
+        return No()
+    return valuation(model.witness)
+
+
+def try_candidates(instance: Problem, most: int, budget: Budget) -> None:
+    """Before a no from a user's verifier is believed, run that verifier on a few candidates."""
+    if not is_built_in(type(instance)) and has_a_listed_witness(instance, most, budget.spend):
+        raise SolverFault("the model has no solution, but the verifier accepts a witness", instance)
 
 
 def all_witnesses(instance: Problem, run: Run, rng: Random) -> Iterator[Any]:

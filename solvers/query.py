@@ -36,9 +36,10 @@ class Query:
 
     def scatter(self, rng: Random) -> None:
         """Steer the next solution towards random values, which only PySAT can do."""
-        assert isinstance(self.engine, SatEngine)
         bias = rng.choice((0.1, 0.5, 0.5, 0.9))
-        self.engine.prefer([x if rng.random() < bias else -x for x in self._unknowns.values()])
+        phases = [x if rng.random() < bias else -x for x in self._unknowns.values()]
+        if isinstance(self.engine, SatEngine):
+            self.engine.prefer(phases)
 
     def exclude(self, valuation: Valuation) -> None:
         """Rule out a solution that followed a call to `scatter`."""

@@ -1,6 +1,5 @@
 """What a solving method works with: an engine, a budget, and what it has already worked out."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -37,7 +36,6 @@ class Run:
         self.engine = engine
         self.budget = budget or Budget()
         self.threads = threads
-        self.calls: Counter[str] = Counter()
         self.credit = Credit()
         self.refuted_bound: int | None = None
         """A method may note here a bound that it has shown to give no, for use at a time-out."""
@@ -60,7 +58,6 @@ class Run:
         return state
 
     def record(self, library: str, refuted: bool = False) -> None:
-        self.calls[library] += 1
         self.credit.used.add(library)
         if refuted:
             self.credit.refuting.add(library)

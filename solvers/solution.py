@@ -32,6 +32,14 @@ class Solution(Displayable):
     optimum: int | None = None
     bounds: tuple[int | None, int | None] | None = None
     """When the optimum was sought: the least and the greatest value that it can still have."""
+    tuned: bool = False
+    """A tuned method found the answer, and not the solver that comes from the definition."""
+    corroborated: bool = False
+    """A tuned method's no was reached again, from the definition or by checked steps."""
+
+    @property
+    def is_independent_no(self) -> bool:
+        return self.answer == "no" and (self.corroborated or not self.tuned)
 
     @property
     def witness_text(self) -> str | None:
@@ -50,6 +58,7 @@ class Solution(Displayable):
             "witness_text": self.witness_text,
             "evidence": self.evidence,
             "engine": self.engine,
+            "tuned": self.tuned,
             "seconds": round(self.seconds, 4),
         }
         if self.bounds is not None:
@@ -59,5 +68,5 @@ class Solution(Displayable):
 
 def unreached(reason: str) -> dict[str, Any]:
     """The JSON form of an answer for which there is not even an instance."""
-    nothing = dict.fromkeys(("witness", "engine", "optimum"))
+    nothing = dict.fromkeys(("witness", "engine", "tuned", "optimum"))
     return {"answer": "unknown", "evidence": reason, "seconds": 0} | nothing

@@ -88,6 +88,10 @@ class SimpleGraph(Kind):
         edges = edges_of(value)
         return frozenset(value), frozenset(edges if self.directed else map(frozenset, edges))
 
+    def same(self, value: AnyGraph, other: AnyGraph) -> bool:
+        in_step = list(value) == list(other) and edges_of(value) == edges_of(other)
+        return in_step and super().same(value, other)
+
     def to_json(self, value: AnyGraph) -> Any:
         data = {"vertices": plain.encode(list(value)), "edges": plain.encode(list(value.edges))}
         for name, view in (("vertex_attributes", value.nodes), ("edge_attributes", value.edges)):
@@ -110,7 +114,8 @@ class Member(Kind):
     """One vertex or element of the instance."""
 
     def clean(self, value: Any, context: Context) -> Any:
-        require(has(context.universe, value), f"{value!r} is not in the instance")
+        name = "a choice" if type(value) is Choice else repr(value)
+        require(has(context.universe, value), f"{name} is not in the instance")
         return value
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:

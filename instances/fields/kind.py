@@ -132,6 +132,10 @@ class Kind:
             return json.dumps(plain.encode(value))
         return json.dumps(plain.encode(value)) if hasattr(value, "__dict__") else value
 
+    def same(self, value: Any, other: Any) -> bool:
+        """Whether no verifier could tell the two apart. A false no only costs time."""
+        return bool(self.identity(value) == self.identity(other))
+
     def to_json(self, value: Any) -> Any:
         return plain.encode(value)
 

@@ -12,7 +12,7 @@ from instances.hypotheses.base import Hypothesis
 from instances.hypotheses.normal_forms import Clause, Cnf, Dnf, Term
 from instances.logic import Truth, require
 from instances.logic.circuit import Circuit
-from instances.logic.unknown import Valuation
+from instances.logic.unknown import Unknown, Valuation
 from instances.logic.values import Bit
 from instances.logic.words import Word
 from instances.sample import Sample
@@ -34,18 +34,20 @@ class _EitherConstant(Hypothesis):
         return self.first if valuation(self.is_first) else self.second
 
 
-class UnknownForm(Hypothesis):
+class UnknownForm(Unknown, Hypothesis):
     """Any formula of at most k parts. It is padded to k, so its parts must not be read."""
 
     def __init__(self, circuit: Circuit, padded: Any) -> None:
-        self._circuit, self.padded = circuit, padded
+        self.circuit, self.padded = circuit, padded
 
     def value(self, point: Any) -> Truth:
         return self.padded.value(point)  # type: ignore[no-any-return]
 
+    __call__ = Hypothesis.__call__
+
     @property
     def parts(self) -> Any:
-        Bit.fresh(self._circuit).refuse(
+        self.refuse(
             "read as clauses or terms",
             "call the hypothesis on points, or take Together(Monomials(sample), ...) as the shape",
         )

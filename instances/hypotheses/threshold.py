@@ -89,7 +89,7 @@ def _planes(weights: list[int]) -> list[tuple[int, int]]:
     return [*digits, (-1 << width, mask([x < 0 for x in weights]))]
 
 
-class UnknownThreshold(Hypothesis):
+class UnknownThreshold(Unknown, Hypothesis):
     """Any threshold function, over all real weights.
 
     Its value on each point is a free bit. A solver must then find weights that give those values,
@@ -109,9 +109,11 @@ class UnknownThreshold(Hypothesis):
             self.values[point] = Bit.fresh(self.circuit)
         return self.values[point]
 
+    __call__ = Hypothesis.__call__
+
     @property
     def weights(self) -> Any:
-        Bit.fresh(self.circuit).refuse("read as weights", "call the hypothesis on points instead")
+        self.refuse("read as weights", "call the hypothesis on points instead")
 
     threshold = weights
 

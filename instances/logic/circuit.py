@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from math import gcd
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from instances.errors import UnknownValueError
 
@@ -37,8 +37,25 @@ class Circuit:
         """Unknown threshold functions, whose values a solver must show real weights for."""
         self.misuse: UnknownValueError | None = None
         """Kept so that catching the error cannot hide it."""
+        self.watched = False
+        """A user's code is running on these unknowns."""
+        self.guards = 0
+        """How many helpers are calling a function on an item that may be absent."""
+        self.has_none = False
+        """Some unknown may stand for None."""
+        self.number_types: set[type] = set()
+        """Types that have met an unknown, and that round, wrap or otherwise differ from ours."""
+        self.ranges: dict[tuple[tuple[int, Any], ...], range] = {}
+        """For the terms of an unknown integer, the totals that the facts allow."""
+        self.exactly_one: set[frozenset[int]] = set()
+        """Groups of literals of which exactly one holds in any witness."""
         self._nodes: dict[Gate, int] = {}
         self._tick = tick
+
+    def refuse(self, message: str) -> NoReturn:
+        error = UnknownValueError(message)
+        self.misuse = self.misuse or error
+        raise error
 
     def unknown(self) -> int:
         return self._append(None)

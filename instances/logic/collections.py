@@ -7,7 +7,20 @@ from typing import Any
 from instances.logic.choices import Choice, apply
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Bit, Truth, add_up, all_of, any_of, implies, not_
+from instances.logic.values import (
+    Arithmetic,
+    Bit,
+    Truth,
+    add_up,
+    all_of,
+    any_of,
+    as_truth,
+    exact,
+    implies,
+    not_,
+    product,
+)
+from instances.plain import rank
 
 Items = Any
 """Any iterable, or a `Possible`."""
@@ -18,10 +31,12 @@ _sum: Callable[[Iterable[Any]], int] = add_up
 class Possible(Unknown):
     """Candidate items, each with the condition under which it is present."""
 
-    __slots__ = ("_presence", "entries", "undirected")
+    __slots__ = ("_presence", "entries", "is_set", "undirected")
 
-    def __init__(self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]]) -> None:
-        self.circuit = circuit
+    def __init__(
+        self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]], is_set: bool = False
+    ) -> None:
+        self.circuit, self.is_set = circuit, is_set
         self.entries = [entry for entry in entries if entry[1] is not False]
         self._presence: dict[Any, Truth] | None = None
         self.undirected = False
@@ -44,16 +59,16 @@ class Possible(Unknown):
         return tuple(valuation(item) for item, present in self.entries if valuation(present))
 
     def __sub__(self, other: Items) -> Any:
-        return select(self, lambda item: not_(has(other, item)))
+        return _as_set(_selected(self, lambda item: not_(has(other, item))))
 
     def __rsub__(self, other: Items) -> Any:
-        return select(other, lambda item: not_(has(self, item)))
+        return _as_set(select(other, lambda item: not_(has(self, item))))
 
     def __and__(self, other: Items) -> Any:
-        return select(self, lambda item: has(other, item))
+        return _as_set(_selected(self, lambda item: has(other, item)))
 
     def __or__(self, other: Items) -> Any:
-        return joined(self, other - self)
+        return _as_set(Possible(self.circuit, self.entries + entries(other - self)))
 
     __rand__ = __and__
     __ror__ = __or__
@@ -117,25 +132,25 @@ def total(items: Items, amount: Callable[..., Any] | None = None) -> int:
     """The sum of the items, or of an amount for each. Integers of any size stay exact."""
     if type(items) is Possible:
         results = _guarded(items, amount or (lambda item: item))
-        return _sum(present * result for present, result in results)
+        return _sum(product(present, _amount(result)) for present, result in results)
     return _sum(_results(items, amount) if amount else items)
 
 
 def select(items: Items, test: Callable[..., Truth]) -> Any:
     """The items that pass, in order."""
     if type(items) is Possible:
-        kept = (all_of((present, result)) for present, result in _guarded(items, test))
-        return Possible(items.circuit, zip(_candidates(items), kept, strict=True))
-    items = list(items)
+        return _selected(_in_order(items), test)
+    items = list(_in_order(items))
     results = list(_results(items, test))
     for result in results:
         if type(result) is Bit:
-            return Possible(result.circuit, zip(items, results, strict=True))
+            return Possible(result.circuit, zip(items, map(as_truth, results), strict=True))
     return tuple(compress(items, results))
 
 
 def image(items: Items, function: Callable[..., Any]) -> Any:
     """The function's value on each item, in order."""
+    items = _in_order(items)
     if type(items) is Possible:
         results = _guarded(items, function)
         return Possible(items.circuit, ((result, present) for present, result in results))
@@ -144,6 +159,7 @@ def image(items: Items, function: Callable[..., Any]) -> Any:
 
 def joined(*collections: Items) -> Any:
     """The items of several collections, one after another."""
+    collections = tuple(map(_in_order, collections))
     for items in collections:
         if type(items) is Possible:
             return Possible(items.circuit, chain.from_iterable(map(entries, collections)))
@@ -151,11 +167,34 @@ def joined(*collections: Items) -> Any:
 
 
 def pairs(items: Items) -> Any:
-    """Every two of the items."""
+    """Every two of the items, the earlier one first."""
+    items = _in_order(items)
     if type(items) is Possible:
         both = (((a, b), x & y) for (a, x), (b, y) in combinations(items.entries, 2))
         return Possible(items.circuit, both)
     return combinations(items, 2)
+
+
+def _in_order(items: Items) -> Items:
+    """A set is taken in sorted order, since its own depends on which members it has."""
+    if type(items) is Possible and items.is_set:
+        return Possible(items.circuit, sorted(items.entries, key=lambda entry: rank(entry[0])))
+    return sorted(items, key=rank) if type(items) in (set, frozenset) else items
+
+
+def _as_set(items: Items) -> Any:
+    if type(items) is Possible:
+        return Possible(items.circuit, items.entries, is_set=True)
+    return set(items)
+
+
+def _selected(items: Possible, test: Callable[..., Truth]) -> Possible:
+    kept = (all_of((present, result)) for present, result in _guarded(items, test))
+    return Possible(items.circuit, zip(_candidates(items), kept, strict=True))
+
+
+def _amount(number: Any) -> Any:
+    return number if type(number) is int or isinstance(number, Arithmetic) else exact(number)
 
 
 def _candidates(items: Possible) -> Collection[Any]:
@@ -163,8 +202,14 @@ def _candidates(items: Possible) -> Collection[Any]:
 
 
 def _guarded(items: Possible, function: Callable[..., Any]) -> Iterator[tuple[Truth, Any]]:
-    presence = (present for _, present in items.entries)
-    return zip(presence, _results(_candidates(items), function), strict=True)
+    results = _results(_candidates(items), function)
+    for _, present in items.entries:
+        items.circuit.guards += 1
+        try:
+            result = next(results)
+        finally:
+            items.circuit.guards -= 1
+        yield present, result
 
 
 def _results(items: Iterable[Any], function: Any) -> Iterator[Any]:

@@ -69,7 +69,7 @@ def reachable(edges: Items, source: Hashable, *, directed: bool = False) -> Any:
     reached: Arcs = {source: True}
     for vertex, into in reversed(eliminated):
         reached[vertex] = any_of(reached[u] & arc for u, arc in into.items())
-    return Possible(edges.circuit, reached.items())
+    return Possible(edges.circuit, reached.items(), is_set=True)
 
 
 def connected(vertices: Items, edges: Items) -> Truth:

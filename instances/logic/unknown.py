@@ -1,10 +1,14 @@
-"""What all unknown values share: they refuse to steer Python, and a valuation makes them known."""
+"""What all unknown values share: each operation on one is exact or refused."""
 
+import sys
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
-from instances.errors import UnknownValueError
 from instances.logic.circuit import Circuit, Inequality
+from instances.origins import OURS
+
+_ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "divmod", "pow")
+_BITWISE = ("and", "or", "xor", "lshift", "rshift")
 
 
 def _refusing(use: str, remedy: str) -> Any:
@@ -15,14 +19,14 @@ def _refusing(use: str, remedy: str) -> Any:
 
 
 class Unknown:
-    """A value that depends on unknown bits."""
+    """A value that depends on unknown bits. A subclass overrides what it can do exactly."""
 
     __slots__ = ("circuit",)
     circuit: Circuit
+    __array_ufunc__ = None  # numpy then leaves its operators to us.
 
     def refuse(self, use: str, remedy: str) -> NoReturn:
-        self.circuit.misuse = UnknownValueError(f"an unknown value cannot be {use}; {remedy}")
-        raise self.circuit.misuse
+        self.circuit.refuse(f"an unknown value cannot be {use}; {remedy}")
 
     def substitute(self, valuation: "Valuation") -> Any:
         raise NotImplementedError
@@ -31,14 +35,53 @@ class Unknown:
         "used in if, and, or, not, all, any or a chained comparison",
         "use &, |, not_, implies, all_of, any_of or if_else",
     )
-    __iter__ = _refusing("looped over", "use every, some, count, total, select or image")
+    __iter__ = __reversed__ = _refusing(
+        "looped over", "use every, some, count, total, select or image"
+    )
     __contains__ = _refusing("searched with 'in'", "use has(collection, item)")
     __len__ = _refusing("measured with len", "use size(collection)")
     __index__ = _refusing("used as a Python integer", "use lookup(table, key) or compare it")
     __hash__ = _refusing("a key or a member of a set", "use lookup, has or adjacent")
     __invert__ = _refusing("negated with ~, which turns True into -2", "use not_")
-    __eq__ = _refusing("compared as a whole", "compare its parts")
-    __ne__ = __eq__
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refusing(
+        "compared as a whole", "compare its parts"
+    )
+    __str__ = __repr__ = __format__ = __bytes__ = _refusing(
+        "turned into text", "use apply(str, label) or compare it"
+    )
+    __getitem__ = __setitem__ = __delitem__ = __call__ = _refusing(
+        "indexed or called", "use lookup or apply"
+    )
+    __neg__ = __pos__ = __abs__ = __round__ = __trunc__ = _refusing(
+        "used as a Python number", "use apply(function, label) or compare it"
+    )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") and not name.startswith("__array"):
+            raise AttributeError(name)
+        self.refuse(f"asked for .{name}", "use operators and the logic helpers")
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type[Self]:
+        """``isinstance`` reads this before it says no."""
+        asker = sys._getframe(1)
+        if asker.f_code.co_name == "__instancecheck__":
+            asker = sys._getframe(2)
+        file = asker.f_code.co_filename
+        if self.circuit.watched and not file.startswith(OURS) and not file.endswith("fractions.py"):
+            self.refuse("asked for its type", "use apply(function, label)")
+        return type(self)
+
+    def __copy__(self, _: object = None) -> Self:
+        return self
+
+    __deepcopy__ = __copy__
+
+
+for _name in (*_ARITHMETIC, *_BITWISE):
+    for _side in ("", "r"):
+        _method = _refusing(f"an operand of {_name}", "use apply(function, label) or compare it")
+        setattr(Unknown, f"__{_side}{_name}__", _method)
 
 
 class Valuation:
@@ -68,7 +111,7 @@ class Valuation:
         return values[node] == (literal > 0)
 
     def __call__(self, value: Any) -> Any:
-        if hasattr(value, "substitute"):
+        if hasattr(type(value), "substitute"):
             return value.substitute(self)
         if type(value) is dict:
             return {key: self(item) for key, item in value.items()}

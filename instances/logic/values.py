@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import ceil, lcm
+from math import ceil, inf, lcm
 from numbers import Real
 from operator import index
 from typing import Any
 
 from instances.errors import InvalidInstance
 from instances.logic.circuit import Circuit
+from instances.logic.machine_numbers import EXACT_TYPES, holds_exactly, is_numpy_bool
 from instances.logic.unknown import Unknown, Valuation
 
 
@@ -21,61 +22,132 @@ class Arithmetic(Unknown):
         raise NotImplementedError
 
     def __add__(self, other: Any) -> Any:
-        return add_up((self, other))
+        other = self._operand(other)
+        if self.circuit.number_types and type(self) is Bit and type(other) in (Bit, bool):
+            self._refuse_numpy_truths()
+        return self._as_python_would(add_up((self, other)), other)
 
     def __sub__(self, other: Any) -> Any:
-        return add_up((self, -other))
+        other = self._operand(other)
+        return self._as_python_would(add_up((self, product(other, -1))), other)
 
     def __rsub__(self, other: Any) -> Any:
-        return add_up((-self, other))
+        other = self._operand(other)
+        return self._as_python_would(add_up((product(self, -1), other)), other)
 
     def __neg__(self) -> Any:
         return self * -1
 
+    def __pos__(self) -> Any:
+        return self * 1
+
     def __abs__(self) -> Any:
-        return self - 2 * (self < 0) * self
+        return self._as_python_would(add_up((self, product(product(self < 0, self), -2))), 0)
 
     def __mul__(self, other: Any) -> Any:
-        own, circuit = self.linear(), self.circuit
-        if isinstance(other, Arithmetic):
-            theirs = other.linear()
-            products = (
-                a * b * (Bit(circuit, x) & Bit(circuit, y))
-                for x, a in own.coefficients.items()
-                for y, b in theirs.coefficients.items()
-            )
-            rest = (own.constant * theirs, theirs.constant * (own - own.constant))
-            return add_up((*products, *rest))
-        if isinstance(other, float) and not other.is_integer() and type(self) is not Bit:
-            self.refuse("multiplied by a float, which rounds", "use a Fraction")
-        factor = exact(other)
-        if not factor:
-            return 0
-        scaled = {node: c * factor for node, c in own.coefficients.items()}
-        return Sum(circuit, scaled, own.constant * factor)
+        other = self._operand(other)
+        return self._as_python_would(product(self, other), other)
 
     __radd__ = __add__
     __rmul__ = __mul__
 
     def __ge__(self, other: Any) -> "Truth":
-        return _non_negative(self - other)
+        return self._exceeds(other, 1)
 
     def __le__(self, other: Any) -> "Truth":
-        return _non_negative(other - self)
+        return self._exceeds(other, -1)
 
     def __gt__(self, other: Any) -> "Truth":
-        return not_(self <= other)
+        return not _is_nan(other) and not_(self._exceeds(other, -1))
 
     def __lt__(self, other: Any) -> "Truth":
-        return not_(self >= other)
+        return not _is_nan(other) and not_(self._exceeds(other, 1))
 
     def __eq__(self, other: Any) -> "Truth":  # type: ignore[override]
-        return all_of((self >= other, self <= other))
+        return all_of((self._exceeds(other, 1), self._exceeds(other, -1)))
 
     def __ne__(self, other: Any) -> "Truth":  # type: ignore[override]
         return not_(self == other)
 
     __hash__ = Unknown.__hash__
+
+    def _exceeds(self, other: Any, sign: int) -> "Truth":
+        """Whether this is at least the other; with sign -1, at most."""
+        if type(other) is not int:
+            if isinstance(other, Real) and (_is_nan(other) or other in (inf, -inf)):
+                return bool(other == -sign * inf)
+            # Python compares its own floats with integers exactly; numpy converts first.
+            other = exact(other) if type(other) is float else self._operand(other)
+        if sign > 0:
+            difference = add_up((self, product(other, -1)))
+        else:
+            difference = add_up((product(self, -1), other))
+        if self.circuit.number_types:
+            self._insist_held([self, other], lambda kind: kind is not float and _rounds(kind))
+        return _non_negative(difference)
+
+    def _operand(self, other: Any) -> Any:
+        if type(other) is int or isinstance(other, Arithmetic):
+            return other
+        return number_beside(self, other)
+
+    def _as_python_would(self, result: Any, other: Any) -> Any:
+        if not self.circuit.number_types <= EXACT_TYPES:
+            self._insist_held([self, other, result], lambda kind: True)
+            if not isinstance(result, Unknown):
+                # As an unknown, it stays under these checks.
+                return Sum(self.circuit, {}, result)
+        return result
+
+    def _insist_held(self, amounts: list[Any], matters: Callable[[type], bool]) -> None:
+        sums = [x.linear() if isinstance(x, Unknown) else Sum(self.circuit, {}, x) for x in amounts]
+        for kind in filter(matters, self.circuit.number_types):
+            if not all(holds_exactly(kind, x.constant, x.coefficients.values()) for x in sums):
+                self.refuse(
+                    f"combined with a {kind.__name__} here, where it may round or overflow",
+                    "use int or Fraction, or add up with total",
+                )
+
+    def _refuse_numpy_truths(self) -> None:
+        if any(kind.__module__ == "numpy" for kind in self.circuit.number_types):
+            self.refuse("added to a truth value of numpy, for which + means or", "use count")
+
+
+def number_beside(unknown: Unknown, number: Any) -> int | Fraction:
+    """The exact value of a number that meets an unknown, whose type is noted."""
+    kind = type(number)
+    if kind not in EXACT_TYPES:
+        unknown.circuit.number_types.add(kind)
+    try:
+        return bool(number) if kind is bool or is_numpy_bool(kind) else exact(number)
+    except (ArithmeticError, TypeError, ValueError):
+        unknown.refuse(f"used in arithmetic with a {kind.__name__}", "use finite numbers")
+
+
+def product(left: Any, right: Any) -> Any:
+    """Exact, for known and unknown numbers alike."""
+    if not isinstance(left, Arithmetic):
+        return product(right, left) if isinstance(right, Arithmetic) else left * right
+    own, circuit = left.linear(), left.circuit
+    if not isinstance(right, Arithmetic):
+        scaled = {node: c * right for node, c in own.coefficients.items()}
+        return Sum(circuit, scaled, own.constant * right) if right else 0
+    theirs = right.linear()
+    products = (
+        product(Bit(circuit, x) & Bit(circuit, y), a * b)
+        for x, a in own.coefficients.items()
+        for y, b in theirs.coefficients.items()
+    )
+    varying = Sum(circuit, own.coefficients, 0)
+    return add_up((*products, product(theirs, own.constant), product(varying, theirs.constant)))
+
+
+def _is_nan(number: Any) -> bool:
+    return type(number) is not int and isinstance(number, Real) and bool(number != number)
+
+
+def _rounds(kind: type) -> bool:
+    return not hasattr(kind, "__index__")
 
 
 class Bit(Arithmetic):
@@ -100,10 +172,10 @@ class Bit(Arithmetic):
         return valuation.holds(self.literal)
 
     def __and__(self, other: "Truth") -> "Truth":
-        return all_of((self, other))
+        return all_of((self, other if type(other) is Bit else self._truth(other)))
 
     def __or__(self, other: "Truth") -> "Truth":
-        return any_of((self, other))
+        return any_of((self, other if type(other) is Bit else self._truth(other)))
 
     def __xor__(self, other: "Truth") -> "Truth":
         return (self | other) & not_(self & other)
@@ -121,6 +193,13 @@ class Bit(Arithmetic):
         return self ^ other if isinstance(other, Bit | bool) else super().__ne__(other)
 
     __hash__ = Unknown.__hash__
+
+    def _truth(self, other: Any) -> bool:
+        if type(other) is not bool:
+            if isinstance(other, Unknown) or number_beside(self, other) not in (0, 1):
+                self.refuse("combined by &, | or ^ with a number", "compare the number first")
+            self.circuit.number_types.add(type(other))
+        return bool(other)
 
 
 class Sum(Arithmetic):
@@ -148,6 +227,10 @@ class Sum(Arithmetic):
 Truth = bool | Bit
 
 
+def as_truth(value: Any) -> Truth:
+    return value if type(value) is Bit else bool(value)
+
+
 def not_(truth: Truth) -> Truth:
     """Negation, for known and unknown values alike."""
     if type(truth) is Bit:
@@ -157,7 +240,7 @@ def not_(truth: Truth) -> Truth:
 
 def implies(premise: Truth, conclusion: Truth) -> Truth:
     """True unless the premise holds and the conclusion does not."""
-    return not_(premise) | conclusion
+    return any_of((not_(premise), conclusion))
 
 
 def all_of(truths: Iterable[Truth]) -> Truth:
@@ -206,6 +289,8 @@ def require(
 ) -> None:
     """Raise unless the condition holds. An unknown condition becomes something to prove."""
     if type(condition) is Bit:
+        if condition.circuit.guards and condition.circuit.watched:
+            condition.refuse("required of an item that may be absent", "return the condition")
         condition.circuit.obligations.append(condition)
     elif not condition:
         raise error(message)
@@ -219,7 +304,7 @@ def _gate(bits: list[Bit], sign: int) -> Truth:
 
 
 def _non_negative(amount: Any) -> Truth:
-    if not isinstance(amount, Sum):
+    if type(amount) is not Sum:
         return bool(amount >= 0)
     scale = lcm(*(c.denominator for c in amount.coefficients.values()))
     whole = {node: int(c * scale) for node, c in amount.coefficients.items()}
@@ -231,5 +316,7 @@ def exact(number: Any) -> int | Fraction:
     if hasattr(number, "__index__"):
         return index(number)
     if isinstance(number, Real):
-        return Fraction(number)  # type: ignore[call-overload,no-any-return]
+        return Fraction(*number.as_integer_ratio())  # type: ignore[attr-defined]
+    if is_numpy_bool(type(number)):
+        return int(number)
     raise TypeError(f"expected a number, got {number!r}")

@@ -6,7 +6,7 @@ from typing import Any
 
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Bit, Truth, any_of, not_
+from instances.logic.values import Bit, Truth, any_of, as_truth, not_
 
 _LEAF_WIDTH = 8
 
@@ -83,6 +83,8 @@ class Word(Unknown):
     __hash__ = Unknown.__hash__
 
     def _combine(self, operation: Callable[[Any, Any], Any], other: Any) -> "Word":
+        if type(other) not in (Word, int, bool):
+            self.refuse(f"combined, as a mask, with a {type(other).__name__}", "use an int")
         width = max(len(self._bits), other.width if type(other) is Word else other.bit_length())
         bits = tuple(operation(self.bit(place), bit(other, place)) for place in range(width + 1))
         return Word(self.circuit, bits[:-1], bits[-1])
@@ -109,7 +111,7 @@ def mask(truths: Iterable[Truth]) -> Any:
     for place, truth in enumerate(bits):
         if truth is not False:
             if type(truth) is Bit:
-                return Word(truth.circuit, bits)
+                return Word(truth.circuit, tuple(map(as_truth, bits)))
             if truth:
                 value |= 1 << place
     return value

@@ -8,6 +8,7 @@ from instances import plain
 from instances.errors import NotAWitness
 from instances.logic.circuit import Circuit
 from instances.logic.collections import Possible
+from instances.logic.unknown import Unknown
 
 
 class Shape:
@@ -51,7 +52,11 @@ class Shape:
 
 def expect(witness: Any, kind: Any, description: str) -> None:
     if not isinstance(witness, kind):
-        raise TypeError(f"expected {description}, got {witness!r:.80}")
+        raise TypeError(f"expected {description}, got {_shown(witness)}")
+
+
+def _shown(witness: Any) -> str:
+    return "an unknown of another kind" if isinstance(witness, Unknown) else f"{witness!r:.80}"
 
 
 def expect_collection(witness: Any, description: str) -> None:
@@ -67,6 +72,8 @@ class OverItems(Shape):
     def __init__(self, items: Iterable[Hashable]) -> None:
         if isinstance(items, Possible):
             items.refuse("the items of this witness shape", "only Subset takes unknown items")
+        if isinstance(items, int):
+            raise TypeError(f"a shape takes the items themselves, as in range(1, {items} + 1)")
         self.items: dict[Any, None] = dict.fromkeys(items)
 
     def _refuse_strangers(self, found: Iterable[Hashable]) -> None:

@@ -13,6 +13,7 @@ from instances.logic.choices import Choice
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Unknown
 from instances.logic.values import Bit, Truth, add_up, not_
+from instances.logic.values import product as times
 from instances.shapes.base import OverItems, expect
 
 
@@ -52,9 +53,12 @@ class Integers(OverItems):
         for item in self.items:
             allowed = self._range(item)
             width = max(allowed.stop - 1 - allowed.start, 0).bit_length()
-            digits = (Bit.fresh(circuit) * (1 << place) for place in range(width))
+            digits = (times(Bit.fresh(circuit), 1 << place) for place in range(width))
             values[item] = add_up((allowed.start, *digits))
             circuit.facts.append(values[item] < allowed.stop)
+            if width:
+                terms = tuple(values[item].coefficients.items())
+                circuit.ranges[terms] = range(allowed.stop - allowed.start)
         return values
 
     def members(self, limit: int) -> Iterator[dict[Any, Any]] | None:
@@ -94,7 +98,7 @@ class Labelling(Integers):
     def unknown(self, circuit: Circuit) -> dict[Any, Any]:
         if self._labels.stop == 2:
             sides = {item: Bit.fresh(circuit) for item in self.items}
-            return {item: Choice(circuit, {0: not_(x), 1: x}) for item, x in sides.items()}
+            return {item: Choice(circuit, [(0, not_(x)), (1, x)]) for item, x in sides.items()}
         return {item: Choice.fresh(circuit, self._labels) for item in self.items}
 
 

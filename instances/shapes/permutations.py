@@ -13,7 +13,7 @@ from instances.logic import all_of, apply, count, require
 from instances.logic.choices import Choice
 from instances.logic.circuit import Circuit
 from instances.logic.unknown import Unknown
-from instances.logic.values import Truth
+from instances.logic.values import Bit, Truth
 from instances.shapes.base import OverItems, expect_collection
 
 
@@ -41,7 +41,12 @@ class Permutation(OverItems):
 
     def _distinct(self, order: Collection[Any]) -> Truth:
         least = int(self.length == len(self.items))
-        counts = [count(entry == item for entry in order) for item in self.items]
+        counts = []
+        for item in self.items:
+            places = [entry == item for entry in order]
+            counts.append(count(places))
+            if least and (bits := [x for x in places if type(x) is Bit]):
+                bits[0].circuit.exactly_one.add(frozenset(bit.literal for bit in bits))
         return all_of((times <= 1) & (times >= least) for times in counts)
 
     def unknown(self, circuit: Circuit) -> list[Choice]:

@@ -27,7 +27,7 @@ class Subset(OverItems):
                 there = item in self.items and (self._available or {}).get(item, True)
                 require(not_(present) | there, f"{item!r} is not in the instance", NotAWitness)
             if type(witness) is Possible:
-                return Possible(witness.circuit, witness.presence.items())
+                return Possible(witness.circuit, witness.presence.items(), is_set=True)
         if type(witness) is not set and type(witness) is not tuple:
             expect_collection(witness, "a set")
         chosen = set(witness)
@@ -37,9 +37,8 @@ class Subset(OverItems):
 
     def unknown(self, circuit: Circuit) -> Possible:
         available = self._available or dict.fromkeys(self.items, True)
-        return Possible(
-            circuit, ((x, Bit.fresh(circuit) & there) for x, there in available.items())
-        )
+        members = ((x, Bit.fresh(circuit) & there) for x, there in available.items())
+        return Possible(circuit, members, is_set=True)
 
     def members(self, limit: int) -> Iterator[set[Any]] | None:
         if not fits(2, len(self.items), limit):

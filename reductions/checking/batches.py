@@ -7,7 +7,7 @@ from time import time
 from typing import Any
 
 from instances.problem import Problem, length_of
-from reductions.checking.cases import Cases
+from reductions.checking.cases import Cases, from_the_boundary
 from reductions.checking.counterexample import Counterexample, Packed
 from reductions.checking.round_trip import Checker, Found, Trip
 from reductions.checking.tally import Tally
@@ -16,14 +16,13 @@ from reductions.checking.watchdog import Watchdog
 from reductions.checking.workers import Announce, Crash
 from reductions.reduction import Reduction
 from solvers.budget import Budget, OutOfBudget
-from solvers.decide import BOTH_REFUTE_EVIDENCE, Solver
-from solvers.run import LIBRARY_NAMES, ORTOOLS, PYSAT
+from solvers.decide import BOTH, Solver, insist_on_agreement
+from solvers.opinions import corroborate
+from solvers.run import AUTO
 from solvers.solution import Solution, SolverFault
 
 _THOROUGH_EVERY = 16
 _SLOW_SECONDS = 0.02
-_SECOND_OPINION_WORK = 30_000
-_PLAIN_OPINION_UP_TO_LENGTH = 60
 _CONFIRMATION_WORK = 5_000_000
 
 
@@ -36,7 +35,8 @@ class Batch:
     """The most work for deciding one side of one instance."""
     work: float = inf
     """The batch stops early once it has done so much."""
-    second_opinions: bool = False
+    plain_work: float = 0
+    shrinking: bool = False
     confirm: bool = False
     """Have both libraries decide the no of a counterexample."""
     call_limit: float | None = None
@@ -56,9 +56,15 @@ class BatchJob:
     """Each batch starts afresh, so that its result does not depend on which worker runs it."""
 
     def __init__(
-        self, reduction: Reduction, engine: str, call_limit: float, seconds: float | None
+        self,
+        reduction: Reduction,
+        engine: str,
+        call_limit: float,
+        seconds: float | None,
+        tuned: bool = True,
     ) -> None:
         self._reduction, self._engine, self._call_limit = reduction, engine, call_limit
+        self._tuned = tuned
         self._ends_at = None if seconds is None else time() + seconds
         self._watchdog = Watchdog(Budget())
         self.patience = call_limit + 1
@@ -69,9 +75,10 @@ class BatchJob:
     def run(self, batch: Batch, announce: Announce | None) -> BatchResult:
         budget = Budget(None if self._ends_at is None else self._ends_at - time())
         self._watchdog = Watchdog(budget, batch.call_limit or self._call_limit)
-        solver = Solver(self._engine, budget)
+        solver = Solver(self._engine, budget, tuned=self._tuned)
         checker = Checker(self._reduction, solver, self._watchdog, batch.witnesses, batch.work_each)
         checker.rng = Random(batch.seed + " witnesses")
+        checker.plain_work, checker.tries_maps = batch.plain_work, not batch.shrinking
         if announce:
             checker.announce = lambda instance, where: announce((Packed.of(instance), where))
         result = BatchResult(Tally())
@@ -86,8 +93,6 @@ class BatchJob:
             result.timed_out = True
         except SolverFault as fault:
             result.fault = fault.message, Packed.of(fault.instance)
-        calls = solver.calls
-        result.tally.pysat_calls, result.tally.ortools_calls = calls[PYSAT], calls[ORTOOLS]
         result.tally.work = budget.spent
         return result
 
@@ -116,13 +121,13 @@ def _crash_as_result(reduction: Reduction, crash: Crash) -> BatchResult:
 
 def _check_cases(batch: Batch, checker: Checker, result: BatchResult) -> None:
     tally, budget = result.tally, checker.solver.budget
-    latest: dict[str, Trip] = {}
     slow = 0
-    for instance, solution, given in batch.cases.generate(checker, Random(batch.seed)):
-        if solution is None and not checker.accepts(instance):
+    for case in from_the_boundary(batch.cases.generate(checker, Random(batch.seed)), checker):
+        if case is None:
             tally.rejected += 1
             budget.spend(20)
             continue
+        instance, solution, given = case
         thorough = batch.witnesses > 2 or not tally.instances % _THOROUGH_EVERY
         trip = checker.run(instance, solution, thorough, given)
         if trip.counterexample:
@@ -130,17 +135,13 @@ def _check_cases(batch: Batch, checker: Checker, result: BatchResult) -> None:
             raise Found(trip.counterexample)
         budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
         _count(trip, instance, tally, budget)
-        latest[trip.answer] = trip
         # Time is not work, but a construction that is often slow must get fewer instances.
         if trip.construct_seconds > _SLOW_SECONDS and (slow := slow + 1) > 1:
             budget.spent += 1e6 * trip.construct_seconds
+            tally.slow += 1
         if budget.spent > batch.work:
             result.complete = False
             break
-    latest.pop("unknown", None)
-    for trip in latest.values() if batch.second_opinions else ():
-        for side in (trip.source, trip.target):
-            tally.second_opinions += side is not None and _ask_again(side, checker.solver)
 
 
 def _count(trip: Trip, instance: Problem, tally: Tally, budget: Budget) -> None:
@@ -151,6 +152,9 @@ def _count(trip: Trip, instance: Problem, tally: Tally, budget: Budget) -> None:
     tally.yes += answer == "yes"
     tally.no += answer == "no"
     tally.undecided += answer == "unknown"
+    tally.independent += trip.independent
+    if answer != "unknown":
+        vars(tally)[f"by_{trip.decided_by}"] += 1
     tally.witnesses += mapped
     tally.fully_mapped += answer == "yes" and trip.all_witnesses and mapped > 0
     tally.source_length += lengths[0]
@@ -158,27 +162,14 @@ def _count(trip: Trip, instance: Problem, tally: Tally, budget: Budget) -> None:
     tally.construct_seconds += trip.construct_seconds
 
 
-def _ask_again(solution: Solution, solver: Solver) -> bool:
-    """Spot-check an answer with each library, from the definition alone where that is small."""
-    tuned = length_of(solution.instance) > _PLAIN_OPINION_UP_TO_LENGTH
-    agreed = False
-    for library in LIBRARY_NAMES:
-        with solver.budget.limited(work=_SECOND_OPINION_WORK):
-            agreed |= solver.second_opinion(solution, library, tuned)
-    return agreed
-
-
 def _confirm(found: Counterexample, solver: Solver) -> None:
     refuted = {"unsound": found.instance, "incomplete": found.target}.get(found.kind)
     if refuted is None:
         return
-    claim, agreeing = Solution(refuted, "no", "", "the search", 0), []
-    for library, name in LIBRARY_NAMES.items():
-        with solver.budget.limited(work=_CONFIRMATION_WORK):
-            tuned = length_of(refuted) > _PLAIN_OPINION_UP_TO_LENGTH
-            if solver.second_opinion(claim, library, tuned):
-                agreeing.append(name)
-    if len(agreeing) == len(LIBRARY_NAMES):
-        found.evidence = BOTH_REFUTE_EVIDENCE
-    else:
-        found.evidence = f"{found.evidence}; not confirmed by both libraries within the limit"
+    claim = Solution(refuted, "no", str(found.evidence), "presolve", 0, tuned=True)
+    with solver.budget.limited(work=_CONFIRMATION_WORK):
+        plain = solver.ask(refuted, BOTH if solver.engine == AUTO else solver.engine, tuned=False)
+    insist_on_agreement(claim, plain)
+    if plain.answer == "unknown":
+        corroborate([claim], solver)
+    found.evidence = (claim if plain.answer == "unknown" else plain).evidence

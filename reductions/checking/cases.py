@@ -1,8 +1,10 @@
 """Where a search's instances come from. Each source is small, picklable and seeded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
@@ -11,12 +13,20 @@ from instances.errors import InputError
 from instances.formats import parse_graph6
 from instances.generators.exhaustive import completions, instance_spaces
 from instances.generators.random_instances import random_instance
-from instances.problem import Problem, context_of, layout, length_of
+from instances.problem import (
+    Problem,
+    as_declared,
+    context_of,
+    differ_only_in_bound,
+    layout,
+    length_of,
+)
 from reductions.checking.counterexample import Packed
 from reductions.checking.round_trip import Checker, Found, blame_definition
 from reductions.checking.tracebacks import user_traceback
 from reductions.checking.watchdog import Overrun
 from solvers.budget import OutOfBudget
+from solvers.opinions import looseness
 from solvers.optimum import optimize
 from solvers.solution import Solution, SolverFault
 
@@ -123,7 +133,8 @@ class Steered:
             if promising and rng.random() < 0.7:
                 density = min(1, max(0, rng.gauss(rng.choice(promising), 0.15)))
             instance = _drawn(checker, self.size, rng, density * self.densest)
-            for solution in _solved(instance, checker, rng) if instance else ():
+            near = partial(_solved_near_boundary, checker=checker, rng=rng)
+            for solution in _solved(near, instance, checker) if instance else ():
                 answer, case = solution.answer, Case(solution.instance, solution)
                 seen_at[answer].append(density)
                 if room.get(answer, answer == "unknown"):
@@ -152,26 +163,61 @@ def _drawn(checker: Checker, size: int, rng: Random, density: float) -> Problem 
         ) from None
     if drawn is not None and not isinstance(drawn, reduction.source):
         raise InputError(f"random must return an instance of {reduction.source.__name__}, or None")
-    return drawn
+    return drawn and as_declared(reduction.source, drawn)
 
 
-def _solved(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
+def from_the_boundary(cases: Iterable[Case], checker: Checker) -> Iterator[Case | None]:
+    """The cases with their sources decided, and None for each that the precondition rules out.
+
+    Of those that differ only in their bound, the loosest no comes first, since it covers the other
+    noes; then the tightest yes, whose witness does for the rest.
+    """
+    group: list[Case] = []
+    for case in chain(cases, [None]):
+        if group and not (case and differ_only_in_bound(group[0].instance, case.instance)):
+            checker.swap_libraries()
+            yield from group if len(group) == 1 else _in_order(group, checker)
+            group = []
+        if case and case.solution:
+            yield case
+        elif case and checker.accepts(case.instance):
+            group.append(case)
+        elif case:
+            yield None
+
+
+def _in_order(group: list[Case], checker: Checker) -> list[Case]:
+    solved = [
+        Case(case.instance, *_solved(lambda x: [checker.decide(x)], case.instance, checker))
+        for case in group
+    ]
+
+    def place(case: Case) -> tuple[bool, int]:
+        is_no = bool(case.solution and case.solution.answer == "no")
+        return not is_no, looseness(case.instance) * (-1 if is_no else 1)
+
+    return sorted(solved, key=place)
+
+
+def _solved(
+    solve: Callable[[Problem], list[Solution]], instance: Problem, checker: Checker
+) -> list[Solution]:
+    if checker.announce:
+        checker.announce(instance, "a verifier")
     try:
-        return _solved_near_boundary(instance, checker, rng)
+        return solve(instance)
     except (Found, OutOfBudget, SolverFault, InputError):
         raise
     except (Exception, SystemExit, Overrun) as error:
         if checker.excuses(error, instance):
             return []
-        raise Found(blame_definition(error, instance)) from None
+        blame_definition(error, instance)
 
 
 def _solved_near_boundary(instance: Problem, checker: Checker, rng: Random) -> list[Solution]:
     """The instance at its optimum and just past it, or with a bound that the precondition takes."""
     solver, fields = checker.solver, layout(type(instance))
     solver.budget.spend(100 + 5 * length_of(instance))
-    if checker.announce:
-        checker.announce(instance, "a verifier")
     if fields.bound is None or fields.bound_name is None or fields.bound.fixed is not None:
         return [checker.decide(instance)] if checker.accepts(instance) else []
     name, bounds = fields.bound_name, fields.bound.tested(context_of(instance))

@@ -9,7 +9,15 @@ from time import perf_counter
 from typing import Any
 
 from instances.errors import InputError, InvalidInstance, UnknownValueError
-from instances.problem import Problem, layout, length_of, values_of
+from instances.problem import (
+    Problem,
+    as_declared,
+    bound_of,
+    layout,
+    length_of,
+    restore_definition,
+    values_of,
+)
 from reductions.checking.counterexample import Counterexample
 from reductions.checking.round_trip import Checker, Found, Trip, blame_definition
 from reductions.checking.watchdog import Watchdog, ticking
@@ -55,6 +63,7 @@ class CheckResult(Judged):
                     "forward_witnesses": trip.forward,
                     "backward_witnesses": trip.backward,
                     "all_witnesses": trip.all_witnesses,
+                    "independent": trip.independent if trip.answer == "no" else None,
                 }
                 for trip in self.trips
             ],
@@ -73,6 +82,7 @@ def solve(
     *,
     optimum: bool = False,
     engine: str = "auto",
+    tuned: bool = True,
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Solution:
@@ -85,7 +95,8 @@ def solve(
     """
     if not isinstance(instance, Problem):
         raise InputError(f"expected an instance of a problem, got {instance!r:.80}")
-    solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1)
+    solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1, tuned=tuned)
+    restore_definition(type(instance))
     with _definition_errors(instance):
         return optimize(instance, solver).solution if optimum else solver.decide(instance)
 
@@ -107,6 +118,7 @@ def check(
     *,
     optimum: bool = False,
     engine: str = "auto",
+    tuned: bool = True,
     timeout: float | None = None,
     witnesses: int | None = None,
     seed: int = 0,
@@ -119,8 +131,9 @@ def check(
     side, and ``witness`` is one more to map forward.
     """
     started = perf_counter()
-    solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1)
+    solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1, tuned=tuned)
     checker = checker_for(find_reduction(reduction), instance, solver)
+    instance = as_declared(checker.reduction.source, instance)
     length = length_of(instance)
     checker.witnesses = witnesses or (MANY_WITNESSES if length <= _SMALL_LENGTH else 1)
     checker.rng, checker.confirm = Random(seed), True
@@ -158,17 +171,12 @@ def around_optimum(
 ) -> tuple[Solution, list[tuple[Problem, Solution | None]]]:
     best = optimize(instance, checker.solver)
     solutions = [best.at, best.past]
-    if best.solution.optimum == 0 and best.past and _bound_of(best.past.instance) < 0:
+    if best.solution.optimum == 0 and best.past and bound_of(best.past.instance) < 0:
         solutions.pop()  # Nobody claims anything about a count below 0.
     accepted = [x for x in solutions if x and checker.accepts(x.instance)]
     if not accepted:
         require_precondition(checker, best.solution.instance)
     return best.solution, [(solution.instance, solution) for solution in accepted]
-
-
-def _bound_of(instance: Problem) -> int:
-    bound: int = getattr(instance, layout(type(instance)).bound_name or "")
-    return bound
 
 
 def _result(checker: Checker, source: Solution, trips: list[Trip], started: float) -> CheckResult:
@@ -181,6 +189,10 @@ def _result(checker: Checker, source: Solution, trips: list[Trip], started: floa
         verdict = "undecided"
     else:
         verdict = "holds"
+    if source.bounds is not None and (past := trips[-1].source) and past.answer == "no":
+        # The summary was written before the round trip added to this evidence.
+        source.evidence = "".join(source.evidence.rpartition(f" = {bound_of(past.instance)}, ")[:2])
+        source.evidence += past.evidence
     if target and source.bounds is not None and not counterexample:
         past = trips[1].target if len(trips) > 1 else _below_zero(checker, target)
         target = _with_optimum(target, past)

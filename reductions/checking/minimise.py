@@ -51,7 +51,9 @@ class Minimiser:
         if self._work > _TOTAL_WORK or self._overruns >= _MOST_OVERRUNS:
             raise OutOfBudget
         found = self._try(
-            Given(Packed.of(candidate)), call_limit=_SHORT_CALL_LIMIT if overran else None
+            Given(Packed.of(candidate)),
+            shrinking=True,
+            call_limit=_SHORT_CALL_LIMIT if overran else None,
         )
         if found is None:
             return False

@@ -42,6 +42,7 @@ _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 _LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
 _WORK_EACH, _WORK_EACH_ON_REQUEST = 400_000, 30_000_000
 _SLOW_CONSTRUCTION_SECONDS = 0.003
+_PLAIN_UP_TO, _PLAIN_WORK = 6, 6_000_000
 _STREAM_BATCH = 128
 
 
@@ -78,9 +79,13 @@ class Stage:
     witnesses: int
     work_each: float = _WORK_EACH_ON_REQUEST
     work: float = inf
+    plain_work: float = 0
+    """Further work, for deciding both sides from their definitions."""
     tally: Tally = field(default_factory=Tally)
     parts_done: int = 0
     complete: bool = False
+    exploded: bool = False
+    """The construction's time grew so fast that no larger size was tried."""
     checksum: int = 0
     """Of the part of a stream that has been checked."""
 
@@ -154,9 +159,13 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
 
 def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:
     for size in range(0 if _ungenerated(problem) else min(_LISTED_UP_TO, largest) + 1):
+        limits = [_LISTED_LIMIT]
         if size == _LISTED_TWICE_AT and _is_about_a_graph(problem):
-            yield from _listed(problem, size, _LISTED_LIMIT // 10, request, scattered=True)
-        yield from _listed(problem, size, _LISTED_LIMIT, request, scattered=True)
+            limits.insert(0, _LISTED_LIMIT // 10)
+        for limit in limits:
+            for stage in _listed(problem, size, limit, request, scattered=True):
+                stage.plain_work = _PLAIN_WORK if size <= _PLAIN_UP_TO else 0
+                yield stage
 
 
 def _while_affordable(
@@ -175,6 +184,7 @@ def _while_affordable(
         if work <= 0 or 4 * tally.undecided > tally.instances:
             return
         if slow and assess(list(points.items())).exponential:
+            stage.exploded = True
             return
 
 

@@ -4,24 +4,30 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from math import inf
 from random import Random
+from textwrap import shorten
 from time import thread_time
-from typing import Any
+from typing import Any, NoReturn
 
 from instances import plain
 from instances.errors import InputError, NotAWitness, TooLarge, UnknownValueError
 from instances.memory import collector_paused
-from instances.problem import Problem, context_of, text_of
+from instances.problem import Problem, as_declared, context_of, restore_definition, text_of
 from reductions.checking.counterexample import Counterexample, Kind
 from reductions.checking.tracebacks import user_frames, user_line, user_traceback
 from reductions.checking.watchdog import Overrun, Watchdog
 from reductions.checking.witnesses import Witnesses, gather
 from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
-from solvers.decide import Solver
+from solvers.decide import Solver, insist_on_agreement
+from solvers.opinions import Definitions, corroborate
+from solvers.run import ORTOOLS, PYSAT
 from solvers.solution import Solution, SolverFault
 
 _HUGE_NUMBER = 1 << 20
+_FIRST_OPINIONS = 60_000
+_OPINIONS_PER_WORK = 3
 
 
 class Found(Exception):
@@ -56,6 +62,21 @@ class Trip:
             return self.source.answer
         return "unknown"
 
+    @property
+    def independent(self) -> bool:
+        """Both sides are a no, and one of them by the definition or by checked steps."""
+        sides = (self.source, self.target)
+        return self.answer == "no" and any(side and side.is_independent_no for side in sides)
+
+    @property
+    def decided_by(self) -> str:
+        """ "tuned" if a tuned method took part, and otherwise the libraries."""
+        sides = [side for side in (self.source, self.target) if side]
+        if any(side.tuned for side in sides):
+            return "tuned"
+        engines = {side.engine for side in sides if " map" not in side.engine}
+        return engines.pop() if engines in ({PYSAT}, {ORTOOLS}) else "both"
+
 
 @dataclass
 class Checker:
@@ -70,8 +91,14 @@ class Checker:
     rng: Random = field(default_factory=lambda: Random(0))
     announce: Callable[[Problem, str], None] | None = None
     """Told before each call into the reduction, so that a crash can be traced to its instance."""
+    plain_work: float = 0
+    """Until this is used up, each side is decided from its definition, by a library of its own."""
+    tries_maps: bool = True
+    """When the answers differ, see whether a map shows the no to be wrong."""
 
     def __post_init__(self) -> None:
+        self._definitions = Definitions(self.solver.engine, self.solver.budget.deadline)
+        self._libraries = [PYSAT, ORTOOLS]
         self._maps = {name: self.reduction.defines(name) for name in ("forward", "backward")}
         self._has_precondition = self.reduction.defines("accepts")
 
@@ -91,7 +118,55 @@ class Checker:
             expected = self.reduction.target.__name__
             message = f"construct returned {image!r:.80}, not an instance of {expected}"
             raise _error(instance, "construct", message)
-        return image
+        restore_definition(self.reduction.source)
+        return as_declared(self.reduction.target, image)
+
+    def swap_libraries(self) -> None:
+        self._libraries.reverse()
+
+    def _side(self, instance: Problem, side: int, known: Solution | None) -> Solution:
+        plain = None
+        if self._definitions.spent < self.plain_work:
+            plain = self._definitions.decide(instance, self._libraries[side], inf)
+        if plain and known:
+            insist_on_agreement(known, plain)
+        return plain or known or self.decide(instance)
+
+    def _seek_independence(self, noes: Sequence[Solution]) -> None:
+        if any(no.is_independent_no for no in noes):
+            return
+        if self.confirm:
+            corroborate(noes, self.solver)
+            return
+        allowance = (
+            self.plain_work + _FIRST_OPINIONS + _OPINIONS_PER_WORK * self.solver.budget.spent
+        )
+        for no in noes:
+            if other := self._definitions.decide(no.instance, PYSAT, allowance):
+                insist_on_agreement(no, other)
+                no.corroborated = True
+                return
+
+    def compare(self, source: Solution, target: Solution) -> None:
+        if {source.answer, target.answer} != {"yes", "no"}:
+            return
+        instance, unsound = source.instance, source.answer == "no"
+        yes, no = (target, source) if unsound else (source, target)
+        direction: Kind = "backward" if unsound else "forward"
+        if self.tries_maps and self._maps[direction]:
+            with suppress(Found):
+                self.map_witness(direction, instance, yes.instance, no.instance, yes.witness)
+                message = f"the {direction} map gives a witness, against a no ({no.evidence})"
+                raise SolverFault(message, no.instance)
+        if self.confirm:
+            corroborate([no], self.solver)
+        message = (
+            f"the source instance is a {source.answer}, "
+            f"but the constructed instance is a {target.answer}."
+        )
+        kind: Kind = "unsound" if unsound else "incomplete"
+        witnesses = {"witness": source.witness, "target_witness": target.witness}
+        raise Found(Counterexample(kind, message, instance, evidence=no.evidence, **witnesses))
 
     def decide(self, instance: Problem) -> Solution:
         if self.work is None:
@@ -123,7 +198,7 @@ class Checker:
             raise
         except (Exception, SystemExit, Overrun) as error:
             if not self.excuses(error, instance):
-                trip.counterexample = blame_definition(error, instance)
+                blame_definition(error, instance)
         if trip.counterexample and trip.target:
             trip.counterexample.target = trip.target.instance
         return trip
@@ -145,11 +220,18 @@ class Checker:
             self._inspect(instance, image)
         if self.announce:
             self.announce(instance, "a verifier")
-        source = trip.source = trip.source or self.decide(instance)
-        target = trip.target = self.decide(image)
-        compare_answers(source, target)
-        if self.witnesses == 1 and source.answer == "no" == target.answer:
-            return
+        source = trip.source = self._side(instance, 0, trip.source)
+        target = trip.target = self._side(image, 1, None)
+        for side, witness in zip((source, target), given, strict=True):
+            if side.answer == "no" and _is_witness(side.instance, witness):
+                raise SolverFault(
+                    "the witness that was given is valid, against a no", side.instance
+                )
+        self.compare(source, target)
+        if source.answer == "no" == target.answer:
+            self._seek_independence((source, target))
+            if self.witnesses == 1:
+                return
         sources, targets = self._gather(source, given[0]), self._gather(target, given[1])
         trip.all_witnesses = True
         if self._maps["forward"]:
@@ -167,7 +249,7 @@ class Checker:
                 if source.answer == "unknown":
                     _settle(source, mapped, "backward")
             trip.all_witnesses &= targets.complete
-        compare_answers(source, target)
+        self.compare(source, target)
 
     def _inspect(self, instance: Problem, image: Problem) -> None:
         again = self.construct(instance)
@@ -188,10 +270,8 @@ class Checker:
         witnesses = Witnesses([] if solution.witness is None else [solution.witness], False)
         if self.witnesses > 1:
             witnesses = gather(solution, self.witnesses, self.solver, self.rng)
-        if given is not None:
-            with suppress(TypeError):
-                if solution.instance.is_witness(given):
-                    witnesses.found.insert(0, solution.instance.witness_shape.clean(given))
+        if _is_witness(solution.instance, given):
+            witnesses.found.insert(0, solution.instance.witness_shape.clean(given))
         return witnesses
 
     def map_witness(
@@ -230,26 +310,22 @@ class Checker:
             raise _raised(error, instance, method) from None
 
 
-def blame_definition(error: BaseException, instance: Problem) -> Counterexample:
-    """An exception while solving is a finding if it came from a problem's own code."""
+def blame_definition(error: BaseException, instance: Problem) -> NoReturn:
+    """An exception while solving is an error in a problem, and says nothing about a reduction."""
     if isinstance(error, UnknownValueError):
         raise InputError(f"a verifier must use the logic helpers. In {user_line(error)}: {error}")
     if not user_frames(error):
         raise error
-    return _raised(error, instance, "a problem's definition").counterexample
+    raise InputError(
+        f"a problem's definition failed, which says nothing about the reduction\n"
+        f"{user_traceback(error)}\nThe source instance was\n{shorten(text_of(instance), 1500)}"
+    ) from None
 
 
-def compare_answers(source: Solution, target: Solution) -> None:
-    if source.answer == "no" and target.answer == "yes":
-        message = "the source instance is a no, but the constructed instance is a yes."
-        found = Counterexample("unsound", message, source.instance, target_witness=target.witness)
-        found.evidence = source.evidence
-        raise Found(found)
-    if source.answer == "yes" and target.answer == "no":
-        message = "the source instance is a yes, but the constructed instance is a no."
-        found = Counterexample("incomplete", message, source.instance, witness=source.witness)
-        found.evidence = target.evidence
-        raise Found(found)
+def _is_witness(instance: Problem, given: Any) -> bool:
+    with suppress(TypeError):
+        return given is not None and bool(instance.is_witness(given))
+    return False
 
 
 def _settle(solution: Solution, witness: Any, direction: str) -> None:

@@ -29,7 +29,6 @@ from solvers.decide import Solver
 from solvers.engines import load_libraries
 
 CALL_LIMIT = 4.0
-_SECOND_OPINION_EVERY = 16
 
 
 @dataclass
@@ -70,6 +69,13 @@ class VerifyResult(Judged):
         return None
 
     @property
+    def cut_short(self) -> bool:
+        """Whether the construction's time, which varies by machine, cost it some instances."""
+        return self.request.is_default and (
+            self.tally.slow > 0 or any(stage.exploded for stage in self.stages)
+        )
+
+    @property
     def growth(self) -> Growth:
         """From the random instances, unless the listed ones show more."""
         found = []
@@ -83,8 +89,10 @@ class VerifyResult(Judged):
 
     def to_json(self) -> dict[str, Any]:
         counts = self.tally.to_json()
-        for internal in ("source_length", "target_length", "construct_seconds", "work"):
+        for internal in ("source_length", "target_length", "construct_seconds", "work", "slow"):
             del counts[internal]
+        deciders = ("both", "pysat", "ortools", "tuned")
+        counts["decided_by"] = {name: counts.pop(f"by_{name}") for name in deciders}
         return {
             "reduction": self.reduction.name,
             "address": address_of(self.reduction),
@@ -92,6 +100,7 @@ class VerifyResult(Judged):
             "precondition": self.reduction.precondition,
             "maps": [name for name in ("forward", "backward") if self.reduction.defines(name)],
             "reason": self.doubt if self.verdict == "undecided" else None,
+            "cut_short": self.cut_short,
             **counts,
             "seconds": round(self.seconds, 3),
             "counterexample": self.counterexample and self.counterexample.to_json(),
@@ -115,6 +124,7 @@ def verify(
     witnesses: int | None = None,
     seed: int = 0,
     engine: str = "auto",
+    tuned: bool = True,
     timeout: float | None = None,
     jobs: int | None = None,
     call_limit: float = CALL_LIMIT,
@@ -140,8 +150,12 @@ def verify(
         if value is not None and value < least:
             raise InputError(f"{name} must be at least {least}, but is {value}")
     result = VerifyResult(found, Request(exhaustive, random, size, stream, witnesses, seed))
-    saver = Checkpoint(found, result.request, engine, resume) if checkpoint or resume else None
-    job = BatchJob(found, engine, call_limit, timeout)
+    saver = (
+        Checkpoint(found, result.request, f"{engine} {tuned}", resume)
+        if checkpoint or resume
+        else None
+    )
+    job = BatchJob(found, engine, call_limit, timeout, tuned)
     load_libraries()
     with ExitStack() as stack:
         workers = stack.enter_context(closing(Workers(job, cores(jobs), budget.deadline)))
@@ -241,7 +255,7 @@ class _Search:
                 witnesses=stage.witnesses,
                 work_each=stage.work_each,
                 work=stage.work,
-                second_opinions=index % _SECOND_OPINION_EVERY == min(3, (stage.length or 1) - 1),
+                plain_work=stage.plain_work / (stage.length or 1),
             )
 
 

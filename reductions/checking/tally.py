@@ -16,10 +16,15 @@ class Tally:
     witnesses: int = 0
     fully_mapped: int = 0
     """Yes-instances on which the maps were checked on every witness."""
-    pysat_calls: int = 0
-    ortools_calls: int = 0
-    second_opinions: int = 0
-    """Answers that another method or library also reached."""
+    independent: int = 0
+    """No-instances with a side that was refuted from its definition."""
+    by_both: int = 0
+    """Instances decided from their definitions, by the two libraries between them."""
+    by_pysat: int = 0
+    by_ortools: int = 0
+    by_tuned: int = 0
+    slow: int = 0
+    """Constructions whose time was charged as work."""
     source_length: int = 0
     target_length: int = 0
     construct_seconds: float = 0

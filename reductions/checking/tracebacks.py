@@ -2,19 +2,14 @@
 
 import re
 import sys
-import sysconfig
 from itertools import takewhile
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_stack
 
+from instances.origins import LIBRARIES, OURS
+
 _ROOT = Path(__file__).parents[2]
 _CLAIMS = (str(_ROOT / "reductions" / "catalog"), str(_ROOT / "instances" / "problems"))
-_LIBRARIES = (
-    *(f"{_ROOT / package}/" for package in ("instances", "solvers", "reductions")),
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    "<frozen",
-    "<class 'networkx",
-)
 _DEEPEST = 12
 _HEADING = "Traceback (most recent call last):\n"
 
@@ -25,7 +20,7 @@ def user_frames(error: BaseException) -> list[FrameSummary]:
 
 
 def _is_users(file: str) -> bool:
-    return file.startswith(_CLAIMS) or not file.startswith(_LIBRARIES)
+    return file.startswith(_CLAIMS) or not file.startswith(OURS + LIBRARIES)
 
 
 def in_users_definition() -> bool:

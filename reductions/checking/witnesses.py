@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from instances import plain
 from instances.errors import NotAWitness
+from instances.modelling import listed_witnesses
 from instances.problem import Problem, length_of
 from solvers.budget import OutOfBudget
 from solvers.decide import Solver, checked_witness
 from solvers.derived import all_witnesses
-from solvers.run import PYSAT
+from solvers.run import ORTOOLS, PYSAT
 from solvers.solution import Solution, SolverFault
 
 MANY_WITNESSES = 64
@@ -32,9 +33,9 @@ def gather(solution: Solution, most: int, solver: Solver, rng: Random) -> Witnes
     """Up to so many witnesses, the solver's own first."""
     instance = solution.instance
     found = {} if solution.witness is None else _by_value([solution.witness])
-    candidates = instance.witness_shape.members(_CANDIDATES_PER_WITNESS * most)
-    if candidates is not None:
-        everything = _by_value(_passing(instance, candidates, solver))
+    listed = listed_witnesses(instance, _CANDIDATES_PER_WITNESS * most, solver.budget.spend)
+    if listed is not None:
+        everything = _by_value(listed)
         if bool(everything) != (solution.answer == "yes") and solution.answer != "unknown":
             raise SolverFault(f"brute force contradicts the answer {solution.answer}", instance)
         others = [witness for value, witness in everything.items() if value not in found]
@@ -50,20 +51,13 @@ def gather(solution: Solution, most: int, solver: Solver, rng: Random) -> Witnes
     return Witnesses(list(found.values()), False)
 
 
-def _passing(instance: Problem, candidates: Iterable[Any], solver: Solver) -> Iterable[Any]:
-    cost = 3 + length_of(instance) / 10
-    for candidate in candidates:
-        solver.budget.spend(cost)
-        if instance.verify(candidate):
-            yield candidate
-
-
 def _list_by_solver(
     instance: Problem, found: dict[Any, Any], most: int, solver: Solver, rng: Random
 ) -> bool:
     """Add witnesses from the plain encoding, and say whether that was all of them."""
+    library = ORTOOLS if solver.engine == ORTOOLS else PYSAT
     with suppress(OutOfBudget), solver.budget.limited(work=most * _WORK_PER_LISTED_WITNESS):
-        for witness in all_witnesses(instance, solver.runs[PYSAT], rng):
+        for witness in all_witnesses(instance, solver.runs[library], rng):
             solver.budget.spend(30 + length_of(instance))
             found |= _by_value([checked_witness(instance, witness)])
             if len(found) > most:

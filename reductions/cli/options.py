@@ -92,6 +92,13 @@ engine = click.option(
     show_default=True,
     help="The library that decides. With both, they must agree.",
 )
+tuned = click.option(
+    "--no-tuned",
+    "tuned",
+    flag_value=False,
+    default=True,
+    help="Solve every problem from its definition alone.",
+)
 witnesses = click.option(
     "--witnesses",
     type=click.IntRange(min=1),

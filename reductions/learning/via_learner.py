@@ -12,7 +12,7 @@ from instances.plain import counted
 from instances.problem import Problem
 from reductions.checking.check import around_optimum, checker_for, require_precondition
 from reductions.checking.counterexample import Counterexample
-from reductions.checking.round_trip import Checker, Found, compare_answers
+from reductions.checking.round_trip import Checker, Found
 from reductions.checking.watchdog import ticking
 from reductions.loading import ReductionLike, file_of, find_reduction, load_file
 from reductions.reports.result import Judged
@@ -174,10 +174,10 @@ def check_via_learner(
                 decisions.append(decision := _decide(checker, decider, case, seed))
                 direct.append(solution or checker.solver.decide(case))
                 if decision.answer == "yes":
-                    compare_answers(direct[-1], decision.target)
+                    checker.compare(direct[-1], decision.target)
                 elif decision.answer == "no" and direct[-1].answer == "yes":
                     # A solver must say whether the learner missed or the reduction is at fault.
-                    compare_answers(direct[-1], checker.solver.decide(decision.target.instance))
+                    checker.compare(direct[-1], checker.solver.decide(decision.target.instance))
             finished = settled
         except Found as found:
             counterexample = found.counterexample
@@ -203,6 +203,7 @@ def _prepared(
     checker = checker_for(find_reduction(reduction), instance, solver)
     if not checker.reduction.defines("backward"):
         raise InputError(f"{checker.reduction.name} has no backward map to check a yes with")
+    checker.confirm = True
     train: Learner = partial(exact_learner, solver=solver)
     if learner is not None:
         train = partial(checker.watchdog.call, _as_function(learner))

@@ -13,7 +13,9 @@ from instances.limits import within
 from instances.logic import Truth, all_of, not_
 from instances.logic.circuit import Circuit, Inequality
 from instances.logic.values import Bit
-from instances.problem import Problem, context_of, fields_of, layout
+from instances.logic.watching import watching
+from instances.problem import Problem, as_declared, context_of, fields_of, layout
+from reductions.chain import Chain
 from reductions.checking.tracebacks import user_frames, user_line
 from reductions.reduction import Reduction
 from solvers.budget import OutOfBudget
@@ -126,6 +128,7 @@ def claim(
         image = reduction.construct(instance)
         if not isinstance(image, reduction.target):
             raise TypeError(f"construct did not return an instance of {reduction.target.__name__}")
+        image = as_declared(reduction.target, image)
         well_built = _take_obligations(circuit)
         start, end = (instance, image) if direction == "forward" else (image, instance)
         convert = partial(getattr(reduction, direction), instance)
@@ -187,9 +190,11 @@ def _take_obligations(circuit: Circuit) -> Truth:
 @contextmanager
 def _on_unknowns(reduction: Reduction, circuit: Circuit) -> Iterator[None]:
     try:
-        yield
-        if circuit.misuse:
-            raise circuit.misuse
+        steps = reduction.steps if isinstance(reduction, Chain) else [reduction]
+        with watching(
+            circuit, *(x for step in steps for x in (type(step), step.source, step.target))
+        ):
+            yield
     except (OutOfBudget, TooLarge):
         raise
     except (Exception, SystemExit) as caught:

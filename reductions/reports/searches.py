@@ -24,8 +24,8 @@ SUMMARY_HEADINGS = (
     "verdict",
     "instances",
     *_COUNTS,
-    "PySAT",
-    "OR-Tools",
+    "by definition",
+    "independent",
     "seconds",
     "note",
 )
@@ -70,12 +70,14 @@ def tally_text(outcome: "VerifyResults") -> str:
 
 
 def summary_rows(outcome: "VerifyResults") -> list[tuple[Any, ...]]:
-    counts = ("instances", *_COUNTS, "pysat_calls", "ortools_calls")
+    counts = ("instances", *_COUNTS)
     rows = [
         (
             x.address,
             x.verdict,
             *map(x.data.get, counts),
+            x.tally.by_both + x.tally.by_pysat + x.tally.by_ortools,
+            x.tally.independent,
             f"{x.data['seconds']:.1f}",
             _remark(x.data),
         )
@@ -84,13 +86,14 @@ def summary_rows(outcome: "VerifyResults") -> list[tuple[Any, ...]]:
     others = dict.fromkeys(outcome.unusable, "unusable") | dict.fromkeys(
         outcome.unfinished, "undecided"
     )
-    return rows + [(*other, *[None] * (len(counts) + 2)) for other in others.items()]
+    return rows + [(*other, *[None] * (len(counts) + 4)) for other in others.items()]
 
 
 def _remark(data: dict[str, Any]) -> str:
     """What a grader should look at before accepting a pass."""
     remarks = {
         "growth warning": data["growth"]["warning"],
+        "cut short": data["cut_short"],
         "precondition": data["precondition"],
         "no maps": not data["maps"],
     }
@@ -119,10 +122,20 @@ def account(result: "VerifyResult") -> list[str]:
     """What was and was not checked, a sentence at a time."""
     tally, growth, reduction = result.tally, result.growth, result.reduction
     lines = [f"Not a pass: {result.doubt}."] if result.doubt else []
-    lines.append(
-        f"{counted(tally.instances, 'instance')} in {result.seconds:.1f} s, with "
-        f"{counted(tally.pysat_calls, 'call')} to PySAT and {tally.ortools_calls:,} to OR-Tools."
-    )
+    deciders = {
+        "from their definitions by PySAT and OR-Tools": tally.by_both,
+        "from their definitions by PySAT": tally.by_pysat,
+        "from their definitions by OR-Tools": tally.by_ortools,
+        "with tuned methods": tally.by_tuned,
+    }
+    shares = ", ".join(f"{count:,} {how}" for how, count in deciders.items() if count)
+    lines.append(f"{counted(tally.instances, 'instance')} in {result.seconds:.1f} s.")
+    lines[-1] += f" Decided: {shares}." if shares else ""
+    if tally.no:
+        lines.append(
+            f"Of {counted(tally.no, 'no-instance')}, {tally.independent:,} had a side refuted "
+            "from its definition, which no tuned method can affect."
+        )
     reached = max((x.size or 0 for x in result.stages if x.phase == "random"), default=None)
     if (
         result.request.is_default
@@ -130,6 +143,8 @@ def account(result: "VerifyResult") -> list[str]:
         and reached < (result.request.size or _LARGE)
     ):
         lines.append(f"Larger instances were costly, so the random ones stop at size {reached}.")
+    if result.cut_short:
+        lines.append("The construction is slow, so the search was cut short.")
     if tally.rejected:
         lines.append(f"The precondition ruled out {counted(tally.rejected, 'more', 'more')}.")
     maps = [name for name in ("forward", "backward") if reduction.defines(name)]

@@ -20,6 +20,10 @@ _CLAUSES_PER_TICK = 20_000
 _LARGEST_SUM = 1 << 40
 """Larger sums go in as clauses: near 2^62 CP-SAT overflows, and its LP works in doubles."""
 _SHORT_SUM = 12
+_BRIEF_WORK = 100_000
+"""A call that ends before anyone could want to interrupt it."""
+_TINY = 400
+"""Variables of a formula that takes less time to solve than to presolve."""
 _WORK_PER_DETERMINISTIC_SECOND = 2_000_000
 
 
@@ -34,6 +38,9 @@ class CpSatEngine(Engine):
         self._encoder = SumEncoder(self._wide_sums, formula.variable, run.budget.spend)
 
     def attempt(self, assumptions: Sequence[int], work: float, by_cores: bool = False) -> Outcome:
+        if work <= _BRIEF_WORK:
+            solver, model = self._prepared(assumptions, work, by_cores)
+            return self.outcome(solver.solve(model))
         with self.started(assumptions, work, by_cores) as response:
             return self.outcome(response.result())
 
@@ -41,9 +48,13 @@ class CpSatEngine(Engine):
     def started(
         self, assumptions: Sequence[int], work: float, by_cores: bool = False
     ) -> Iterator[Future[Any]]:
-        """Solve in the background. Pass the future's result to `outcome`.
+        """Solve in the background. Pass the future's result to `outcome`."""
+        solver, model = self._prepared(assumptions, work, by_cores)
+        with in_background(lambda: solver.solve(model), solver.stop_search) as response:
+            yield response
 
-        The longest sum is also given as an objective, which lets CP-SAT bound it: by linear
+    def _prepared(self, assumptions: Sequence[int], work: float, by_cores: bool) -> tuple[Any, Any]:
+        """The longest sum is also given as an objective, which lets CP-SAT bound it: by linear
         programming or, with ``by_cores``, by unsatisfiable cores.
         """
         self._load()
@@ -58,8 +69,7 @@ class CpSatEngine(Engine):
                 parameters.optimize_with_core, parameters.linearization_level = True, 0
         solver = self._library.SolveWrapper()
         solver.set_parameters(parameters)
-        with in_background(lambda: solver.solve(model), solver.stop_search) as response:
-            yield response
+        return solver, model
 
     def refutes(self, response: Any) -> bool:
         return bool(response.status == self._library.CpSolverStatus.INFEASIBLE)
@@ -83,10 +93,14 @@ class CpSatEngine(Engine):
         parameters = self._library.SatParameters()
         parameters.num_workers = 1
         parameters.catch_sigint_signal = False
+        # This step of presolve overflows 32 bits, and then refutes models that have solutions.
+        parameters.presolve_inclusion_work_limit = 0
         parameters.max_time_in_seconds = self.run.budget.seconds_left
         parameters.max_deterministic_time = work / _WORK_PER_DETERMINISTIC_SECOND
         parameters.linearization_level = 2 if self.formula.limits else 0
-        if not self.formula.limits:
+        if not self.formula.limits or (
+            work <= _BRIEF_WORK and self.formula.variables <= _TINY and self.run.engine == ORTOOLS
+        ):
             parameters.cp_model_presolve = False
             parameters.symmetry_level = 0
             parameters.cp_model_probing_level = 0

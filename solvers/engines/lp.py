@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from solvers.engines.background import imported, in_background
-from solvers.run import ORTOOLS, Run
+from solvers.run import Run
 
 LIBRARY = "ortools.linear_solver.pywraplp"
 _QUICK_UP_TO = 3_000
@@ -57,7 +57,6 @@ class SeparationProgram:
             with in_background(lp.Solve, lp.InterruptSolve) as result:
                 status = result.result()
         budget.spend(100 + self._nonzeros)
-        self._run.calls[ORTOOLS] += 1
         if status != lp.OPTIMAL:
             return Guess()
         if lp.Objective().Value() < 0.5:

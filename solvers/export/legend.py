@@ -33,7 +33,7 @@ def legend(witness: Any, lowering: Lowering) -> Any:
             case dict():
                 return keyed(value.items())
             case Choice():
-                return keyed(value.cases.items())
+                return keyed(value.cases)
             case Sum():
                 terms = [[plain.encode(c), literal(x)] for x, c in value.coefficients.items()]
                 return {"constant": plain.encode(value.constant), "terms": terms}

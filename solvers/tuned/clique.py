@@ -23,10 +23,12 @@ def decide(instance: Clique, run: Run) -> set[Any] | No:
     # neighbours, which are few when vertices of low core number come first.
     cores = nx.core_number(graph)
     left = {vertex for vertex in graph if cores[vertex] >= k - 1}
-    for vertex in sorted(graph, key=lambda v: (cores[v], graph.degree(v))):
+    order = sorted(graph, key=lambda v: (cores[v], graph.degree(v)))
+    for vertex in order:
         run.budget.spend(graph.degree(vertex))
         later = [other for other in graph[vertex] if other in left]
-        if vertex in left and len(later) >= k - 1:
+        # A library that was asked for gets the last word, even if no vertex is a candidate.
+        if (vertex in left and len(later) >= k - 1) or (vertex == order[-1] and not run.shortcuts):
             try:
                 rest = independent_set(_complement(graph.subgraph(later), run), k - 1, run)
             finally:

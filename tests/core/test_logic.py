@@ -10,13 +10,14 @@ import pytest
 from instances.errors import InvalidInstance, UnknownValueError
 from instances.logic import *  # noqa: F403
 from instances.logic import clausal
-from instances.logic.choices import Choice, choice_of
+from instances.logic.choices import choice_of
 from instances.logic.circuit import Circuit
 from instances.logic.collections import Possible
 from instances.logic.formula import Formula, Limit
 from instances.logic.unknown import Valuation
 from instances.logic.values import Bit
 from instances.logic.words import Word
+from instances.shapes import Permutation
 from solvers.engines import open_engine
 from solvers.query import Query
 from solvers.run import Run
@@ -166,9 +167,8 @@ def test_set_operators():
 
 def test_position_in_an_unknown_order():
     circuit = Circuit()
-    order = [Choice.fresh(circuit, "abc") for _ in range(3)]
-    once = all_of(count(entry == item for entry in order) == 1 for item in "abc")
-    query = Query(circuit, [once, position(order, "c") + 2 == position(order, "a")], Run("pysat"))
+    order = Permutation("abc").unknown(circuit)
+    query = Query(circuit, [position(order, "c") + 2 == position(order, "a")], Run("pysat"))
     assert query.solve()(order) == ["c", "b", "a"]
     assert [position(p, "a") for p in permutations("ab")] == [0, 1]
     assert choice_of([("only", Bit.fresh(circuit))]) == "only"

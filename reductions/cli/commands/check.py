@@ -30,6 +30,7 @@ from reductions.cli import EXIT_STATUS, options
 @options.certify
 @options.report
 @options.svg
+@options.tuned
 @options.common
 def command(
     reduction: str,
@@ -40,6 +41,7 @@ def command(
     draws: int | None,
     bundle: str | None,
     engine: str,
+    tuned: bool,
     timeout: float | None,
     jobs: int | None,
     seed: int,
@@ -81,6 +83,7 @@ def command(
                     witnesses=witnesses,
                     witness=loaded.witness,
                     jobs=jobs,
+                    tuned=tuned,
                     **shared,
                 )
         outcome = certified(result, bundle, budget.timeout)

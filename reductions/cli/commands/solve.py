@@ -10,12 +10,14 @@ from reductions.cli import EXIT_STATUS, options
 @options.instance_file
 @options.certify
 @options.report
+@options.tuned
 @options.common
 def command(
     problem: str,
     bundle: str | None,
     report: str | None,
     engine: str,
+    tuned: bool,
     timeout: float | None,
     jobs: int | None,
     seed: int,
@@ -40,6 +42,7 @@ def command(
             engine=engine,
             timeout=budget.timeout,
             jobs=jobs,
+            tuned=tuned,
         )
         outcome = certified(solution, bundle, budget.timeout) if bundle else Solved(solution)
     emit(outcome, as_json, loaded.notes)

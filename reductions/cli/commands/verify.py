@@ -45,6 +45,7 @@ _COUNT = click.IntRange(min=0)
 @options.junit
 @options.report
 @options.svg
+@options.tuned
 @options.common
 def command(
     names: tuple[str, ...],

@@ -32,6 +32,11 @@ STRONGER: dict[type[Problem], str] = {
 
 def formula_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
     """Clauses that are satisfiable if the instance has a witness."""
+    return _clausal(relaxation_of(instance, steps, tick), tick)
+
+
+def relaxation_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
+    """As `formula_of`, before its sums become clauses."""
     encoding = steps["encoding"]
     insist(
         encoding in (PLAIN, STRONGER.get(type(instance), PLAIN)),
@@ -47,7 +52,7 @@ def formula_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
         formula = hitting_formula(*as_cover(instance), steps, tick)
     else:
         formula = threshold_formula(instance.sample, instance.k, steps, tick)
-    return _clausal(formula, tick)
+    return formula
 
 
 def formula_of_question(

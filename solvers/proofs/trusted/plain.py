@@ -6,18 +6,18 @@ from instances.logic.circuit import Circuit
 from instances.logic.formula import Formula
 from instances.logic.lowering import Lowering
 from instances.logic.values import Truth
+from instances.modelling import FEW_CANDIDATES, has_a_listed_witness, verdict_on
 from instances.problem import Problem
 from solvers.proofs.trusted.farkas import check_conflict
-from solvers.proofs.trusted.rejection import Steps, positions
+from solvers.proofs.trusted.rejection import Steps, insist, positions
 
-Tick = Callable[[int], None]
+Tick = Callable[[float], None]
 
 
 def verifier_circuit(instance: Problem, tick: Tick) -> tuple[Circuit, list[Truth]]:
     circuit = Circuit(tick)
-    verdict = instance.verify(instance.witness_shape.unknown(circuit))
-    if circuit.misuse:
-        raise circuit.misuse
+    verdict = verdict_on(instance, instance.witness_shape.unknown(circuit), circuit)
+    insist(not has_a_listed_witness(instance, FEW_CANDIDATES, tick), "it has a witness")
     return circuit, [verdict, *circuit.obligations]
 
 

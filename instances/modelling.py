@@ -1,0 +1,50 @@
+"""An instance's verifier, run on an unknown witness and on all known ones."""
+
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from typing import Any
+
+from instances.errors import InputError
+from instances.logic.circuit import Circuit
+from instances.logic.unknown import Unknown
+from instances.logic.values import Bit, Truth
+from instances.logic.watching import watching
+from instances.origins import is_built_in
+from instances.problem import Problem, length_of
+
+FEW_CANDIDATES = 4096
+
+
+def verdict_on(instance: Problem, witness: Any, circuit: Circuit) -> Truth:
+    """What the verifier makes of a witness of the circuit's unknowns."""
+    given = witness if is_built_in(type(instance)) else deepcopy(witness)  # It may change it.
+    with watching(circuit, type(instance)):
+        verdict = instance.verify(given)
+    if type(verdict) is Bit:
+        return verdict
+    if isinstance(verdict, Unknown) or verdict not in (0, 1):
+        found = "None" if verdict is None else f"a {type(verdict).__name__}"
+        raise InputError(f"{type(instance).__name__}.verify returned {found}, not a truth value")
+    return bool(verdict)
+
+
+def listed_witnesses(
+    instance: Problem, most_candidates: int, tick: Callable[[float], None]
+) -> Iterator[Any] | None:
+    """Every witness, by brute force; or None if there are too many candidates."""
+    candidates = instance.witness_shape.members(most_candidates)
+    if candidates is None:
+        return None
+    cost = 3 + length_of(instance) / 10
+
+    def passes(candidate: Any) -> bool:
+        tick(cost)
+        return bool(instance.verify(candidate))
+
+    return filter(passes, candidates)
+
+
+def has_a_listed_witness(
+    instance: Problem, most_candidates: int, tick: Callable[[float], None]
+) -> bool:
+    return any(True for _ in listed_witnesses(instance, most_candidates, tick) or ())

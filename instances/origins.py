@@ -1,0 +1,17 @@
+"""Whose code a file holds: ours, a library's or a user's."""
+
+import sysconfig
+from pathlib import Path
+
+_ROOT = Path(__file__).parents[1]
+OURS = tuple(f"{_ROOT / package}/" for package in ("instances", "solvers", "reductions"))
+LIBRARIES = (
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+    "<class 'networkx",
+)
+
+
+def is_built_in(kind: type) -> bool:
+    """Whether a problem or a reduction is one of the catalogue's."""
+    return kind.__module__.startswith(("instances.problems.", "reductions.catalog."))
