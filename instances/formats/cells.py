@@ -1,6 +1,7 @@
 """What one cell of a table means, and how text is kept from becoming a spreadsheet formula."""
 
 import re
+from collections.abc import Iterable
 
 from instances.formats.source import Source
 
@@ -47,6 +48,11 @@ def is_missing(cell: str) -> bool:
 def is_name(cell: str) -> bool:
     """Whether the cell can only be text: not Boolean, a number or a mark for a missing value."""
     return not (bit_of(cell) or is_number(cell) or is_missing(cell))
+
+
+def counts_up(cells: Iterable[str]) -> bool:
+    """Whether the cells are 0, 1, 2 and so on, as pandas numbers columns and rows."""
+    return all(cell == str(place) for place, cell in enumerate(cells))
 
 
 def spelling_of(cell: str) -> tuple[str, str] | None:

@@ -3,13 +3,15 @@
 import re
 
 from instances.formats.families import Family, format_name
-from instances.formats.names import format_of_suffix
+from instances.formats.names import format_of_suffix, suffix_of
 from instances.formats.source import Source
 
+_XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(\?xml|!--|!DOCTYPE|graphml)", re.I)
 _SIGNATURES = {
     "json": r'\A\s*\{\s*"',
     "mtx": r"\A\s*%+MatrixMarket",
-    "graphml": r"\A\s*<(\?xml|!--|!DOCTYPE|graphml)",
+    "konect": r"\A\s*%[ \t]*(a?sym|bip)[ \t]+(\w*(weighted|signed)|positive|dynamic)\b",
+    "adjlist": r"\A#.*\n# GMT .*\n#",  # as networkx opens one
     "graph6": r"\A>>(di)?(graph|sparse)6<<",
     "edgelist": r"\A# Nodes: \d+ Edges: \d+$",
     "gml": r"^[ \t]*graph[ \t]*\n?[ \t]*\[",
@@ -17,7 +19,14 @@ _SIGNATURES = {
     "pace": r"^[ \t]*p[ \t]+hs[ \t]+\d",
     "dimacs": r"^[ \t]*p[ \t]+((edges?|col|td|tw)[ \t]+\d|[a-z]+[ \t]+\d+[ \t]+\d)",
 }
-_USUAL = {
+_NOT_READ = {
+    "Pajek": ((".paj",), r"^[ \t]*\*vertices[ \t]+\d"),
+    "ARFF": ((".arff",), r"^[ \t]*@relation[ \t].*(\n[ \t]*(%.*)?)+@attribute[ \t]"),
+    "TGF": ((".tgf",), None),
+    "DOT": ((".dot", ".gv"), r"^[ \t]*(strict[ \t]+)?(di)?graph([ \t]+[\w\"]+)?\s*\{(?!['}])"),
+}
+"""The suffixes and signatures of formats that could pass for an edge list or a table."""
+_USUAL: dict[Family | None, str] = {
     Family.FORMULA: "cnf",
     Family.LABELLED_CLAUSES: "csv",
     Family.SAMPLE: "csv",
@@ -28,11 +37,15 @@ _USUAL = {
 
 def detected_format(source: Source, family: Family | None) -> str:
     suffix = format_name(format_of_suffix(source.name), family)
+    # XML need not be UTF-8, so it is recognised before anything is decoded.
+    if suffix not in ("csv", "table") and _XML.match(source.opening[:1000].replace(b"\0", b"")):
+        return "graphml"
     # Quoted names may hold anything, and a table's columns may have any names.
     head = re.sub(r'"[^"]*"', '""', source.head[:100_000])
     for name in ["json"] if suffix in ("csv", "table") else _SIGNATURES:
         if re.search(_SIGNATURES[name], head, re.IGNORECASE | re.MULTILINE):
             return format_name(name, family) or name
+    _refuse_by_name(source, head, family)
     if family is None or suffix == "json":
         return "json"
     if family is Family.SET_SYSTEM and suffix == "pace":
@@ -40,6 +53,14 @@ def detected_format(source: Source, family: Family | None) -> str:
     if family is Family.GRAPH:
         return suffix or _graph_format(source.head)
     return suffix or _USUAL[family]
+
+
+def _refuse_by_name(source: Source, head: str, family: Family | None) -> None:
+    for name, (suffixes, signature) in _NOT_READ.items():
+        signed = signature and re.search(signature, head, re.IGNORECASE | re.MULTILINE)
+        if signed or suffix_of(source.name) in suffixes:
+            wanted = "graphml" if family is Family.GRAPH else _USUAL.get(family, "json")
+            raise source.error(f"{name} files are not read; convert it to {wanted}")
 
 
 def _graph_format(head: str) -> str:

@@ -6,6 +6,9 @@ from instances.formats import headers
 from instances.formats.contents import Listing, Options, Weight
 from instances.formats.source import Source, quoted
 
+_GENERATOR_LINES = ("d", "v", "x")
+"""The geometry, coordinates and parameters from which the listed edges were made."""
+
 
 def read_dimacs(source: Source, options: Options) -> Listing:
     rows = headers.records(source)
@@ -20,7 +23,7 @@ def read_dimacs(source: Source, options: Options) -> Listing:
         elif letter == "n" and len(words) == 3:
             _add_vertex_weight(source, listing, words, line)
             continue
-        elif letter[0] == "%":
+        elif letter[0] == "%" or letter in _GENERATOR_LINES:
             continue
         elif len(words) != 2 or letter.isalpha():
             raise source.error(f"expected an edge, found {quoted(' '.join(words))}", line)

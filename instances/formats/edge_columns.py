@@ -6,11 +6,12 @@ Almost any text can be read as edges, so whatever looks like something else is r
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
 from instances.errors import InputError
-from instances.formats.cells import is_number
+from instances.formats.cells import FALSE, bit_of, counts_up, is_missing, is_name, is_number
 from instances.formats.contents import vertex_name
 from instances.formats.rows import Row
 from instances.formats.source import Source, quoted
@@ -18,7 +19,8 @@ from instances.formats.source import Source, quoted
 _TAIL = re.compile(r"(source|src|from|tail)[ _]?(node|vertex)?[ _]?(id)?|(node|vertex|id)[ _]?[1a]")
 _HEAD = re.compile(r"(target|dst|to|head)[ _]?(node|vertex)?[ _]?(id)?|(node|vertex|id)[ _]?[2b]")
 _WEIGHT = re.compile(r"w|weight|cost|length|value")
-_PADDED_INTEGER = re.compile(r"\+?([0-9]+)(\.0*)?")
+_DECIMAL = re.compile(r"\+?[0-9]+(\.0*|(\.[0-9]*)?[eE][-+]?[0-9]{1,2})?")
+_ARROW = re.compile(r"[-=<>:→–—]+")
 _TITLE_ROWS = 10
 
 
@@ -35,17 +37,20 @@ def take_header(source: Source, rows: list[Row], insisted: bool) -> Columns | No
     for place, (line, cells) in enumerate(rows[:_TITLE_ROWS]):
         if len(cells) < 2:
             continue
-        if any(map(is_number, cells[:2])):
+        indexed = _heads_an_index(rows, place)
+        if any(map(is_number, cells[:2])) and not indexed:
             break
         tail, head, weight = (_column(cells, name) for name in (_TAIL, _HEAD, _WEIGHT))
         if tail is not None and head is not None:
             ends = {cells[tail], cells[head]}
             if any(ends.intersection(row) for _, row in islice(rows, place + 1, None)):
                 break
-        elif len(rows) > place + 2 and all(map(str.isdecimal, _ends(rows, place + 1))):
-            if not insisted and (len(cells) > 3 or weight != (2 if len(cells) == 3 else None)):
-                raise _doubt(source, "no columns are named source and target", line)
-            tail, head = 0, 1
+        elif indexed or (len(rows) > place + 2 and all(map(str.isdecimal, _ends(rows, place + 1)))):
+            tail, head = (1, 2) if indexed else (0, 1)
+            if cells == ["", "0", "1", "2"]:
+                weight = 3
+            if not insisted and [*range(head + 1, len(cells))] != [weight] * (weight is not None):
+                raise doubt(source, "no columns are named source and target", line)
         elif [len(row) for _, row in rows[place + 1 : place + 2]] == [len(cells)]:
             break
         else:
@@ -60,33 +65,51 @@ def refuse_lookalikes(source: Source, rows: list[Row], separator: str) -> None:
     """Refuse rows without a header that may well be something other than edges."""
     line, first = rows[0]
     if len(first) == len(rows) > 1 and all(set(cells) <= {"0", "1"} for _, cells in rows):
-        raise _doubt(source, "this looks like an adjacency matrix; save it as Matrix Market", line)
+        raise doubt(source, "this looks like an adjacency matrix; save it as Matrix Market", line)
     if len(first) > 3 or (len(first) == 3 and first[2] and not is_number(first[2])):
         found = quoted(" ".join(first))
-        raise _doubt(source, f"expected two vertices and perhaps a weight, found {found}", line)
+        raise doubt(source, f"expected two vertices and perhaps a weight, found {found}", line)
+    if len(first) == 3 and _ARROW.fullmatch(first[1]):
+        raise doubt(source, f"{quoted(first[1])} would be a vertex; write only the two names", line)
+    if _could_be_adjacency_list(rows):
+        cause = "this looks like an adjacency list; if so, pass --format adjlist"
+        raise doubt(source, cause, line)
+    if _could_be_column_numbers(rows, separator):
+        cause = "this may be the header that pandas writes; if so, write source and target"
+        raise doubt(source, cause, line)
+    if _could_be_indexed(rows, separator):
+        cause = "the first column may be pandas' index; if so, name the others source and target"
+        raise doubt(source, cause, line)
     if _could_be_counts(rows):
         header = f"p edge {first[0]} {first[-1]}"
-        raise _doubt(source, f"this may count vertices and edges; if so, write '{header}'", line)
+        raise doubt(source, f"this may count vertices and edges; if so, write '{header}'", line)
     wordy = len(first) > 1 and len(rows) > 1 and not any(map(is_number, first[:2]))
     if wordy and set(first[:2]).isdisjoint(_ends(rows, 1)):
         if separator != " ":
-            raise _doubt(source, "this may be a header; if so, write source and target", line)
+            raise doubt(source, "this may be a header; if so, write source and target", line)
         source.notes.append(f"line {line} is taken for an edge, not a header")
 
 
-def refuse_two_spellings(source: Source, names: Iterable[str]) -> None:
-    """Refuse names, such as 7 and 7.0 or Bob and BOB, that were probably meant to be one."""
-    first_spelling: dict[str, str] = {}
+def refuse_doubtful_names(source: Source, names: Iterable[str]) -> None:
+    """Refuse names that are probably one, as 7 and 7.0 or Bob and BOB are, and NA among numbers."""
+    first_spelling: dict[str | Decimal, str] = {}
+    words = []
     for name in names:
-        if number := _PADDED_INTEGER.fullmatch(name):
-            essence = number[1].lstrip("0")
-        else:
-            essence = " ".join(unicodedata.normalize("NFKC", name).split())
-            # Short names such as x and X often differ on purpose.
-            essence = essence.casefold().rstrip(".") if len(essence) > 2 else essence
+        text = name if name.isdecimal() and name.isascii() else _normalized(name)
+        essence = Decimal(text) if _DECIMAL.fullmatch(text) else text
+        if essence is text:
+            words.append(name)
         if (other := first_spelling.setdefault(essence, name)) != name:
             pair = f"{other[:40]!a} and {name[:40]!a}"
-            raise _doubt(source, f"{pair} may be one vertex; if so, write them alike", None)
+            raise doubt(source, f"{pair} may be one vertex; if so, write them alike", None)
+    if len(first_spelling) > len(words) > 0 and all(map(is_missing, words)):
+        raise doubt(source, f"{quoted(words[0])} may be a missing value, not a vertex", None)
+
+
+def _normalized(name: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", name).split())
+    # Short names such as x and X often differ on purpose.
+    return text.casefold().rstrip(".") if len(text) > 2 else text
 
 
 def _column(cells: list[str], name: re.Pattern[str]) -> int | None:
@@ -95,6 +118,47 @@ def _column(cells: list[str], name: re.Pattern[str]) -> int | None:
 
 def _ends(rows: list[Row], start: int) -> Iterator[str]:
     return (cell for _, cells in islice(rows, start, None) for cell in cells[:2])
+
+
+def _heads_an_index(rows: list[Row], place: int) -> bool:
+    """Whether the row is a header that leaves a column of row numbers unnamed, as pandas does."""
+    corner, *names = rows[place][1]
+    if corner or len(names) < 2 or not (counts_up(names) or all(map(is_name, names))):
+        return False
+    below = [cells for _, cells in rows[place + 1 :]]
+    is_matrix = [cells[0] for cells in below] == names and all(
+        bit_of("".join(cells[i : i + 1])) == FALSE for i, cells in enumerate(below, start=1)
+    )
+    return bool(below) and not is_matrix and all(cells[0].isdecimal() for cells in below)
+
+
+def _could_be_adjacency_list(rows: list[Row]) -> bool:
+    """Whether each row opens with 'vertex:', or has two neighbours that list it in turn."""
+    if all(cells[0].endswith(":") for _, cells in rows):
+        return True
+    neighbours: dict[str, list[str]] = {}
+    for _, (vertex, *others) in rows:
+        if vertex in neighbours or len(set(others)) != 2 or vertex in others:
+            return False
+        neighbours[vertex] = others
+    return all(u in neighbours.get(v, ()) for u, others in neighbours.items() for v in others)
+
+
+def _could_be_column_numbers(rows: list[Row], separator: str) -> bool:
+    line, first = rows[0]
+    if len(rows) == 1 or len(first) < 2 or (line > 1 and separator.isspace()):
+        return False
+    if not counts_up(first):
+        return first[1:] == ["0", "1"] and is_name(first[0]) and rows[1][1][0].isdecimal()
+    if separator == " ":  # seldom pandas' choice, and the usual start of a graph on 0, 1, 2, ...
+        return {"0", "1", "2"}.isdisjoint(_ends(rows, 1))
+    # An edge that is listed again is in the graph either way.
+    return all(cells != first for _, cells in islice(rows, 1, None))
+
+
+def _could_be_indexed(rows: list[Row], separator: str) -> bool:
+    three_columns = separator != " " and len(rows) > 1 and len(rows[0][1]) == 3 and rows[0][1][2]
+    return bool(three_columns) and counts_up(cells[0] for _, cells in rows)
 
 
 def _could_be_counts(rows: list[Row]) -> bool:
@@ -106,5 +170,5 @@ def _could_be_counts(rows: list[Row]) -> bool:
     return len(names) <= order and all(isinstance(v, str) or 0 <= v <= order for v in names)
 
 
-def _doubt(source: Source, cause: str, line: int | None) -> InputError:
+def doubt(source: Source, cause: str, line: int | None) -> InputError:
     return source.error(f"{cause}. To read it as edges all the same, pass --format edgelist", line)

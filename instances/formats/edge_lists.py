@@ -11,8 +11,9 @@ from instances.formats.cells import quoted_cell
 from instances.formats.contents import Listing, Options, vertex_name
 from instances.formats.edge_columns import (
     Columns,
+    doubt,
+    refuse_doubtful_names,
     refuse_lookalikes,
-    refuse_two_spellings,
     take_header,
 )
 from instances.formats.rows import Row, Rows
@@ -21,13 +22,13 @@ from instances.limits import MAX_ENTRIES, MAX_ITEMS
 
 _COUNTS = re.compile(r"#\s*nodes:\s*([0-9]{1,18})\s+edges:\s*([0-9]{1,18})\s*", re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"\{('.*)?\}\s*")
-_WEIGHT_ATTRIBUTE = re.compile(r"'weight': ([^,}]+)")
+_WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.(?:u?int|float)\d+\()?([^,})]+)")
 
 
 def read_edge_list(source: Source, options: Options) -> Listing:
     table = Rows(source, source.lines())
-    rows, counts = _rows(source, table)
     insisted = options.format == "edgelist"
+    rows, counts = _rows(source, table, insisted)
     columns = None if counts else take_header(source, rows, insisted)
     if not rows and not counts:
         raise source.error("there is no data; expected edges")
@@ -59,7 +60,7 @@ def read_edge_list(source: Source, options: Options) -> Listing:
     if counts:
         _check_counts(source, counts, listing)
     elif not insisted:
-        refuse_two_spellings(source, names)
+        refuse_doubtful_names(source, names)
     return listing
 
 
@@ -69,12 +70,14 @@ class _Names(dict[str, int | str]):
         return name
 
 
-def _rows(source: Source, table: Rows) -> tuple[list[Row], headers.Header | None]:
+def _rows(source: Source, table: Rows, insisted: bool) -> tuple[list[Row], headers.Header | None]:
     """The rows of cells, and the counts in a comment such as SNAP's '# Nodes: 5 Edges: 4'."""
     rows: list[Row] = []
-    counts = None
+    counts, dividers = None, []
     for line, text in table:
         if text.lstrip().startswith(("#", "%")):
+            if rows:
+                dividers.append((line, text.strip(), len(rows)))
             if not rows and (found := _COUNTS.fullmatch(text)):
                 counts = headers.Header(line, "", int(found[1]), int(found[2]))
                 headers.check_counts(source, counts, "vertices", "edges")
@@ -85,6 +88,11 @@ def _rows(source: Source, table: Rows) -> tuple[list[Row], headers.Header | None
             rows.append((line, cells))
             if len(rows) > MAX_ENTRIES + MAX_ITEMS:
                 source.within(len(rows), MAX_ENTRIES, "edges", line)
+    match dividers:
+        case [(line, "#", above)] if above < len(rows) and not (counts or insisted):
+            raise doubt(
+                source, "a lone # divides vertices from edges in TGF, which is not read", line
+            )
     return rows, counts
 
 

@@ -9,14 +9,17 @@ from instances.formats.contents import Listing, Options, Weight, vertex_name
 from instances.formats.source import Source
 
 _STRING_OR_COMMENT = re.compile(r'("[^"]*")|#.*')
-_STRING_OR_OPENING = re.compile(r'"[^"]*"|(\bgraph\s*\[)')
+_MISREAD = re.compile(
+    r'"[^"]*"|\b(?:(?P<opening>graph\s*\[)'
+    r"|(?P<key>(?:weight|value)\s+)(?:NP\.FLOAT\d+\()?(?P<real>[-+]?\d+[.eE][-+\deE]*)\)?"
+    r"|(?<!\.)(?P<mantissa>\d+)(?=[eE][-+]?\d))"
+)
 
 
 def read_gml(source: Source, options: Options) -> Listing:
     # networkx takes a quotation mark in a comment for the start of a string.
     text = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", source.text)
-    # It also refuses repeated edges, unless the graph declares them.
-    text = _STRING_OR_OPENING.sub(lambda found: found[0] + " multigraph 1 " * bool(found[1]), text)
+    text = _MISREAD.sub(_respelled, text)
     try:
         graph = nx.parse_gml(text.split("\n"), label=None)
     except nx.NetworkXError as error:
@@ -38,6 +41,18 @@ def read_gml(source: Source, options: Options) -> Listing:
         line = loop_lines.get(str(u)) if u == v else None
         listing.add(names[u], names[v], line, None if weight is None else str(weight))
     return listing
+
+
+def _respelled(found: re.Match[str]) -> str:
+    """A piece of GML, written so that networkx reads it as it is meant."""
+    match found.lastgroup:
+        case "opening":  # it refuses repeated edges that are not declared
+            return found[0] + " multigraph 1 "
+        case "real":  # it would round a weight to a float
+            return f'{found["key"]}"{found["real"]}"'
+        case "mantissa":  # it takes 1e+05 for the number 1 and an attribute e
+            return found[0] + "."
+    return found[0]
 
 
 def _names(source: Source, graph: Any) -> dict[Any, Any]:

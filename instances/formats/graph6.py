@@ -1,8 +1,10 @@
-"""Graphs in graph6: one line a graph, six bits of the adjacency matrix to a character."""
+"""Graphs in graph6 and sparse6: one line a graph, six bits to a character."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
+
+import networkx as nx
 
 from instances.errors import InputError
 from instances.formats.contents import Listing, Options
@@ -11,7 +13,7 @@ from instances.formats.source import MAX_TEXT_BYTES, Source, opened
 from instances.limits import MAX_ENTRIES, MAX_ITEMS, within
 from instances.logic.graphs import AnyGraph, graph_of
 
-_HEADER = b">>graph6<<"
+_HEADER = re.compile(rb"\A>>(graph|sparse)6<<")
 _ZERO = 63
 _BITS = {_ZERO + value: f"{value:06b}" for value in range(64)}
 _CHARACTER_OF = bytes((value + _ZERO) % 256 for value in range(256))
@@ -25,18 +27,20 @@ def graph6_lines(source: str | Path) -> Iterator[tuple[int, bytes]]:
         for number, line in enumerate(lines, start=1):
             if len(line) == MAX_TEXT_BYTES:
                 raise file.error(f"the line is longer than {MAX_TEXT_BYTES >> 20} MiB", number)
-            if line := line.removeprefix(b"\xef\xbb\xbf").strip().removeprefix(_HEADER):
+            if line := _bare(line.removeprefix(b"\xef\xbb\xbf")):
                 yield number, line
 
 
 def parse_graph6(line: bytes | str) -> AnyGraph:
     """The frozen graph on 0..n-1 that one line stands for."""
     order, edges = _decoded(line.encode(errors="replace") if isinstance(line, str) else line)
+    if any(u == v for u, v in edges):
+        raise InputError("the sparse6 graph has a self-loop")
     return graph_of(range(order), edges)
 
 
 def read_graph6(source: Source, options: Options) -> Listing:
-    lines = ((n, line.strip().encode().removeprefix(_HEADER)) for n, line in source.lines())
+    lines = ((n, _bare(line.encode())) for n, line in source.lines())
     number, line = chosen_graph(source, (row for row in lines if row[1]), options.index)
     try:
         order, edges = _decoded(line)
@@ -45,18 +49,27 @@ def read_graph6(source: Source, options: Options) -> Listing:
     return Listing(range(order), False, edges, [number] * len(edges))
 
 
+def _bare(line: bytes) -> bytes:
+    return _HEADER.sub(b"", line.strip())
+
+
 def _decoded(line: bytes) -> tuple[int, list[tuple[int, int]]]:
-    """networkx's decoder accepts characters below '?', and takes a step for every non-edge."""
-    line = line.strip().removeprefix(_HEADER)
-    if line.startswith((b":", b";", b"&", b">>")):
-        raise InputError("this is sparse6 or digraph6; only graph6 is read")
+    """networkx accepts characters below '?', and in graph6 takes a step for every non-edge."""
+    line = _bare(line)
+    if line.startswith((b";", b"&", b">>")):
+        raise InputError("digraph6 and incremental sparse6 are not read")
+    sparse, line = line.startswith(b":"), line.removeprefix(b":")
+    name = "sparse6" if sparse else "graph6"
     if stranger := _STRANGER.search(line):
-        raise InputError(f"graph6 has no character {repr(stranger[0])[1:]}")
+        raise InputError(f"{name} has no character {repr(stranger[0])[1:]}")
     skip, start = (2, 8) if line.startswith(b"~~") else (1, 4) if line.startswith(b"~") else (0, 1)
     if len(line) < start:
-        raise InputError("the graph6 line ends before its number of vertices")
+        raise InputError(f"the {name} line ends before its number of vertices")
     order = int(line[skip:start].decode().translate(_BITS), 2)
     within(order, MAX_ITEMS, "vertices")
+    if sparse:
+        within(6 * len(line) // (order.bit_length() + 1), 2 * MAX_ENTRIES, "listed edges")
+        return order, list(nx.from_sparse6_bytes(b":" + line).edges())
     if len(line) != (length := start + _characters(order)):
         raise InputError(f"graph6 takes {length} characters for {order} vertices, not {len(line)}")
     bits = line[start:].decode().translate(_BITS)

@@ -38,10 +38,14 @@ class _Reader:
         self._parser.CharacterDataHandler = self._characters.append
         self._parser.EntityDeclHandler = self._refuse_entity
         try:
-            self._parser.Parse(self._source.text, True)
+            self._parser.Parse(self._source.data(), True)
         except expat.ExpatError as error:
             cause = f"not valid XML: {expat.ErrorString(error.code)}"
             raise self._source.error(cause, error.lineno) from None
+        except InputError:
+            raise
+        except (LookupError, ValueError) as error:
+            raise self._error(f"its encoding is not read ({error}); save it as UTF-8") from None
         return self._graphs
 
     def _error(self, cause: str) -> InputError:

@@ -8,7 +8,7 @@ from instances.limits import MAX_ENTRIES, MAX_ITEMS
 
 Records = Iterator[tuple[int, list[str]]]
 
-GRAPH_WORDS = ("edge", "edges", "col", "clq", "graph", "td", "tw", "tdp", "ds", "vc", "cep")
+GRAPH_WORDS = ("edge", "edges", "col", "clq", "graph", "td", "tw", "tww", "tdp", "ds", "vc", "cep")
 DIGRAPH_WORDS = ("arc", "sp")
 _CONTENTS = {"cnf": "a CNF formula", "wcnf": "a weighted formula", "hs": "a set system"}
 _CONTENTS |= dict.fromkeys(GRAPH_WORDS + DIGRAPH_WORDS, "a graph")

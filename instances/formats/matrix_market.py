@@ -13,8 +13,8 @@ _BANNER = re.compile(
 )
 _VALUES = {
     "pattern": "",
-    "integer": "-?[0-9]{1,18}",
-    "real": r"-?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?",
+    "integer": "[-+]?[0-9]{1,18}",
+    "real": r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?",
 }
 
 
@@ -44,8 +44,11 @@ def read_matrix_market(source: Source, options: Options) -> Listing:
     opening = [f"%%MatrixMarket matrix {storage} {number_type} {symmetry}", size]
     matrix = _parsed(source, opening, entries)
     if not sparse:
-        for u, v in zip(*matrix.nonzero(), strict=True):
-            listing.add(int(u) + 1, int(v) + 1, None, str(matrix[u, v]))
+        for u, v in zip(*(axis.tolist() for axis in matrix.nonzero()), strict=True):
+            # The entry as written, since a float drops digits. Columns come one after another.
+            row, column = (v, u) if symmetric and u < v else (u, v)
+            skipped = column * (column + 1) // 2 if symmetric else 0
+            listing.add(u + 1, v + 1, *entries[column * header.items + row - skipped])
         return listing
     # The file's entries come first and in order; mirror images follow them.
     stored = matrix.row.tolist(), matrix.col.tolist(), matrix.data.tolist()
@@ -75,6 +78,7 @@ def _parsed(source: Source, opening: list[str], entries: list[tuple[int, str]]) 
     from scipy.io import mmread
 
     text = "\n".join([*opening, *(entry for _, entry in entries), ""])
+    text = text.replace("+", "")  # scipy refuses a leading plus sign
     try:
         return mmread(io.BytesIO(text.encode()), spmatrix=False)
     except (ValueError, OverflowError) as error:

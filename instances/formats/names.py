@@ -8,10 +8,13 @@ _SUFFIXES = {
     "pace": (".gr", ".hgr"),
     "metis": (".graph", ".metis"),
     "edgelist": (".edges", ".edgelist", ".el"),
+    "adjlist": (".adjlist",),
+    "konect": (".konect",),
     "mtx": (".mtx",),
     "gml": (".gml",),
     "graphml": (".graphml",),
     "graph6": (".g6", ".graph6"),
+    "sparse6": (".s6", ".sparse6"),
     "cnf": (".cnf",),
     "hmetis": (".hmetis",),
     "csv": (".csv",),
@@ -23,9 +26,13 @@ _SUFFIXES = {
 FORMATS = tuple(_SUFFIXES)
 
 
-def format_of_suffix(path: str | PathLike[str]) -> str | None:
-    """The format that a file's name suggests, whether or not the file is compressed."""
+def suffix_of(path: str | PathLike[str]) -> str:
+    """A file's suffix in lower case, whether or not the file is compressed."""
     stem, suffix = splitext(str(path).lower())
-    if suffix in (".gz", ".bz2", ".xz"):
-        suffix = splitext(stem)[1]
+    return splitext(stem)[1] if suffix in (".gz", ".bz2", ".xz") else suffix
+
+
+def format_of_suffix(path: str | PathLike[str]) -> str | None:
+    """The format that a file's name suggests."""
+    suffix = suffix_of(path)
     return next((name for name, suffixes in _SUFFIXES.items() if suffix in suffixes), None)

@@ -6,8 +6,9 @@ from itertools import chain
 from typing import Any
 
 from instances import plain
-from instances.formats.cells import integer_in, is_name
+from instances.formats.cells import counts_up, integer_in, is_name
 from instances.formats.contents import Contents, Options
+from instances.formats.names import suffix_of
 from instances.formats.source import Source, quoted
 from instances.limits import MAX_ITEMS
 
@@ -27,6 +28,9 @@ def read_numbers(source: Source, options: Options) -> Contents:
         source.notes.append(f"line {texts.pop(0)[0]} is taken for a heading")
     if not texts:
         raise source.error("there is no data; expected integers")
+    if options.format != "numbers" and len(texts) > 1 and _numbers_columns(source, *texts[0]):
+        cause = "this may be the column numbers that pandas writes"
+        raise source.error(f"{cause}; remove it, or keep it with --format numbers", 1)
     # Under a heading, several numbers on a line are several columns.
     width = options.row_width or (1 if headed and len(texts) > 1 else None)
     rows, count = [], 0
@@ -50,10 +54,17 @@ def read_numbers(source: Source, options: Options) -> Contents:
     return Contents((list(chain.from_iterable(rows)),))
 
 
+def _numbers_columns(source: Source, line: int, text: str) -> bool:
+    cells = re.split("[,;\t]", text)
+    return line == 1 and counts_up(cells) and (len(cells) > 1 or suffix_of(source.name) == ".csv")
+
+
 def _is_heading(text: str) -> bool:
     return is_name(text) and text.lstrip('"')[:1].isalpha() and not re.search("[0-9]", text)
 
 
 def number_lines(numbers: Sequence[Any]) -> Iterator[str]:
+    if numbers[0] == 0:
+        yield "# The first 0 is a number, not a column's heading."
     for entry in numbers:
         yield " ".join(map(plain.text, entry if isinstance(entry, tuple) else [entry]))

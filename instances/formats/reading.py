@@ -12,6 +12,7 @@ from instances.errors import InputError, InvalidInstance
 from instances.fields.formulas import ClauseList
 from instances.fields.kind import Context
 from instances.fields.samples import LabelledSample
+from instances.formats.adjacency_lists import read_adjacency_list
 from instances.formats.cnf import read_cnf
 from instances.formats.contents import Contents, Options
 from instances.formats.detection import detected_format
@@ -23,6 +24,7 @@ from instances.formats.graph6 import read_graph6
 from instances.formats.graphml import read_graphml
 from instances.formats.graphs import read_graph
 from instances.formats.json_files import parse_json
+from instances.formats.konect import read_konect
 from instances.formats.labelled_clauses import read_clause_table
 from instances.formats.matrix_market import read_matrix_market
 from instances.formats.metis import read_metis
@@ -41,10 +43,13 @@ _GRAPH_READERS = {
     "edgelist": read_edge_list,
     "csv": read_edge_list,
     "table": read_edge_list,
+    "adjlist": read_adjacency_list,
+    "konect": read_konect,
     "mtx": read_matrix_market,
     "gml": read_gml,
     "graphml": read_graphml,
     "graph6": read_graph6,
+    "sparse6": read_graph6,
 }
 _READERS: dict[Family | None, dict[str, Callable[[Source, Options], Contents]]] = {
     Family.GRAPH: {name: partial(read_graph, read) for name, read in _GRAPH_READERS.items()},
@@ -64,7 +69,7 @@ class Loaded:
 
     instance: Any
     has_bound: bool = True
-    """False if nothing gave the problem's monotone bound. The instance then has its least value."""
+    """False if nothing gave the problem's monotone bound. The instance then has a placeholder."""
     notes: tuple[str, ...] = ()
     """What the reader decided or left out, such as which column is the label."""
     lines: Sequence[int] = ()
@@ -142,8 +147,8 @@ def _format_of(file: Source, family: Family | None, options: Options, wanted: st
     is_table = name != "json" and family in (Family.SAMPLE, Family.LABELLED_CLAUSES)
     if options.label is not None and not is_table:
         raise file.error("--label is only for tables of labelled examples")
-    if options.index not in (None, 1) and name not in ("graph6", "graphml"):
-        raise file.error("the file holds one instance; --index is for graph6 and GraphML files")
+    if options.index not in (None, 1) and name not in ("graph6", "sparse6", "graphml"):
+        raise file.error("the file holds one instance; --index is for graph6, sparse6 and GraphML")
     return name
 
 

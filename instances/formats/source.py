@@ -35,7 +35,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 
 
 class Source:
-    """An open input. It is read once, through `text`, `lines` or `streamed_lines`."""
+    """An open input. It is read once, through `data`, `text`, `lines` or `streamed_lines`."""
 
     def __init__(self, name: str, stream: IO[bytes]) -> None:
         self.name = name
@@ -64,9 +64,21 @@ class Source:
         raise self.error(f"expected an integer, found {quoted(wrong)}", line)
 
     @cached_property
+    def opening(self) -> bytes:
+        """The first block, not decoded."""
+        return self.stream.read(_BLOCK_BYTES)
+
+    def data(self) -> bytes:
+        """The bytes, for a format that declares its own encoding."""
+        data = self.opening + self.stream.read(MAX_TEXT_BYTES)
+        if len(data) > MAX_TEXT_BYTES:
+            raise self._too_long(MAX_TEXT_BYTES)
+        return data
+
+    @cached_property
     def head(self) -> str:
         """The first lines, about a megabyte of them."""
-        return self._block(MAX_TEXT_BYTES)
+        return self._block(self.opening, MAX_TEXT_BYTES)
 
     @cached_property
     def text(self) -> str:
@@ -80,17 +92,20 @@ class Source:
         return _numbered(self._blocks(MAX_STREAMED_BYTES))
 
     def _blocks(self, limit: int) -> Iterator[str]:
-        return chain([self.head], iter(lambda: self._block(limit), ""))
+        later = iter(lambda: self._block(self.stream.read(_BLOCK_BYTES), limit), "")
+        return chain([self.head], later)
 
-    def _block(self, limit: int) -> str:
-        """Some whole lines, with every line end as a line feed."""
-        data = self.stream.read(_BLOCK_BYTES)
+    def _too_long(self, limit: int) -> InputError:
+        return self.error(f"the text is longer than the limit of {limit // 2**20:,} MiB")
+
+    def _block(self, data: bytes, limit: int) -> str:
+        """The bytes just read and the rest of their line, with every line end as a line feed."""
         if b"\0" in data:
             raise self.error("this is not UTF-8 text; save it as UTF-8", self._lines_read + 1)
         data += self.stream.readline(MAX_TEXT_BYTES)
         self._bytes_read += len(data)
         if self._bytes_read > limit or len(data) > MAX_TEXT_BYTES:
-            raise self.error(f"the text is longer than the limit of {limit // 2**20:,} MiB")
+            raise self._too_long(limit)
         try:
             block = data.decode("utf-8" if self._lines_read else "utf-8-sig")
         except UnicodeDecodeError as error:

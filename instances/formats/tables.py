@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from statistics import mode
 
 from instances import plain
-from instances.formats.cells import bit_of, column_name, is_name, spelling_of
+from instances.formats.cells import (
+    bit_of,
+    column_name,
+    counts_up,
+    is_missing,
+    is_name,
+    is_number,
+    spelling_of,
+)
 from instances.formats.rows import Row, Rows
 from instances.formats.source import Source, quoted
 from instances.limits import MAX_ITEMS
@@ -29,7 +37,7 @@ class Table:
         self.width = len(first)
         source.within(self.width - 1, MAX_ITEMS, "columns", self.line)
         self.names: list[str] | None = None
-        if self._starts_with_header():
+        if self._starts_with_header(len(comment) == self.width):
             self.names = list(map(column_name, self._opening.pop(0)[1]))
         elif len(comment) == self.width:  # as numpy.savetxt writes a header
             self.names = list(map(column_name, comment))
@@ -120,7 +128,7 @@ class Table:
             self.source.notes.append(f"the table starts on line {rows[start][0]}, below a title")
             del rows[:start]
 
-    def _starts_with_header(self) -> bool:
+    def _starts_with_header(self, commented: bool) -> bool:
         """A first row of data with one bad cell must not pass for a header, and so be lost."""
         first = [cell.strip() for cell in self._opening[0][1]]
         below = [row for _, row in self._opening[1:]]
@@ -128,7 +136,7 @@ class Table:
         for column, cell in enumerate(first):
             if cell.lower() in telling and not bit_of(cell):
                 return not any(row[column : column + 1] == [cell] for row in below)
-        if _is_wordy(first) or _counts_up(first):
+        if _is_wordy(first) or self._numbers_columns(first, below, commented):
             return True
         spelled_alike = set(map(spelling_of, first)) & set(
             map(spelling_of, below[0] if below else first)
@@ -137,6 +145,30 @@ class Table:
         return not spelled_alike - {None} and (
             any(map(is_name, first)) or (letters and _is_numeric(below))
         )
+
+    def _numbers_columns(self, first: list[str], below: list[list[str]], commented: bool) -> bool:
+        """Whether the row is pandas' default header, perhaps with an index and a named label."""
+        words = [cell for cell in first if not is_number(cell)]
+        numbers = [(bit_of(cell) or cell) if words else cell for cell in filter(is_number, first)]
+        if not numbers or not counts_up(numbers) or len(words) > 1 + (not first[0]):
+            return False
+        columns = [{cell.strip() for cell in column} for column in zip(*below, strict=False)]
+        if len(numbers) > 2:
+            return True
+        if not first[0]:
+            return bool(columns) and len(columns[0]) == len(below)
+        if commented or len(columns) < len(first) or any(map(is_missing, words)):
+            return False
+        for word in words:
+            column = columns[first.index(word)]
+            if word != "y" and (word in column or (len(word) > 1 and bit_of(word))):
+                return False
+            if word in ("y", first[-1]) and spelling_of(word) not in map(spelling_of, column):
+                return True
+            if word not in (first[0], first[-1]):
+                return False
+        cause = "this may be an example, or the column numbers that pandas writes"
+        raise self.source.error(f"{cause}; give the table a header of names", self.line)
 
 
 def _is_comment(text: str) -> bool:
@@ -150,9 +182,3 @@ def _is_wordy(cells: list[str]) -> bool:
 
 def _is_numeric(rows: list[list[str]]) -> bool:
     return bool(rows) and all(cell.strip() in ("0", "1") for row in rows for cell in row)
-
-
-def _counts_up(cells: list[str]) -> bool:
-    """Whether the cells are column numbers, as pandas writes them."""
-    numbers = cells[:-1] if is_name(cells[-1]) else cells
-    return len(cells) > 3 and all(cell == str(place) for place, cell in enumerate(numbers))

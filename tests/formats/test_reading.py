@@ -7,14 +7,15 @@ import json
 import lzma
 import subprocess
 import sys
+import typing
 
 import networkx as nx
 import pytest
 
 from instances.documents import to_document
 from instances.errors import InputError
-from instances.fields import Data, Graph, Number, Vertex
-from instances.formats import graph6_lines, read_instance, read_json, source
+from instances.fields import Bound, Data, Graph, Number, Vertex
+from instances.formats import graph6_lines, read_instance, read_json, source, write_instance
 from instances.problem import Problem
 from instances.problems import Coloring, HamiltonianPath, SubsetSum, VertexCover
 
@@ -26,6 +27,11 @@ COMPRESSORS = [gzip.compress, bz2.compress, lzma.compress]
 class Regular(Problem):
     graph: Graph
     k: Number
+
+
+class Signed(Problem):
+    graph: Graph
+    k: typing.Annotated[int, Bound(least=None)]
 
 
 class Rooted(Problem):
@@ -52,7 +58,16 @@ def test_k_must_suit_the_problem(load, refusal):
     with pytest.raises(InputError, match="no bound for -k"):
         load(HamiltonianPath, "g.col", EDGE, k=1)
     with pytest.raises(InputError, match="k: must not be negative"):
-        load(VertexCover, "g.col", EDGE, k=-1)
+        load(Regular, "g.col", EDGE, k=-1)
+
+
+@pytest.mark.parametrize("name", ["g.col", "g.gr", "g.edges", "g.json"])
+def test_a_bound_may_be_negative(tmp_path, name):
+    instance = Signed(nx.Graph([(1, 2)]), -4)
+    write_instance(instance, tmp_path / name)
+    assert read_instance(Signed, tmp_path / name, k=-4).instance == instance
+    loaded = read_instance(Signed, tmp_path / name)
+    assert (loaded.has_bound, loaded.instance.k) == ((True, -4) if name == "g.json" else (False, 0))
 
 
 def test_other_fields_need_a_default_or_json(load, refusal):
