@@ -95,9 +95,7 @@ def refuse_doubtful_names(source: Source, names: Iterable[str]) -> None:
     first_spelling: dict[str | Decimal, str] = {}
     words = []
     for name in names:
-        text = name if name.isdecimal() and name.isascii() else _normalized(name)
-        essence = Decimal(text) if _DECIMAL.fullmatch(text) else text
-        if essence is text:
+        if isinstance(essence := _essence(name), str):
             words.append(name)
         if (other := first_spelling.setdefault(essence, name)) != name:
             pair = f"{other[:40]!a} and {name[:40]!a}"
@@ -106,8 +104,10 @@ def refuse_doubtful_names(source: Source, names: Iterable[str]) -> None:
         raise doubt(source, f"{quoted(words[0])} may be a missing value, not a vertex", None)
 
 
-def _normalized(name: str) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", name).split())
+def _essence(name: str) -> str | Decimal:
+    text = name if name.isdecimal() else " ".join(unicodedata.normalize("NFKC", name).split())
+    if text.isdecimal() or _DECIMAL.fullmatch(text):
+        return Decimal(text)
     # Short names such as x and X often differ on purpose.
     return text.casefold().rstrip(".") if len(text) > 2 else text
 

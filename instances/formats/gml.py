@@ -10,7 +10,7 @@ from instances.formats.source import Source
 
 _STRING_OR_COMMENT = re.compile(r'("[^"]*")|#.*')
 _MISREAD = re.compile(
-    r'"[^"]*"|\b(?:(?P<opening>graph\s*\[)'
+    r'"[^"]*"|(?=[gvw\d])\b(?:(?P<opening>graph\s*\[)'
     r"|(?P<key>(?:weight|value)\s+)(?:NP\.FLOAT\d+\()?(?P<real>[-+]?\d+[.eE][-+\deE]*)\)?"
     r"|(?<!\.)(?P<mantissa>\d+)(?=[eE][-+]?\d))"
 )
