@@ -11,8 +11,7 @@ from instances.formats import read_json
 from instances.formats.source import opened
 from instances.problem import Problem, layout, summary_of
 from reductions.checking.check import reduce
-from reductions.generation import records
-from reductions.generation.exporting import FORMAT, digest_of, encoding_of
+from reductions.generation.exporting import FORMAT, VERSION, digest_of, encoding_of, meaning_of
 from reductions.generation.through import mapped, reduction_from
 from reductions.loading import ProblemLike, ReductionLike, find_problem
 from reductions.reduction import Reduction
@@ -20,7 +19,7 @@ from reductions.registry import all_problems, reduction_named
 from reductions.reports.result import Result
 from reductions.reports.solutions import Solved
 from solvers.decide import WITNESS_EVIDENCE
-from solvers.export.encoding import Encoding, Options
+from solvers.export.encoding import MPS, Encoding, Options
 from solvers.export.models import read_model, true_variables
 from solvers.solution import Solution
 
@@ -101,8 +100,8 @@ def _rebuilt(
     """The instance, the reduction, its target and the encoding, made again from the map."""
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'not a variable map: expected a JSON object with "format": "{FORMAT}"')
-    if stored.get("version") != records.VERSION:
-        raise InputError(f"version {stored.get('version')!r}; this release reads {records.VERSION}")
+    if stored.get("version") not in (1, VERSION):
+        raise InputError(f"version {stored.get('version')!r}; this release reads 1 and {VERSION}")
     named = stored["reduction"]
     if through is not None and not named:
         raise InputError("the export went through no reduction")
@@ -117,8 +116,15 @@ def _rebuilt(
     instance = from_document(kind, stored["instance"])
     reduction = None if through is None else reduction_from(kind, through)
     subject = instance if reduction is None else reduce(reduction, instance)
-    encoding = encoding_of(subject, Options(**stored["encoding"]), stored["most_parts"])
-    if digest_of(encoding.lines()) != stored["sha256"]:
+    options = Options(**stored["encoding"])
+    span = None if stored["version"] == 1 else stored["span"]
+    encoding = encoding_of(subject, options, stored["most_parts"], span)
+    if stored["version"] == 1 and options.format == MPS:
+        # That version wrote other rows and costs over the same variables.
+        same = all(stored[key] == value for key, value in meaning_of(encoding).items())
+    else:
+        same = digest_of(encoding.lines()) == stored["sha256"]
+    if not same:
         raise InputError(
             "its instance no longer gives the encoding that was exported (by release "
             f"{stored['release']}); export it again"

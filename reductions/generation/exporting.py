@@ -19,9 +19,10 @@ from reductions.reports.result import Result
 from solvers.budget import Budget
 from solvers.decide import Solver
 from solvers.export.encoding import CNF, FORMATS, MPS, Encoding, Options, format_of
+from solvers.export.span import Span, sufficient_span
 from solvers.optimum import optimize
 
-FORMAT = "reductions-variable-map"
+FORMAT, VERSION = "reductions-variable-map", 2
 MAP_SUFFIX = ".map.json"
 _WORK_FOR_PARTS = 300_000
 
@@ -53,6 +54,9 @@ class Exported(Result):
             f"{options.format}, with {self.encoding.formula.variables:,} Boolean variables"
         ]
         lines += [f"Wrote {self.map_file}, for 'reductions decode'"] * bool(self.map_file)
+        objective = self.encoding.objective
+        if options.format == MPS and objective and objective.sign < 0:
+            lines += ["The program minimises, so the optimum is its objective value negated"]
         if options.weight_bound:
             lines += ["The weights are bounded, so a solver's no, or its optimum, proves nothing"]
         return Verbatim("\n".join(lines))
@@ -82,22 +86,24 @@ def export(
     reduction = None if through is None else reduction_from(type(instance), through)
     subject = instance if reduction is None else reduce(reduction, instance)
     parts = _enough_parts(subject) if options.optimise else None
-    encoding = encoding_of(subject, options, parts)
+    bound = layout(type(subject)).bound if options.optimise else None
+    span = sufficient_span(subject, bound) if bound and not bound.counts_parts else None
+    encoding = encoding_of(subject, options, parts, span)
+    lines = encoding.lines()  # A refusal must come before an earlier export's map is removed.
     map_file = map_file or records.beside(destination, MAP_SUFFIX)
     with records.rewriting(map_file) as members:
         with atomic_output(destination) as stream:
-            digest = digest_of(encoding.lines(), stream)
-        objective = encoding.objective
+            digest = digest_of(lines, stream)
         members |= records.record(
             FORMAT,
             {
+                "version": VERSION,
                 "encoding": asdict(options),
                 "sha256": digest,
-                "variables": encoding.formula.variables,
-                "objective": objective and {"offset": objective.offset, "sign": objective.sign},
                 "most_parts": parts,
+                "span": span and list(span),
                 "reduction": reduction and _described(reduction),
-                "witness": encoding.legend,
+                **meaning_of(encoding),
                 "instance": to_document(instance),
             },
         )
@@ -106,10 +112,22 @@ def export(
     )
 
 
-def encoding_of(instance: Problem, options: Options, parts: int | None) -> Encoding:
+def encoding_of(
+    instance: Problem, options: Options, parts: int | None, span: Span | None
+) -> Encoding:
     if parts is not None:
         instance = instance.replace(**{str(layout(type(instance)).bound_name): parts})
-    return Encoding(instance, options)
+    return Encoding(instance, options, span)
+
+
+def meaning_of(encoding: Encoding) -> dict[str, Any]:
+    """The members of a map that say what a model stands for."""
+    objective = encoding.objective
+    return {
+        "variables": encoding.formula.variables,
+        "objective": objective and {"offset": objective.offset, "sign": objective.sign},
+        "witness": encoding.legend,
+    }
 
 
 def digest_of(lines: Iterable[str], stream: IO[str] | None = None) -> str:

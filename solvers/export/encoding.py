@@ -13,6 +13,7 @@ from instances.problem import Problem
 from solvers.export import dimacs, mps, thresholds
 from solvers.export.legend import legend
 from solvers.export.objective import Goal, goal_for
+from solvers.export.span import Span
 from solvers.real_weights import RealWeights
 from solvers.run import Run
 
@@ -46,11 +47,11 @@ def format_of(path: str | Path) -> str | None:
 
 
 class Encoding:
-    def __init__(self, instance: Problem, options: Options) -> None:
+    def __init__(self, instance: Problem, options: Options, span: Span | None = None) -> None:
         self.instance, self.options = instance, options
         circuit = self._circuit = Circuit()
         self._lowering = Lowering(circuit)
-        self._goal = goal_for(instance, circuit) if options.optimise else Goal(instance)
+        self._goal = goal_for(instance, circuit, span) if options.optimise else Goal(instance)
         first_node = len(circuit.gates)
         try:
             subject = self._goal.subject

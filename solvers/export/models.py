@@ -6,10 +6,24 @@ from collections.abc import Iterable
 from instances.errors import InputError
 from solvers.export.encoding import CNF, MPS
 
-_NO_MODEL = re.compile(
-    r"^(s )?(UNSAT(ISFIABLE)?|UNKNOWN|INDET)\s*$|^(solution status: |integer )?infeasible",
-    re.IGNORECASE | re.MULTILINE,
+_STATUSES_WITHOUT_A_MODEL = (
+    r"(s )?(UNSAT(ISFIABLE)?|UNKNOWN|INDET(ERMINATE)?)\s*$",
+    # CBC and GLPK go on to list values, which are zeros or those of the relaxation.
+    r"(solution status: |integer |problem is |result - .*)?(infeasible|unbounded)",
+    r"stopped on .*no integer solution[^)\n]*\)?|no feasible solution found|status unknown",
+    r"pre-processing says infeasible",
+    r"(c )?status: +(integer )?(empty|undefined|infeasible|unbounded)",
+    r"(LP|problem) has no (primal|integer) feasible solution",
+    r"SCIP status *:.*\[(infeasible|unbounded)[^]\n]*\]|no solution available",
+    r" *status +(primal )?infeasible",
+    r"model status\s+[^#]*# primal solution values\s+(none|infeasible)",
 )
+_NO_MODEL = re.compile(f"^({'|'.join(_STATUSES_WITHOUT_A_MODEL)})", re.IGNORECASE | re.MULTILINE)
+_ONLY_NONZEROS_FOLLOW = re.compile(
+    r"^(objective value: |(Optimal|Stopped on \w+).* - objective value |# Columns -?0\s*$)", re.M
+)
+"""From SCIP, CBC and HiGHS. The case matters: CBC's log has "Objective value:", and no model."""
+_GLPK_COLUMN = re.compile(r"^j (\d{1,18}) (\S+)\s*$", re.MULTILINE)
 _COLUMN = re.compile(r"(?:^|\s)x(\d{1,18})\s+(?:\*\s+)?([-+]?[\d.]+(?:e[-+]?\d+)?)(?!\S)", re.I)
 _LITERALS = re.compile(r"(-?\d{1,18}(\s+|$))+")
 _TOLERANCE = 1e-4
@@ -17,8 +31,9 @@ _TOLERANCE = 1e-4
 
 def read_model(text: str, format: str, variables: int) -> set[int]:
     if status := _NO_MODEL.search(text):
-        raise InputError(f"there is no model to map back: the solver said {status[0].strip()!r}")
-    literals = _columns(text) if format == MPS else _literals(text, format)
+        said = " ".join(status[0].split())
+        raise InputError(f"there is no model to map back: the solver said {said!r:.120}")
+    literals = _columns(text, variables) if format == MPS else _literals(text, format)
     return true_variables(literals, variables)
 
 
@@ -45,15 +60,15 @@ def _literals(text: str, format: str) -> list[int]:
     return [int(word) for line in values for word in line.split()]
 
 
-def _columns(text: str) -> list[int]:
-    """Lines with a column's name and then its value, as SCIP, HiGHS, CBC and Gurobi write."""
-    values: dict[int, str] = {}
+def _columns(text: str, variables: int) -> list[int]:
+    """Lines with a column's name and then its value, or with its number, as glpsol -w writes."""
+    values = {int(j): value for j, value in _GLPK_COLUMN.findall(text) if int(j) <= variables}
     for line in text.splitlines():
         if found := _COLUMN.search(line):
             # HiGHS lists the columns again, with their dual values.
             values.setdefault(int(found[1]), found[2])
-    if not values and "objective" not in text.lower():
-        raise InputError("expected a solution, with lines such as 'x7 1'")
+    if variables and not values and not _ONLY_NONZEROS_FOLLOW.search(text):
+        raise InputError("expected the solver's solution file, with lines such as 'x7 1'")
     return [
         variable if _is_one(variable, value) else -variable for variable, value in values.items()
     ]

@@ -7,12 +7,15 @@ from instances.errors import InputError
 from instances.logic.formula import Formula
 from solvers.export.objective import Objective
 
-_LARGEST_EXACT = 1 << 53
+_HEAVIEST_ROW = 1 << 16
+"""GLPK takes what is within 10^-5 of an integer for one. In this much weight, that is under 1."""
+_LARGEST_COST = 1 << 23
+"""GLPK drops a branch that would gain less than 10^-7 of the cost."""
 _COST = "cost"
 
 
 class Program:
-    """Every row says that a sum is at most a number."""
+    """Every row says that a sum is at most a number, and the cost is always minimised."""
 
     def __init__(self, formula: Formula, objective: Objective | None) -> None:
         self._binaries = formula.variables
@@ -22,13 +25,9 @@ class Program:
         self._limits: list[int] = []
         self._bounds = [f" BV bounds    {name}" for name in self._columns]
         self._indicators: list[str] = []
-        self._maximise = objective is not None and objective.sign < 0
+        self._negated = objective is not None and objective.sign < 0
         if objective is not None:
-            costs, constant = _linear((objective.sign * w, x) for w, x in objective.terms)
-            # Readers disagree on the sign of an objective's constant, but not on a fixed column.
-            self._columns["one"] = []
-            self._bounds.append(f" FX bounds    {'one':8}  1")
-            self._enter(_COST, {**costs, "one": objective.offset + constant})
+            self._minimise(objective)
         for clause in formula.clauses:
             coefficients, constant = _linear((-1, literal) for literal in clause)
             self._at_most(coefficients, -1 - constant)
@@ -55,14 +54,20 @@ class Program:
             self._at_most(coefficients, limit)
             row = f"r{len(self._limits)}"
             self._indicators.append(f" IF {row:8}  x{abs(literal):<7}  {literal > 0:d}")
+        elif reach + len(coefficients) >= _HEAVIEST_ROW:
+            raise InputError(
+                "with weights this large, solvers' tolerances would pass wrong answers; "
+                "give a smaller --weight-bound, or none"
+            )
         else:
             switch, constant = _linear([(limit - reach, -literal)])
             self._at_most({**coefficients, **switch}, limit - constant)
 
     def lines(self) -> Iterator[str]:
+        if self._negated:
+            # Not OBJSENSE, which CBC ignores and GLPK refuses.
+            yield "* optimum = - least cost"
         yield "NAME          instance"
-        if self._maximise:
-            yield from ("OBJSENSE", "    MAX")
         yield from ("ROWS", f" N  {_COST}")
         yield from (f" L  r{row}" for row in range(1, len(self._limits) + 1))
         yield "COLUMNS"
@@ -79,13 +84,31 @@ class Program:
             yield from ("INDICATORS", *self._indicators)
         yield "ENDATA"
 
+    def _minimise(self, objective: Objective) -> None:
+        costs, constant = _linear(objective.terms)
+        # Readers disagree on the sign of an objective's constant, but not on a fixed column.
+        costs["one"] = objective.sign * objective.offset + constant
+        if sum(map(abs, costs.values())) > _LARGEST_COST:
+            raise InputError(
+                f"solvers of mps miss the optimum when the costs add up to over {_LARGEST_COST:,}; "
+                "export it as wcnf, or give a bound with -k"
+            )
+        self._columns["one"] = []
+        self._bounds.append(f" FX bounds    {'one':8}  1")
+        self._enter(_COST, costs)
+
     def _at_most(self, coefficients: Mapping[str, int], limit: int) -> None:
+        weight = sum(map(abs, coefficients.values()))
+        # A plain count is exempt: its length is the instance's size, and no number in it is large.
+        if weight > max(_HEAVIEST_ROW, len(coefficients)):
+            raise InputError(
+                "solvers of mps work with tolerances, and give wrong answers once the numbers in "
+                f"a sum add up to over {_HEAVIEST_ROW:,}; export it as cnf or wcnf, which are exact"
+            )
         self._limits.append(limit)
         self._enter(f"r{len(self._limits)}", coefficients)
 
     def _enter(self, row: str, coefficients: Mapping[str, int]) -> None:
-        if sum(map(abs, coefficients.values())) > _LARGEST_EXACT:
-            raise InputError("solvers read mps as floats, which lose digits past 2^53; use cnf")
         for name, coefficient in coefficients.items():
             if coefficient:
                 self._columns[name].append((row, coefficient))

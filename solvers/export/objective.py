@@ -12,8 +12,9 @@ from instances.logic import Truth, any_of, bit, not_
 from instances.logic.circuit import Circuit, Terms
 from instances.logic.lowering import Lowering
 from instances.logic.values import Bit, add_up
-from instances.problem import Problem, context_of, layout, length_of
+from instances.problem import Problem, layout
 from instances.shapes import Labelling
+from solvers.export.span import Span, usual_span
 
 
 @dataclass(frozen=True)
@@ -54,25 +55,24 @@ class Goal:
         return self.instance.replace(**{str(layout(type(self.instance)).bound_name): bound})
 
 
-def goal_for(instance: Problem, circuit: Circuit) -> Goal:
+def goal_for(instance: Problem, circuit: Circuit, span: Span | None) -> Goal:
     bound = layout(type(instance)).bound
     if bound is None:
         raise InputError(f"{instance.problem_name} has no bound to optimise; export it as cnf")
     if not bound.counts_parts:
-        return _BestBound(instance, bound, circuit)
+        return _BestBound(instance, bound, circuit, span or usual_span(instance, bound))
     if isinstance(instance.witness_shape, Labelling | NormalForms):
         return _FewestParts(instance)
     raise InputError(f"the parts of a witness of {instance.problem_name} cannot be counted")
 
 
 class _BestBound(Goal):
-    """The bound is made an unknown binary number."""
+    """The bound is made an unknown binary number, counted from the lowest value of the span."""
 
-    def __init__(self, instance: Problem, bound: Bound, circuit: Circuit) -> None:
+    def __init__(self, instance: Problem, bound: Bound, circuit: Circuit, span: Span) -> None:
         super().__init__(instance)
-        self._least, self._sign = bound.least or 0, 1 if bound.at_most else -1
-        top = max(bound.tested(context_of(instance)).stop, length_of(instance))
-        self._digits = [Bit.fresh(circuit) for _ in range(top.bit_length())]
+        self._least, self._sign = span[0], 1 if bound.at_most else -1
+        self._digits = [Bit.fresh(circuit) for _ in range((span[1] - span[0]).bit_length())]
         self._highest = (1 << len(self._digits)) - 1
 
     @property

@@ -1,6 +1,7 @@
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
+from typing import Annotated
 
 import networkx as nx
 import pytest
@@ -10,7 +11,7 @@ from pysat.formula import CNF, WCNF
 from pysat.solvers import Minisat22
 from scipy.optimize import linprog
 
-from instances.logic import size
+from instances.logic import size, total
 from reductions import InputError, Problem, Reduction, Sample, fields, problems, shapes, solve
 from reductions.generation import BrokenReduction, decode, export, generate
 from reductions.registry import PAPER_REDUCTIONS
@@ -47,7 +48,9 @@ def optimum_of(instance, name, **options):
     value, objective = outside(name), exported.variable_map["objective"]
     if name.endswith("wcnf"):
         value = objective["offset"] + objective["sign"] * value
-    decoded = decode(exported.map_file, "model")
+    else:
+        value *= objective["sign"]
+    decoded = decode(exported.map_file, "model", problem=type(instance))
     assert decoded.instance.k == value and decoded.instance.is_witness(decoded.witness)
     return value
 
@@ -100,6 +103,78 @@ def test_bound_that_limits_two_sums_and_a_problem_of_ones_own():
     assert decode(exported.variable_map, "model", problem=TwoLimits).instance.k == 4
     with pytest.raises(InputError, match="--problem"):
         decode(exported.map_file, "model")
+
+
+def test_a_maximum_is_written_as_a_minimum(run):
+    Path("path.edges").write_text("a b\nb c\n")
+    assert "negated" in run("export", "independent-set", "path.edges", "-o", "e.mps").out
+    assert "OBJSENSE" not in Path("e.mps").read_text()
+    assert outside("e.mps") == -2
+    assert decode("e.mps.map.json", "model").witness == {"a", "c"}
+
+
+def scored(score, at_most, twice):
+    class Scored(Problem):
+        numbers: fields.Numbers
+        k: Annotated[int, fields.Bound(least=None, at_most=at_most)]
+
+        def witness(self):
+            return shapes.Subset(range(len(self.numbers)))
+
+        def verify(self, chosen):
+            sign, amount = 1 if at_most else -1, total(chosen, self.numbers.__getitem__)
+            within = sign * score(amount) <= sign * self.k
+            return within & (sign * score(6 - amount) <= sign * self.k) if twice else within
+
+    return Scored([1, 2, 3], 0)
+
+
+@pytest.mark.parametrize("name", ["e.wcnf", "e.mps"])
+@pytest.mark.parametrize("at_most", [True, False])
+@pytest.mark.parametrize("twice", [False, True])
+def test_optima_below_zero_and_far_from_the_instances_numbers(name, at_most, twice):
+    best, worst = (min, max) if at_most else (max, min)
+    for score in (
+        lambda x: x * x - 5 * x,
+        lambda x: -x - 700,
+        lambda x: 90 * x + 400,
+        lambda x: 16 - x,
+        lambda x: -1 - x,
+    ):
+        values = [worst(score(x), score(6 - x)) if twice else score(x) for x in range(7)]
+        assert optimum_of(scored(score, at_most, twice), name) == best(values)
+
+
+def test_sums_up_to_the_limit_of_mps_are_decided_rightly():
+    rng = Random(1)
+    for miss in (0, 1) * 4:
+        numbers = [rng.randrange(7000, 8192) for _ in range(8)]
+        wanted = sum(rng.sample(numbers, 4)) + miss
+        export(problems.SubsetSum(numbers, wanted), "e.mps")
+        assert (outside("e.mps") is not None) == (wanted in map(sum, combinations(numbers, 4)))
+
+
+def test_what_tolerances_would_decide_is_refused_and_the_remedy_works():
+    export(problems.SubsetSum([1, 2, 3], 3), "e.mps")
+    before = {path: path.read_text() for path in Path().iterdir()}
+    for bits in (16, 46):
+        large = problems.SubsetSum([2**bits, 2**bits + 1, 5, 9], 2**bits + 6)
+        with pytest.raises(InputError, match="as cnf"):
+            export(large, "e.mps")
+    costly = problems.Knapsack([(1, 2**23), (1, 2**23 + 1), (1, 3)], 1, 0)
+    with pytest.raises(InputError, match="as wcnf"):
+        export(costly, "e.mps", optimum=True)
+    with pytest.raises(InputError, match="smaller --weight-bound"):
+        export(problems.ThresholdFit(Sample(1, [(0, 0), (1, 1)]), 0), "e.mps", weight_bound=10**6)
+    assert {path: path.read_text() for path in Path().iterdir()} == before
+    export(large, "e.cnf")
+    assert outside("e.cnf") == 0 and decode("e.cnf.map.json", "model").witness == {1, 2}
+    assert optimum_of(costly, "e.wcnf") == 2**23 + 1
+
+
+def test_a_long_count_is_not_a_large_number():
+    export(problems.SubsetSum([1] * 66_000, 5), "e.mps")
+    assert "x66000" in Path("e.mps").read_text()
 
 
 def fewest_errors(sample):
@@ -241,12 +316,67 @@ def test_bad_models_are_refused(name, text, message, run):
     assert outcome.status == 2 and message in outcome.err
 
 
+# The telling lines of what CBC 2.10, GLPK 5.0, HiGHS 1.15 and SCIP 10 write.
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Infeasible - objective value 0.00000000\n      0 x1     0     0\n",
+        "Integer infeasible - objective value 0.00000000\n      0 x1     1     0\n",
+        "Stopped on time (no integer solution - continuous used) - objective value 0.00000000\n",
+        "Continuous objective value is 0 - 0.00 seconds\nPre-processing says infeasible or unb",
+        "Problem is infeasible - 0.00 seconds\n",
+        "Result - Stopped on time limit\n\nNo feasible solution found\n",
+        "Status:     INTEGER EMPTY\nObjective:  cost = 0 (MINimum)\n  1 x1   *   0   0   1\n",
+        "Status:     INTEGER UNDEFINED\nObjective:  cost = 0 (MINimum)\n  1 x1   *   0   0   1\n",
+        "c Status:     INTEGER EMPTY\nc Objective:  cost = 0 (MINimum)\ns mip 2 6 n 0\nj 1 0\n",
+        "Objective: cost\nPROBLEM HAS NO PRIMAL FEASIBLE SOLUTION\n",
+        "Model status\nInfeasible\n\n# Primal solution values\nNone\n",
+        "Model status\nTime limit reached\n\n# Primal solution values\nNone\n",
+        "Objective function is integral with scale 1\n  Status            Infeasible\n",
+        "SCIP Status        : problem is solved [infeasible]\nobjective\n",
+        "solution status: time limit reached\nno solution available\n",
+    ],
+)
+def test_a_status_without_a_model_is_not_a_model_of_zeros(text):
+    with pytest.raises(InputError, match="there is no model"):
+        read_model(text, "mps", 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Result - Optimal solution found\n\nObjective value:                0.00000000\n",
+        "Objective: cost\nINTEGER OPTIMAL SOLUTION FOUND\n",
+        "  Status            Optimal\n                    0 (objective)\n",
+        "transformed objective value is always integral (scale: 1)\n",
+    ],
+)
+def test_a_log_is_not_a_model_of_zeros(text):
+    with pytest.raises(InputError, match="solution file"):
+        read_model(text, "mps", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "true"),
+    [
+        ("solution status: optimal solution found\nobjective value:          0\n", set()),
+        ("Optimal - objective value 0.00000000\n", set()),
+        ("Stopped on time - objective value 1.00000000\n      1 x2     1     1\n", {2}),
+        ("Status:     INTEGER NON-OPTIMAL\n     2 x2       *      1      0      1\n", {2}),
+        ("c Status:     INTEGER OPTIMAL\ni 1 -9\nj 1 0\nj 2 1\nj 3 0\nj 4 2.5\ne o f\n", {2}),
+        ("Model status\nTime limit reached\n\n# Primal solution values\nFeasible\nx2 1\n", {2}),
+    ],
+)
+def test_statuses_with_a_model(text, true):
+    assert read_model(text, "mps", 3) == true
+
+
 def test_bad_maps_are_refused():
     good = export(problems.Coloring(nx.cycle_graph(3), 3), "e.cnf").variable_map
     assert decode(good, [1, 5, 9]).witness == {0: 0, 1: 1, 2: 2}
     changes = [
         ({"format": "other"}, "not a variable map"),
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"sha256": "0"}, "export it again"),
         ({"encoding": 3}, "malformed"),
         ({"reduction": {"name": "code.py", "built_in": True}}, "no reduction is called"),
@@ -259,7 +389,7 @@ def test_bad_maps_are_refused():
 def test_what_cannot_be_written_exactly_is_refused():
     sample = generate("vertex-cover", 200, through="vertex-cover-to-threshold-fit").instance
     for instance, name, message in [
-        (problems.SubsetSum([2**60, 2**60 + 1, 5, 9], 2**60 + 6), "e.mps", "lose digits"),
+        (problems.SubsetSum([2**60, 2**60 + 1, 5, 9], 2**60 + 6), "e.mps", "as cnf"),
         (problems.Sat(1, [(1,)]), "e.wcnf", "no bound to optimise"),
         (problems.Sat(1, [(1,)]), "e.txt", "does not say which"),
         (sample, "e.cnf", "--weight-bound"),
