@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from instances.formats.labels import Classes
+
 
 @dataclass(frozen=True)
 class Options:
@@ -15,6 +17,7 @@ class Options:
     index: int | None = None
     directed: bool = False
     row_width: int | None = None
+    classes: Classes = field(default_factory=lambda: Classes(symmetric=True))
 
 
 class Weight(NamedTuple):

@@ -23,7 +23,7 @@ def read_clause_table(source: Source, options: Options) -> Contents:
     label = table.label_column()
     slots = [column for column in table.columns if column != label]
     clauses: list[tuple[int, ...]] = []
-    lines, labels, variables = [], Labels(table, label), 0
+    lines, labels, variables = [], Labels(table, label, options.classes), 0
     for line, cells in table.rows():
         clause = tuple(integer_in(source, cells[slot], line) for slot in slots)
         variables = max(variables, *map(abs, clause))

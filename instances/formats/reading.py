@@ -24,6 +24,7 @@ from instances.formats.graphml import read_graphml
 from instances.formats.graphs import read_graph
 from instances.formats.json_files import parse_json
 from instances.formats.labelled_clauses import read_clause_table
+from instances.formats.labels import Classes
 from instances.formats.matrix_market import read_matrix_market
 from instances.formats.metis import read_metis
 from instances.formats.number_lists import read_numbers
@@ -32,6 +33,7 @@ from instances.formats.set_systems import read_hmetis, read_pace_sets
 from instances.formats.source import Source, opened
 from instances.formats.weights import weights_for
 from instances.problem import Problem, layout
+from instances.problems import ThresholdFit
 from instances.sample import Sample
 
 _GRAPH_READERS = {
@@ -80,14 +82,17 @@ def read_instance(
     k: int | None = None,
     format: str | None = None,
     label: str | None = None,
+    positive: str | Classes | None = None,
     drop_loops: bool = False,
     index: int | None = None,
 ) -> Loaded:
     """Read an instance from a file, or from standard input for "-". Raises `InputError`.
 
-    ``k`` sets the problem's bound, ``label`` names a table's label column, and ``index`` picks one
-    graph, from 1, of a file that holds several.
+    ``k`` sets the problem's bound, ``label`` names a table's label column and ``positive`` its
+    positive class, and ``index`` picks one graph, from 1, of a file that holds several.
     """
+    if not isinstance(positive, Classes):
+        positive = Classes.choosing(positive, symmetric=problem is ThresholdFit)
     plan, first = plan_for(problem), next(iter(layout(problem).kinds.values()))
     _check_parameter(problem, plan, k)
     options = Options(
@@ -97,6 +102,7 @@ def read_instance(
         index,
         directed=getattr(first, "directed", False),
         row_width=getattr(first, "width", None),
+        classes=positive,
     )
     with opened(source) as file:
         name = _format_of(file, plan.family, options, problem.problem_name)
@@ -110,10 +116,16 @@ def read_instance(
 
 
 def read_sample(
-    source: str | Path, *, label: str | None = None, format: str | None = None
+    source: str | Path,
+    *,
+    label: str | None = None,
+    format: str | None = None,
+    classes: Classes | None = None,
 ) -> tuple[Sample, tuple[str, ...]]:
     """A table's sample, or that of a JSON instance of any problem, and the reader's notes."""
-    options = Options(format_name(format, Family.SAMPLE), label)
+    options = Options(
+        format_name(format, Family.SAMPLE), label, classes=classes or Classes(symmetric=True)
+    )
     with opened(source) as file:
         if _format_of(file, Family.SAMPLE, options, "a sample") == "json":
             return _sample_from_json(file), ()
@@ -121,10 +133,17 @@ def read_sample(
 
 
 def read_points(
-    source: str | Path, names: Sequence[str], *, label: str | None = None, format: str | None = None
+    source: str | Path,
+    names: Sequence[str],
+    *,
+    label: str | None = None,
+    format: str | None = None,
+    classes: Classes | None = None,
 ) -> Points:
     """The points of a table that may lack labels, with their coordinates in the order of names."""
-    options = Options(format_name(format, Family.SAMPLE), label)
+    options = Options(
+        format_name(format, Family.SAMPLE), label, classes=classes or Classes(symmetric=True)
+    )
     with opened(source) as file:
         if _format_of(file, Family.SAMPLE, options, "a sample") != "json":
             return read_point_table(file, names, options)
@@ -142,6 +161,8 @@ def _format_of(file: Source, family: Family | None, options: Options, wanted: st
     is_table = name != "json" and family in (Family.SAMPLE, Family.LABELLED_CLAUSES)
     if options.label is not None and not is_table:
         raise file.error("--label is only for tables of labelled examples")
+    if options.classes.positive is not None and not is_table:
+        raise file.error("--positive is only for tables of labelled examples")
     if options.index not in (None, 1) and name not in ("graph6", "graphml"):
         raise file.error("the file holds one instance; --index is for graph6 and GraphML files")
     return name

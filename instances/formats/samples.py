@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from instances.errors import InputError
 from instances.formats.cells import MINUS_ONE, bit_of, column_heading, is_name
 from instances.formats.contents import Contents, Options
-from instances.formats.labels import Labels
+from instances.formats.labels import Classes, Labels
 from instances.formats.source import Source, quoted
 from instances.formats.tables import Table
 from instances.limits import MAX_ENTRIES, MAX_SAMPLE_CELLS
@@ -28,7 +28,7 @@ def read_sample_table(source: Source, options: Options) -> Contents:
     table = Table(source, options.label)
     label = table.label_column()
     features = [column for column in table.columns if column != label]
-    points, labels = _examples(table, features, label)
+    points, labels = _examples(table, features, label, options.classes)
     if not points and (table.names or [""])[label] != "label":
         raise source.error("the table has a header but no examples", table.line)
     names = tuple(table.names[column] for column in features) if table.names else None
@@ -56,7 +56,7 @@ def read_point_table(source: Source, names: Sequence[str], options: Options) -> 
         _check_positions(table, names)
         label = table.label_column() if len(table.columns) > len(names) else None
         features = [column for column in table.columns if column != label]
-    points, labels = _examples(table, features, label)
+    points, labels = _examples(table, features, label, options.classes)
     return Points(points, labels, tuple(source.notes))
 
 
@@ -81,10 +81,10 @@ class _Bits(dict[str, str]):
 
 
 def _examples(
-    table: Table, features: list[int], label: int | None
+    table: Table, features: list[int], label: int | None, classes: Classes
 ) -> tuple[list[Point], list[bool] | None]:
     points: list[Point] = []
-    labels = Labels(table, label or 0)
+    labels = Labels(table, label or 0, classes)
     pick, bit = _picker(features), _Bits().__getitem__
     most = min(MAX_ENTRIES, MAX_SAMPLE_CELLS // max(len(features), 1))
     everywhere, with_zero, with_minus_one = (1 << len(features)) - 1, 0, 0

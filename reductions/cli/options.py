@@ -127,8 +127,9 @@ file_format = click.option(
     metavar="NAME",
     help=f"The input's format, if its name does not tell: {', '.join(FORMATS)}.",
 )
-label = click.option(
-    "--label", metavar="NAME|first", help="The column that holds a sample's labels."
+label = together(
+    click.option("--label", metavar="NAME|first", help="The column that holds a sample's labels."),
+    click.option("--positive", metavar="VALUE", help="The label that counts as true."),
 )
 instance_file = together(
     click.argument("file", type=click.Path(allow_dash=True)),

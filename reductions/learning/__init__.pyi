@@ -14,6 +14,7 @@ from .separating import SeparationResult as SeparationResult
 from .separating import separation as separation
 from .training import LearnResult as LearnResult
 from .training import learn as learn
+from .unfitted import NotFittedError as NotFittedError
 from .via_learner import LearnerCheck as LearnerCheck
 from .via_learner import LearnerDecider as LearnerDecider
 from .via_learner import LearnerDecision as LearnerDecision

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from instances.errors import InputError
+from instances.formats.cells import is_missing
+from instances.formats.labels import Classes
 from instances.limits import MAX_ITEMS
-from solvers.learners.matrices import as_bits
+from solvers.learners.matrices import Bits, as_bits
 from solvers.learners.names import OVER_CLAUSES
 
 
@@ -23,6 +25,30 @@ def rows_for(name: str, data: Any) -> Any:
     if rows.size and (rows.dtype.kind not in "iu" or not rows.all() or abs(rows).max() > MAX_ITEMS):
         raise InputError(f"a literal is a whole number from 1 to {MAX_ITEMS:,}, or its negation")
     return rows.astype(int)
+
+
+def distinct_labels(labels: Any) -> Any:
+    """The one or two values of y, in order."""
+    if np.ndim(labels) != 1:
+        raise InputError(f"y must be a 1-dimensional array, not of shape {np.shape(labels)}")
+    try:
+        values = np.unique(labels)
+    except TypeError:
+        raise InputError("y has a missing label, or labels of different types") from None
+    if len(values) > 2:
+        raise InputError(f"y must hold two different labels, not {values.tolist()!s:.80}")
+    for value in values.tolist():
+        if value is None or (is_missing(str(value)) and not isinstance(value, str)):
+            raise InputError(f"y holds {value!r}, but a label may not be missing")
+    return values
+
+
+def truths_of(labels: Any, classes: Classes) -> Bits:
+    """Which labels are of the positive class."""
+    labels = np.asarray(labels)
+    values = distinct_labels(labels)
+    words = [str(int(x) if isinstance(x, bool) else x) for x in values.tolist()]
+    return np.isin(labels, values[np.array(classes.settle(words), bool)])
 
 
 def column_names(data: Any) -> tuple[str, ...] | None:

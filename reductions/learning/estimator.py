@@ -6,6 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from instances.errors import InputError
+from instances.formats.labels import value_of
+from reductions.learning.arrays import column_names, distinct_labels
 from reductions.learning.training import learn
 
 
@@ -24,24 +26,36 @@ class Classifier:
     engine: str = "auto"
     timeout: float | None = None
     seed: int = 0
+    positive: Any = None
+    jobs: int | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
-        """X holds zeros and ones. Of two labels other than 0 and 1, the greater counts as 1."""
+        """X holds zeros and ones, and y any two labels. ``positive_`` is the one that is fitted."""
+        _require_data(X)
         labels = np.asarray(y)
-        classes = np.unique(labels)
+        classes = distinct_labels(labels)
         if labels.dtype.kind in "biuf" and np.isin(classes, (0, 1)).all():
             classes = np.array([0, 1], labels.dtype)
-        if len(classes) != 2 or (classes != classes).any():
-            raise InputError(f"y must hold two different labels, not {classes.tolist()!s:.80}")
-        self.result_ = learn(data=X, labels=labels == classes[1], **self.get_params())
+        if len(classes) != 2:
+            raise InputError(f"y must hold two different labels, not one class, {classes.tolist()}")
+        self.result_ = learn(data=X, labels=labels, **self.get_params())
         self.classes_, self.model_ = classes, self.result_.model
+        first_is_positive = value_of(str(classes[0])) == value_of(self.result_.positive)
+        self.positive_ = classes[0 if first_is_positive else 1]
         self.hypothesis_, self.n_features_in_ = self.model_.hypothesis, np.shape(X)[1]
+        vars(self).pop("feature_names_in_", None)
+        if names := column_names(X):
+            self.feature_names_in_ = np.array(names, object)
         return self
 
     def predict(self, X: Any) -> Any:
         if not hasattr(self, "model_"):
-            raise InputError("this classifier has not been fitted; call fit first")
-        return self.classes_[self.model_.predict(X).view(np.uint8)]
+            from reductions.learning.unfitted import NotFittedError  # scikit-learn loads slowly.
+
+            raise NotFittedError("this classifier has not been fitted; call fit first")
+        _require_data(X)
+        values = self.model_.predict(X)
+        return self.classes_[(values == (self.classes_[1] == self.positive_)).view(np.uint8)]
 
     def score(self, X: Any, y: Any) -> float:
         """The share of the rows that are predicted rightly."""
@@ -68,3 +82,12 @@ class Classifier:
             classifier_tags=ClassifierTags(multi_class=False),
             input_tags=InputTags(sparse=True),
         )
+
+
+def _require_data(X: Any) -> None:
+    try:
+        shape = np.shape(X)
+    except ValueError:
+        raise InputError("the rows of X differ in length") from None
+    if 0 in shape:
+        raise InputError(f"X is empty, with the shape {shape}; it needs a row and a column")

@@ -5,19 +5,20 @@ from typing import Any
 
 from instances.errors import InputError
 from instances.formats import read_instance, read_sample
+from instances.formats.labels import Classes
 from instances.problems import ClauseAssignment
 from solvers.learners.examples import Examples
 from solvers.learners.names import OVER_CLAUSES
 
 
 def read_examples(
-    name: str, source: str | Path, **options: Any
+    name: str, source: str | Path, classes: Classes, **options: Any
 ) -> tuple[Examples, tuple[str, ...]]:
     """Labelled examples of the kind that the class takes, and the reader's notes."""
     if name in OVER_CLAUSES:
-        loaded = read_instance(ClauseAssignment, source, **options)
+        loaded = read_instance(ClauseAssignment, source, positive=classes, **options)
         return Examples.of(loaded.instance), loaded.notes
-    sample, notes = read_sample(source, **options)
+    sample, notes = read_sample(source, classes=classes, **options)
     return Examples.of(sample), notes
 
 

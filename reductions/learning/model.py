@@ -9,6 +9,7 @@ from typing import Any
 from instances.errors import InputError
 from instances.fields.kind import whole_number
 from instances.formats import atomic_output, read_json
+from instances.formats.labels import Words, value_of
 from instances.hypotheses import ClauseClassifiers, Cnfs, Dnfs, Monomials, Thresholds
 from instances.limits import MAX_ITEMS
 from instances.sample import Sample
@@ -19,7 +20,7 @@ from solvers.learners.majority import ClauseTable
 from solvers.learners.matrices import Bits
 from solvers.learners.names import OVER_CLAUSES, class_title, parse_class
 
-FORMAT, VERSION = "reductions-hypothesis", 1
+FORMAT, VERSION = "reductions-hypothesis", 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Model:
     hypothesis: Any
     variables: int
     names: Sequence[str] | None = None
+    labels: Words | None = None
+    """What false and true stand for. Version 1 did not record it."""
 
     @property
     def title(self) -> str:
@@ -64,6 +67,7 @@ class Model:
             "class": self.title,
             "variables": self.variables,
             "names": list(self.names) if self.names else None,
+            "labels": list(self.labels) if self.labels else None,
             "hypothesis": data,
         }
 
@@ -77,8 +81,9 @@ def load_model(source: str | Path) -> Model:
     document = read_json(source)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{source}: not a saved hypothesis; 'reductions learn -o' writes one")
-    if document.get("version") != VERSION:
-        raise InputError(f"{source}: version {document.get('version')!r}; this release reads 1")
+    if document.get("version") not in (1, VERSION):
+        version = document.get("version")
+        raise InputError(f"{source}: version {version!r}; this release reads 1 and {VERSION}")
     try:
         return _from_json(document)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -103,7 +108,17 @@ def _from_json(document: dict[str, Any]) -> Model:
         hypothesis = _shape(name, variables, parts or 0).from_json(data)
     if name in ("k-dnf", "k-cnf") and max(map(len, data), default=0) > (k or 0):
         raise ValueError(f"a part has more than {k} literals")
-    return Model(name, k, hypothesis, variables, names and tuple(map(str, names)))
+    labels = None if document["version"] == 1 else _words(document["labels"])
+    return Model(name, k, hypothesis, variables, names and tuple(map(str, names)), labels)
+
+
+def _words(data: Any) -> Words | None:
+    match data:
+        case None:
+            return None
+        case [str(negative), str(positive)] if value_of(negative) != value_of(positive):
+            return negative, positive
+    raise ValueError("the labels must be two different texts")
 
 
 def _shape(name: str, variables: int, parts: int) -> Shape:

@@ -8,8 +8,11 @@ import numpy as np
 
 from instances.errors import InputError
 from instances.formats import atomic_output, read_points
+from instances.formats.cells import bit_of, column_heading, is_number
+from instances.formats.labels import BITS, Classes, Words
 from instances.plain import counted
 from instances.sample import Sample
+from reductions.learning.arrays import truths_of
 from reductions.learning.files import read_examples
 from reductions.learning.model import Model, load_model
 from reductions.reports.result import Result
@@ -21,9 +24,20 @@ from solvers.learners.names import OVER_CLAUSES
 class Predictions(Result):
     model: Model
     values: Bits
+    """True for the positive class."""
     labels: Bits | None
     """The file's own, if it has a label column."""
     notes: tuple[str, ...] = ()
+
+    @property
+    def classes(self) -> Words:
+        return self.model.labels or BITS
+
+    @property
+    def predictions(self) -> list[Any]:
+        """Each row's class: 0 or 1 if those were the labels, and otherwise its text."""
+        classes = [int(x) for x in self.classes] if set(self.classes) == set(BITS) else self.classes
+        return [classes[value] for value in self.values.tolist()]
 
     @property
     def errors(self) -> int | None:
@@ -31,7 +45,7 @@ class Predictions(Result):
 
     @property
     def confusion(self) -> list[list[int]] | None:
-        """For each label, 0 and then 1, how often 0 and 1 were predicted."""
+        """For each label, negative and then positive, how often each was predicted."""
         if self.labels is None:
             return None
         counts: list[list[int]] = (
@@ -41,8 +55,9 @@ class Predictions(Result):
 
     def save(self, destination: str | Path) -> None:
         """A table with the one column "prediction", in the order of the rows."""
+        lines = [f"{_cell(word)}\n" for word in self.classes]
         with atomic_output(destination) as file:
-            file.write("prediction\n" + "".join(np.where(self.values, "1\n", "0\n").tolist()))
+            file.write("prediction\n" + "".join([lines[value] for value in self.values.tolist()]))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,7 +65,8 @@ class Predictions(Result):
             "examples": len(self.values),
             "errors": self.errors,
             "confusion": self.confusion,
-            "predictions": self.values.astype(int).tolist(),
+            "labels": list(self.classes),
+            "predictions": self.predictions,
         }
 
     def __rich__(self) -> Any:
@@ -60,13 +76,21 @@ class Predictions(Result):
 
         rows = counted(len(self.values), "row")
         if self.errors is None or self.confusion is None:
-            return headline("predicted", f"1 for {self.values.sum():,} of {rows}")
+            return headline("predicted", f"{self.classes[1]} for {self.values.sum():,} of {rows}")
         right = 1 - self.errors / max(len(self.values), 1)
         subject = f"{counted(self.errors, 'error')} on {rows} ({right:.1%} right)"
-        counts = [(f"label {label}", *row) for label, row in enumerate(self.confusion)]
-        return Group(
-            headline("predicted", subject), table(("", "predicted 0", "predicted 1"), counts)
-        )
+        counts = [(f"label {x}", *row) for x, row in zip(self.classes, self.confusion, strict=True)]
+        headings = ["", *(f"predicted {word}" for word in self.classes)]
+        return Group(headline("predicted", subject), table(headings, counts))
+
+
+def _cell(word: str) -> str:
+    """A spreadsheet evaluates neither a number nor a lone sign."""
+    return (
+        word
+        if word in ("+", "-") or (is_number(word) and "," not in word)
+        else column_heading(word)
+    )
 
 
 def predict(
@@ -74,17 +98,32 @@ def predict(
     source: str | Path,
     *,
     label: str | None = None,
+    positive: Any = None,
     format: str | None = None,
 ) -> Predictions:
-    """Columns are matched by name where both sides have names. Labels are optional."""
+    """Columns are matched by name where both sides have names. Labels are optional.
+
+    If the file's labels are not the hypothesis's, ``positive`` is the one that stands for true.
+    """
     model = model if isinstance(model, Model) else load_model(model)
+    # Without recorded labels, the word that sorts last is positive, as it was for version 1.
+    classes = Classes.choosing(positive, symmetric=model.labels is None)
+    classes.expected = model.labels
+    labels: Any
     if model.name in OVER_CLAUSES:
-        examples, notes = read_examples(model.name, source, label=label, format=format)
-        try:
-            return Predictions(model, model.predict(examples.rows), examples.labels, notes)
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
-    names = Sample(model.variables, (), model.names).column_names
-    points, labels, notes = read_points(source, names, label=label, format=format)
-    values = model.predict(unpacked(points, model.variables))
-    return Predictions(model, values, None if labels is None else np.array(labels, bool), notes)
+        examples, notes = read_examples(model.name, source, classes, label=label, format=format)
+        rows, labels = examples.rows, examples.labels
+    else:
+        names = Sample(model.variables, (), model.names).column_names
+        points, labels, notes = read_points(
+            source, names, label=label, format=format, classes=classes
+        )
+        rows = unpacked(points, model.variables)
+    if labels is not None:
+        labels = np.array(labels, bool)
+        if classes.words is None and all(map(bit_of, model.labels or BITS)):
+            labels = truths_of(labels, classes)  # A JSON sample, whose 0 may be the positive class.
+    try:
+        return Predictions(model, model.predict(rows), labels, notes)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

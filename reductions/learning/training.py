@@ -1,25 +1,26 @@
 """Learn a hypothesis of a named class from labelled examples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from time import perf_counter
 from typing import Any
 
 from instances.errors import InputError
+from instances.formats.labels import BITS, Classes
 from instances.plain import counted
 from instances.problems import ClauseAssignment
 from instances.sample import Sample
 from reductions.checking.watchdog import Watchdog, ticking
-from reductions.learning.arrays import column_names, rows_for
+from reductions.checking.workers import cores
+from reductions.learning.arrays import column_names, rows_for, truths_of
 from reductions.learning.files import read_examples
 from reductions.learning.model import Model
 from reductions.reports.result import Result
 from solvers.budget import Budget
 from solvers.decide import Solver
 from solvers.learners.examples import Examples
-from solvers.learners.matrices import as_bits
 from solvers.learners.methods import EXACT, IMPROPER, fit_class, method_for
-from solvers.learners.names import OVER_CLAUSES, class_title, parse_class
+from solvers.learners.names import OVER_CLAUSES, SYMMETRIC, class_title, parse_class
 from solvers.learners.shortening import shortened
 
 _LONGEST_FORMULA = 2_000
@@ -44,6 +45,11 @@ class LearnResult(Result):
         return self.model.hypothesis
 
     @property
+    def positive(self) -> str:
+        """The label on which the hypothesis is meant to be true."""
+        return (self.model.labels or BITS)[1]
+
+    @property
     def proper(self) -> bool:
         return self.model.title == self.title
 
@@ -59,6 +65,7 @@ class LearnResult(Result):
     def to_json(self) -> dict[str, Any]:
         return {
             "class": self.title,
+            "positive": self.positive,
             "method": self.method,
             "proper": self.proper,
             "examples": self.examples,
@@ -84,6 +91,8 @@ class LearnResult(Result):
             formula = f"{formula[:_LONGEST_FORMULA]}… (--json and -o give all of it)"
         improper = "" if self.proper else f", improper: the hypothesis is a {self.model.title}"
         lines = [f"Hypothesis: {formula}", f"Method: {self.method}{improper}; {self.seconds:.2f} s"]
+        if (labels := self.model.labels or BITS) != BITS:
+            lines.insert(1, f"True means {labels[1]!r}, and false means {labels[0]!r}")
         if self.lower_bound or not self.optimal:
             lines.append(f"Lower bound: {counted(self.lower_bound, 'error')} ({self.evidence})")
         if not self.optimal:
@@ -107,28 +116,34 @@ def learn(
     engine: str = "auto",
     timeout: float | None = None,
     seed: int = 0,
+    jobs: int | None = None,
     label: str | None = None,
+    positive: Any = None,
     format: str | None = None,
 ) -> LearnResult:
     """Learn from a file, a `Sample`, a ``ClauseAssignment``, or rows with their labels.
 
     The method is "exact", for the fewest errors, or "polynomial". ``shorten`` leaves out literals
     and parts that the examples do not call for; by default only the exact method does.
+    ``positive`` is the label that the hypothesis is to be true on, where that is not evident.
 
     >>> print(learn("monomial", [[1, 1, 0], [1, 0, 0], [0, 1, 0]], [1, 1, 0]).model)
     x1
     """
     name, k = parse_class(name, k)
-    method, solver = method_for(name, method), Solver(engine, Budget(timeout))
+    method = method_for(name, method)
+    solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1)
+    classes = Classes.choosing(positive, symmetric=name in SYMMETRIC)
     notes: tuple[str, ...] = ()
     if isinstance(data, str | PathLike) and labels is None:
         watchdog = Watchdog(solver.budget)
         with ticking(watchdog.tick, wanted=timeout is not None):
             examples, notes = watchdog.call(
-                lambda: read_examples(name, str(data), label=label, format=format)
+                lambda: read_examples(name, str(data), classes, label=label, format=format)
             )
     else:
-        examples = _examples(name, data, labels)
+        classes.option = "positive="
+        examples = _examples(name, data, labels, classes)
     started = perf_counter()
     fit = fit_class(name, k or 1, method, examples, solver, seed)
     hypothesis, errors = fit.hypothesis, fit.errors
@@ -136,22 +151,23 @@ def learn(
         hypothesis = shortened(hypothesis, examples.rows, examples.labels)
         errors = examples.errors(hypothesis) if errors else 0
     own = name if method == EXACT else IMPROPER.get(name, name)
-    model = Model(own, k, hypothesis, examples.variables, examples.names)
+    model = Model(own, k, hypothesis, examples.variables, examples.names, classes.words or BITS)
     title, seconds = class_title(name, k), perf_counter() - started
     return LearnResult(
         title, method, model, len(examples), errors, fit.lower, fit.evidence, seconds, notes
     )
 
 
-def _examples(name: str, data: Any, labels: Any) -> Examples:
+def _examples(name: str, data: Any, labels: Any, classes: Classes) -> Examples:
     if labels is None:
         kind = ClauseAssignment if name in OVER_CLAUSES else Sample
         if not isinstance(data, kind):
             raise InputError(
                 f"{name} is learned from a file, a {kind.__name__}, or rows and labels"
             )
-        return Examples.of(data)
-    rows, labels = rows_for(name, data), as_bits(labels, 1, "y")
+        examples = Examples.of(data)
+        return replace(examples, labels=truths_of(examples.labels, classes))
+    rows, labels = rows_for(name, data), truths_of(labels, classes)
     if len(rows) != len(labels):
         raise InputError(f"X has {len(rows):,} rows, but y has {len(labels):,} labels")
     if name in OVER_CLAUSES:

@@ -14,6 +14,9 @@ CLASSES = (
 COMPLEMENTS = {"clause": "monomial", "k-clause-cnf": "k-term-dnf", "k-cnf": "k-dnf"}
 """Each key holds the negations of the functions in its value."""
 
+SYMMETRIC = ("threshold", "clause-table")
+"""The classes that hold the negation of each of their functions."""
+
 OVER_CLAUSES = ("clause-assignment", "clause-table")
 """The classes whose points are three-slot clauses."""
 

@@ -61,6 +61,11 @@ def test_a_time_out_gives_the_best_so_far_and_status_3(run):
     assert outcome.json["lower_bound"] <= 2 <= outcome.json["errors"]
 
 
+def test_jobs_do_not_change_the_hypothesis(run):
+    found = [run("learn", "2-term-dnf", "train.csv", "--jobs", n, "--json").json for n in (1, 2)]
+    assert found[0]["formula"] == found[1]["formula"] == "(wings ∧ ¬scales)"
+
+
 def test_a_failed_save_loses_nothing(run):
     outcome = run("learn", "monomial", "train.csv", "-o", "missing/model.json")
     assert outcome.status == 2 and "wings ∧ ¬scales" in outcome.out
@@ -71,7 +76,8 @@ def test_a_failed_save_loses_nothing(run):
 
 @pytest.mark.parametrize(
     "change",
-    [{"format": "other"}, {"version": 2}, {"class": "tree"}, {"hypothesis": [9]},
+    [{"format": "other"}, {"version": 3}, {"labels": ["a", "A"]}, {"labels": "ab"},
+    {"class": "tree"}, {"hypothesis": [9]},
      {"hypothesis": None}, {"hypothesis": [1.5]}, {"variables": -1, "names": None},
      {"variables": "3"}, {"names": ["a"]}, {"class": "threshold"},
      {"class": "1-term-dnf", "hypothesis": [[1], [2]]},

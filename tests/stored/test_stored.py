@@ -31,6 +31,17 @@ def test_a_hypothesis(run):
     )
 
 
+def test_a_hypothesis_that_was_fitted_to_words(run):
+    outcome = run("predict", STORED / "words-hypothesis.json", STORED / "words.csv")
+    assert "0 errors on 3 rows" in outcome.out and "'denied' counts as 1" in outcome.out
+
+
+def test_maps_of_programs_that_are_now_written_otherwise_or_refused():
+    largest = decode(STORED / "maximum.mps.map.json", [1, 3])
+    assert (largest.witness, largest.instance.k) == ({0, 2}, 2)
+    assert decode(STORED / "large.mps.map.json", [2, 3]).witness == {1, 2}
+
+
 def test_a_variable_map():
     with Solver(bootstrap_with=CNF(from_file=STORED / "encoding.cnf").clauses) as solver:
         assert solver.solve()

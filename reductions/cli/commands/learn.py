@@ -21,7 +21,7 @@ from reductions.cli import EXIT_STATUS, options
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Save the hypothesis here.")
 @options.file_format
 @options.label
-@options.together(options.engine, options.timeout, options.seed, options.as_json)
+@options.common
 def command(name: str, file: str, output: str | None, as_json: bool, **settings: object) -> int:
     """Learn a hypothesis of CLASS from the table in FILE.
 

@@ -17,7 +17,13 @@ from reductions.cli import options
 @options.label
 @options.as_json
 def command(
-    model: str, file: str, output: str | None, format: str | None, label: str | None, as_json: bool
+    model: str,
+    file: str,
+    output: str | None,
+    format: str | None,
+    label: str | None,
+    positive: str | None,
+    as_json: bool,
 ) -> int:
     """Apply the hypothesis that 'learn -o' saved in MODEL to the rows of FILE.
 
@@ -30,7 +36,7 @@ def command(
     refuse_overwriting(output, model, file)
     if output == "-" and as_json:
         raise InputError("-o - and --json both write to standard output; choose one")
-    result = predict(model, file, label=label, format=format)
+    result = predict(model, file, label=label, positive=positive, format=format)
     if result.labels is None and not as_json:
         output = output or "-"
     if output:
