@@ -31,7 +31,7 @@ class Classifier:
 
     def fit(self, X: Any, y: Any) -> Self:
         """X holds zeros and ones, and y any two labels. ``positive_`` is the one that is fitted."""
-        _require_data(X)
+        _, features = _shape_of(X)
         labels = np.asarray(y)
         classes = distinct_labels(labels)
         if labels.dtype.kind in "biuf" and np.isin(classes, (0, 1)).all():
@@ -42,7 +42,7 @@ class Classifier:
         self.classes_, self.model_ = classes, self.result_.model
         first_is_positive = value_of(str(classes[0])) == value_of(self.result_.positive)
         self.positive_ = classes[0 if first_is_positive else 1]
-        self.hypothesis_, self.n_features_in_ = self.model_.hypothesis, np.shape(X)[1]
+        self.hypothesis_, self.n_features_in_ = self.model_.hypothesis, features
         vars(self).pop("feature_names_in_", None)
         if names := column_names(X):
             self.feature_names_in_ = np.array(names, object)
@@ -53,7 +53,7 @@ class Classifier:
             from reductions.learning.unfitted import NotFittedError  # scikit-learn loads slowly.
 
             raise NotFittedError("this classifier has not been fitted; call fit first")
-        _require_data(X)
+        _shape_of(X)
         values = self.model_.predict(X)
         return self.classes_[(values == (self.classes_[1] == self.positive_)).view(np.uint8)]
 
@@ -84,10 +84,14 @@ class Classifier:
         )
 
 
-def _require_data(X: Any) -> None:
+def _shape_of(X: Any) -> tuple[int, int]:
+    """Refuses all but a table with something in it."""
     try:
-        shape = np.shape(X)
+        shape = X.shape if hasattr(X, "shape") else np.asarray(X).shape
     except ValueError:
         raise InputError("the rows of X differ in length") from None
     if 0 in shape:
         raise InputError(f"X is empty, with the shape {shape}; it needs a row and a column")
+    if len(shape) != 2:
+        raise InputError(f"X must be a 2-dimensional array, not of shape {shape}")
+    return shape[0], shape[1]
