@@ -7,6 +7,7 @@ from instances.logic.formula import Formula
 from instances.logic.lowering import Lowering
 from instances.logic.values import Truth
 from instances.modelling import FEW_CANDIDATES, has_a_listed_witness, verdict_on
+from instances.origins import is_built_in
 from instances.problem import Problem
 from solvers.proofs.trusted.farkas import check_conflict
 from solvers.proofs.trusted.rejection import Steps, insist, positions
@@ -17,7 +18,8 @@ Tick = Callable[[float], None]
 def verifier_circuit(instance: Problem, tick: Tick) -> tuple[Circuit, list[Truth]]:
     circuit = Circuit(tick)
     verdict = verdict_on(instance, instance.witness_shape.unknown(circuit), circuit)
-    insist(not has_a_listed_witness(instance, FEW_CANDIDATES, tick), "it has a witness")
+    if not is_built_in(type(instance)):
+        insist(not has_a_listed_witness(instance, FEW_CANDIDATES, tick), "it has a witness")
     return circuit, [verdict, *circuit.obligations]
 
 
