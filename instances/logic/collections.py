@@ -172,7 +172,7 @@ def pairs(items: Items) -> Any:
     if type(items) is Possible:
         both = (((a, b), x & y) for (a, x), (b, y) in combinations(items.entries, 2))
         return Possible(items.circuit, both)
-    return combinations(items, 2)
+    return tuple(combinations(items, 2))
 
 
 def _in_order(items: Items) -> Items:

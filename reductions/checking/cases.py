@@ -187,10 +187,10 @@ def from_the_boundary(cases: Iterable[Case], checker: Checker) -> Iterator[Case 
 
 
 def _in_order(group: list[Case], checker: Checker) -> list[Case]:
-    solved = [
-        Case(case.instance, *_solved(lambda x: [checker.decide(x)], case.instance, checker))
-        for case in group
-    ]
+    solved = []
+    for case in group:
+        found = _solved(lambda instance: [checker.decide(instance)], case.instance, checker)
+        solved.append(Case(case.instance, found[0] if found else None))
 
     def place(case: Case) -> tuple[bool, int]:
         is_no = bool(case.solution and case.solution.answer == "no")

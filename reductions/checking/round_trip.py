@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from math import inf
 from random import Random
-from textwrap import shorten
 from time import thread_time
 from typing import Any, NoReturn
 
@@ -318,7 +317,7 @@ def blame_definition(error: BaseException, instance: Problem) -> NoReturn:
         raise error
     raise InputError(
         f"a problem's definition failed, which says nothing about the reduction\n"
-        f"{user_traceback(error)}\nThe source instance was\n{shorten(text_of(instance), 1500)}"
+        f"{user_traceback(error)}\nThe source instance was\n{text_of(instance)[:1500]}"
     ) from None
 
 

@@ -312,7 +312,7 @@ def test_a_chain_of_built_in_reductions_needs_no_definition(monkeypatch):
 
 
 def test_an_optimum_at_the_lowest_bound_needs_no_refutation():
-    saved = certify(solve(problems.VertexCover(nx.empty_graph(3), 2), optimum=True), "zero")
+    saved = certify(solve(problems.Coloring(nx.empty_graph(0), 2), optimum=True), "zero")
     assert [(x.value, x.past) for x in saved.audit.optima] == [(0, None)]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from reductions import InputError, Reduction, check, describe, find_problem, problems, reduce
 from solvers import derived
+from solvers.engines.sat import SatEngine
 from solvers.run import No
 
 COVER, COLORING = "vertex-cover-to-threshold-fit", "coloring-to-k-clause-cnf"
@@ -82,7 +83,16 @@ def test_answers_use_the_users_names_as_text(run):
     )
 
 
-def test_a_time_out_gives_bounds(run):
+def test_a_time_out_gives_bounds(run, monkeypatch):
+    # The clock stands still until the first question that is hard for a library.
+    now, attempt = [0], SatEngine.attempt
+
+    def late(self, *arguments, **options):
+        now[0] = 1000
+        return attempt(self, *arguments, **options)
+
+    monkeypatch.setattr("solvers.budget.monotonic", lambda: now[0])
+    monkeypatch.setattr(SatEngine, "attempt", late)
     outcome = run("check", COLORING, "hard.edges", "--timeout", 2, "--json")
     assert (outcome.status, outcome.json["verdict"], outcome.json["source"]["answer"]) == (
         3,
@@ -114,7 +124,7 @@ def test_a_construction_that_never_ends_meets_the_time_limit():
     [
         (["check", "set-splitting-to-2-term-dnf", "sets.hgr"], "sets.hgr, line 4: set 2 breaks"),
         (["reduce", "set-splitting-to-2-term-dnf", "sets.hgr"], "at least two elements"),
-        (["check", COVER, "paper.col", "-k", -1], "negative"),
+        (["check", COLORING, "paper.col", "-k", -1], "negative"),
         (["check", COVER, "missing.col"], "missing.col"),
         (["check", "vertex-cover-to-treshold", "paper.col"], f"did you mean {COVER}"),
         (["check", f"{COVER},{COLORING}", "paper.col"], "ends at threshold-fit"),

@@ -21,13 +21,13 @@ from reductions import (
     verify,
     verify_all,
 )
-from reductions.checking import batches, checkpoint, plan, workers
+from reductions.checking import checkpoint, plan, round_trip, workers
 from reductions.checking.growth import assess
 from reductions.checking.isolation import isolated
 from reductions.checking.tally import Tally
 from reductions.logic import all_of, size
 from reductions.proving import claims
-from solvers import tuned
+from solvers import derived, opinions, tuned
 from solvers.budget import OutOfBudget
 from solvers.engines.cpsat import CpSatEngine
 from solvers.run import No
@@ -68,7 +68,8 @@ def test_undecided_instances_are_no_pass(monkeypatch):
 
 
 def test_a_no_that_is_not_confirmed_says_so(monkeypatch):
-    monkeypatch.setattr(CpSatEngine, "attempt", give_up)
+    monkeypatch.setattr(derived, "decide", give_up)
+    monkeypatch.setattr(opinions, "_by_steps", lambda *_: None)
     wrong = variant(
         construct=lambda self, x: problems.IndependentSet(x.graph, 0), forward=None, backward=None
     )
@@ -78,6 +79,7 @@ def test_a_no_that_is_not_confirmed_says_so(monkeypatch):
 def test_brute_force_catches_a_wrong_no(monkeypatch):
     monkeypatch.setattr(vertex_cover, "cover_within", lambda *_: No("a false proof"))
     monkeypatch.setattr(independent_set, "cover_within", lambda *_: No("a false proof"))
+    monkeypatch.setattr(derived, "decide", lambda *_: No())
     with pytest.raises(SolverFault, match="brute force"):
         check(Complement, EDGE)
     outcome = verify_all([Complement, Complement], exhaustive=2, save_in="faults")
@@ -101,11 +103,17 @@ def test_a_bug_of_ours_is_not_blamed_on_the_user(monkeypatch):
 def test_a_slow_construction_gets_fewer_instances(monkeypatch):
     monkeypatch.setattr(plan, "_LISTED_WORK", 20_000)
     monkeypatch.setattr(plan, "_RANDOM_WORK", 20_000)
-    monkeypatch.setattr(batches, "_SLOW_SECONDS", 0.001)
-    slow = variant(meddle=lambda self, x: sum(range(400_000)))
+    clock = [0]
+
+    def take_a_second(self, instance):
+        clock[0] += 1
+
+    monkeypatch.setattr(round_trip, "thread_time", lambda: clock[0])
+    slow = variant(meddle=take_a_second)
     quick, slowed = (verify(x, size=3, witnesses=1) for x in (Complement, slow))
     assert slowed.stages[2].tally.instances < quick.stages[2].tally.instances
-    assert min(slowed.tally.yes, slowed.tally.no) >= 20
+    assert (quick.cut_short, slowed.cut_short) == (False, True)
+    assert "cut short" in str(slowed)
     assert any("-instances" in stage.scope for stage in slowed.stages)
 
 
@@ -157,7 +165,7 @@ def test_check_with_odd_reductions():
         (lambda: verify_all("two.py", stream="-"), "only one reduction"),
         (lambda: verify(COLORING, scheduler="nonsense://"), "cannot reach"),
         (lambda: prove(variant(construct=lambda *_: None), 2), "did not return an instance"),
-        (lambda: prove(Complement, 2, k=-1), "^must not be negative"),
+        (lambda: prove("coloring-to-k-clause-cnf", 2, k=-1), "^must not be negative"),
     ],
 )
 def test_refusals(call, words):

@@ -1,10 +1,12 @@
 from itertools import count as counter
 from pathlib import Path
+from typing import Annotated
 
 import networkx as nx
 import pytest
 
 from reductions import InputError, Reduction, find_reduction, problems, prove
+from reductions.fields import Bound
 from reductions.hypotheses import Cnf
 from reductions.logic import all_of, every, has, if_else, not_, select, size, total
 from reductions.registry import PAPER_REDUCTIONS
@@ -80,7 +82,12 @@ def test_witnesses_with_fewer_clauses_are_covered():
 
 
 def test_an_invalid_target_is_found_even_for_no_instances():
+    class Counted(problems.IndependentSet):
+        k: Annotated[int, Bound(at_most=False, least=0)]
+
     class Negative(Complement):
+        target = Counted
+
         def construct(self, instance):
             hopeless = (instance.k == 0) & (size(instance.graph.edges) > 0)
             return self.target(instance.graph, len(instance.graph) - instance.k - 99 * hopeless)
@@ -172,7 +179,7 @@ def test_a_difference_that_only_large_instances_show():
             return len(instance.graph) >= 6
 
         def construct(self, instance):
-            if isinstance(instance.graph, nx.Graph):
+            if "networkx" in object.__repr__(instance.graph):
                 return super().construct(instance.replace(graph=nx.empty_graph(instance.graph)))
             return super().construct(instance)
 

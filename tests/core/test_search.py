@@ -70,7 +70,7 @@ def test_misbehaving_code_is_a_finding(action, words):
     [
         ({"construct": lambda self, x: None}, "error", "not an instance of IndependentSet"),
         ({"construct": lambda self, x: (x.graph, x.k)}, "error", "not an instance"),
-        ({"construct": lambda self, x: self.target(x.graph, x.k - 1)}, "error", "InvalidInstance"),
+        ({"construct": lambda self, x: self.target(x.graph, x.k / 2)}, "error", "InvalidInstance"),
         ({"meddle": lambda self, x: x.graph.add_node("new")}, "error", "NetworkXError"),
         ({"forward": lambda self, x, w: None}, "error", "malformed"),
         ({"backward": lambda self, x, w: [[1]]}, "error", "malformed"),
@@ -181,7 +181,7 @@ def test_random_is_balanced_and_the_same_on_any_number_of_cores(name):
     one, three = (verify(name, random=60, size=12, witnesses=3, jobs=jobs) for jobs in (1, 3))
     assert outline(one) == outline(three)
     assert (one.tally.yes, one.tally.no) == (30, 30)
-    assert one.tally.pysat_calls and one.tally.ortools_calls
+    assert one.tally.independent
     assert outline(one) != outline(verify(name, random=60, size=12, witnesses=3, seed=1))
 
 
@@ -241,7 +241,7 @@ def test_a_verifier_in_plain_python_gets_its_line():
 
 
 @pytest.mark.parametrize("options", [{"exhaustive": 3}, {"random": 10, "size": 5}])
-def test_an_exception_in_a_verifier_is_a_finding(options):
+def test_an_exception_in_a_verifier_is_the_problems_error(options):
     class Broken(Covered):
         def verify(self, cover):
             return super().verify(cover) & (1 / (3 - min(3, len(self.graph))) > 0)
@@ -253,12 +253,8 @@ def test_an_exception_in_a_verifier_is_a_finding(options):
             return Covered(instance.graph, instance.k)
 
     for reduction in (into(Broken), Back):
-        found = verify(reduction, **options).counterexample
-        assert (found.kind, found.size, "ZeroDivisionError" in found.traceback) == (
-            "error",
-            3,
-            True,
-        )
+        with pytest.raises(InputError, match=r"(?s)problem's definition.*ZeroDivisionError"):
+            verify(reduction, **options)
 
 
 def test_a_problem_of_arbitrary_data_brings_its_own_instances():
@@ -295,15 +291,15 @@ def test_one_call_for_pytest():
         verify(Complement, witnesses=0)
 
 
-def test_an_endless_verifier_is_a_finding():
+def test_an_endless_verifier_is_the_problems_error():
     class Endless(Covered):
         def verify(self, cover):
             while len(self.graph) == 2:
                 pass
             return super().verify(cover)
 
-    found = verify(into(Endless), exhaustive=3, call_limit=0.3).counterexample
-    assert (found.size, "endless loop" in found.message) == (2, True)
+    with pytest.raises(InputError, match="endless loop"):
+        verify(into(Endless), exhaustive=3, call_limit=0.3)
 
 
 def test_a_verifier_that_chokes_on_huge_numbers_is_not_a_violation():

@@ -348,7 +348,7 @@ def test_a_library_that_lies_is_a_fault_and_not_a_verdict(engine, liar, monkeypa
     if (engine, liar) == ("auto", "ortools"):
         assert solve(instance).answer == "yes"
     else:
-        with pytest.raises(SolverFault, match="answered"):
+        with pytest.raises(SolverFault, match=r"gave no|no solution"):
             solve(instance, engine=engine)
 
 

@@ -58,7 +58,7 @@ def test_k_must_suit_the_problem(load, refusal):
     with pytest.raises(InputError, match="no bound for -k"):
         load(HamiltonianPath, "g.col", EDGE, k=1)
     with pytest.raises(InputError, match="k: must not be negative"):
-        load(Regular, "g.col", EDGE, k=-1)
+        load(Coloring, "g.col", EDGE, k=-1)
 
 
 @pytest.mark.parametrize("name", ["g.col", "g.gr", "g.edges", "g.json"])
