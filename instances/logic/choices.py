@@ -61,19 +61,19 @@ class Choice(Arithmetic):
                 return any_of(case & theirs.get(value, False) for value, case in self.cases)
             if _is_simple(other):
                 return self._by_value.get(other, False)
-        return self._compared(operator.eq, other)
+        return self._kept(self._compared(operator.eq, other))
 
     def __ge__(self, other: Any) -> Truth:
-        return self._compared(operator.ge, other)
+        return self._kept(self._compared(operator.ge, other))
 
     def __le__(self, other: Any) -> Truth:
-        return self._compared(operator.le, other)
+        return self._kept(self._compared(operator.le, other))
 
     def __gt__(self, other: Any) -> Truth:
-        return self._compared(operator.gt, other)
+        return self._kept(self._compared(operator.gt, other))
 
     def __lt__(self, other: Any) -> Truth:
-        return self._compared(operator.lt, other)
+        return self._kept(self._compared(operator.lt, other))
 
     def __getitem__(self, key: Any) -> Any:
         return lookup(self, key)
@@ -205,7 +205,9 @@ def _merge(outcomes: Cases, chooser: Unknown) -> Any:
         amounts = (
             x if isinstance(x, Arithmetic) else number_beside(chooser, x) for x, _ in outcomes
         )
-        return add_up(map(product, amounts, (case for _, case in outcomes)))
+        amount = add_up(map(product, amounts, (case for _, case in outcomes)))
+        is_plain = type(amount) is Sum or not chooser.circuit.number_types
+        return amount if is_plain else Sum(chooser.circuit, {}, amount)
     return choice_of(
         (value, case & inner)
         for result, case in outcomes

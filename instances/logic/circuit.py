@@ -60,6 +60,13 @@ class Circuit:
     def unknown(self) -> int:
         return self._append(None)
 
+    def constant(self, value: bool) -> int:
+        """A literal that always has this value."""
+        nothing: Gate = frozenset()
+        if nothing not in self._nodes:
+            self._nodes[nothing] = self._append(nothing)
+        return self._nodes[nothing] * (1 if value else -1)
+
     def conjunction(self, literals: Iterable[int]) -> int | bool:
         members = frozenset(literals)
         if len(members) < 2:

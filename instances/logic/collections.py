@@ -34,9 +34,10 @@ class Possible(Unknown):
     __slots__ = ("_presence", "entries", "is_set", "undirected")
 
     def __init__(
-        self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]], is_set: bool = False
+        self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]], is_set: bool | None = None
     ) -> None:
         self.circuit, self.is_set = circuit, is_set
+        """False for what would be a tuple, and None for a view such as a graph's edges."""
         self.entries = [entry for entry in entries if entry[1] is not False]
         self._presence: dict[Any, Truth] | None = None
         self.undirected = False
@@ -59,19 +60,26 @@ class Possible(Unknown):
         return tuple(valuation(item) for item, present in self.entries if valuation(present))
 
     def __sub__(self, other: Items) -> Any:
-        return _as_set(_selected(self, lambda item: not_(has(other, item))))
+        return self._as_set(other, _selected(self, lambda item: not_(has(other, item))))
 
     def __rsub__(self, other: Items) -> Any:
-        return _as_set(select(other, lambda item: not_(has(self, item))))
+        return self._as_set(other, select(other, lambda item: not_(has(self, item))))
 
     def __and__(self, other: Items) -> Any:
-        return _as_set(_selected(self, lambda item: has(other, item)))
+        return self._as_set(other, _selected(self, lambda item: has(other, item)))
 
     def __or__(self, other: Items) -> Any:
-        return _as_set(Possible(self.circuit, self.entries + entries(other - self)))
+        return self._as_set(other, Possible(self.circuit, self.entries + entries(other - self)))
 
     __rand__ = __and__
     __ror__ = __or__
+
+    def _as_set(self, other: Items, result: Items) -> Any:
+        if self.is_set is False or (type(other) is Possible and other.is_set is False):
+            self.refuse("used as a set where it is a tuple", "use select with has, or joined")
+        return (
+            Possible(self.circuit, result.entries, True) if type(result) is Possible else {*result}
+        )
 
 
 def entries(items: Items) -> list[tuple[Any, Truth]]:
@@ -144,7 +152,7 @@ def select(items: Items, test: Callable[..., Truth]) -> Any:
     results = list(_results(items, test))
     for result in results:
         if type(result) is Bit:
-            return Possible(result.circuit, zip(items, map(as_truth, results), strict=True))
+            return Possible(result.circuit, zip(items, map(as_truth, results), strict=True), False)
     return tuple(compress(items, results))
 
 
@@ -153,7 +161,7 @@ def image(items: Items, function: Callable[..., Any]) -> Any:
     items = _in_order(items)
     if type(items) is Possible:
         results = _guarded(items, function)
-        return Possible(items.circuit, ((result, present) for present, result in results))
+        return Possible(items.circuit, ((result, present) for present, result in results), False)
     return tuple(_results(items, function))
 
 
@@ -162,7 +170,7 @@ def joined(*collections: Items) -> Any:
     collections = tuple(map(_in_order, collections))
     for items in collections:
         if type(items) is Possible:
-            return Possible(items.circuit, chain.from_iterable(map(entries, collections)))
+            return Possible(items.circuit, chain.from_iterable(map(entries, collections)), False)
     return tuple(chain(*collections))
 
 
@@ -171,26 +179,22 @@ def pairs(items: Items) -> Any:
     items = _in_order(items)
     if type(items) is Possible:
         both = (((a, b), x & y) for (a, x), (b, y) in combinations(items.entries, 2))
-        return Possible(items.circuit, both)
+        return Possible(items.circuit, both, False)
     return tuple(combinations(items, 2))
 
 
 def _in_order(items: Items) -> Items:
     """A set is taken in sorted order, since its own depends on which members it has."""
     if type(items) is Possible and items.is_set:
-        return Possible(items.circuit, sorted(items.entries, key=lambda entry: rank(entry[0])))
+        return Possible(
+            items.circuit, sorted(items.entries, key=lambda entry: rank(entry[0])), False
+        )
     return sorted(items, key=rank) if type(items) in (set, frozenset) else items
-
-
-def _as_set(items: Items) -> Any:
-    if type(items) is Possible:
-        return Possible(items.circuit, items.entries, is_set=True)
-    return set(items)
 
 
 def _selected(items: Possible, test: Callable[..., Truth]) -> Possible:
     kept = (all_of((present, result)) for present, result in _guarded(items, test))
-    return Possible(items.circuit, zip(_candidates(items), kept, strict=True))
+    return Possible(items.circuit, zip(_candidates(items), kept, strict=True), False)
 
 
 def _amount(number: Any) -> Any:

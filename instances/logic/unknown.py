@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
+from immutabledict import immutabledict
+
 from instances.logic.circuit import Circuit, Inequality
 from instances.origins import OURS
 
@@ -113,8 +115,8 @@ class Valuation:
     def __call__(self, value: Any) -> Any:
         if hasattr(type(value), "substitute"):
             return value.substitute(self)
-        if type(value) is dict:
-            return {key: self(item) for key, item in value.items()}
+        if type(value) in (dict, immutabledict):
+            return type(value)({key: self(item) for key, item in value.items()})
         if type(value) in (list, tuple):
             return type(value)(map(self, value))
         return value

@@ -58,13 +58,13 @@ class Arithmetic(Unknown):
         return self._exceeds(other, -1)
 
     def __gt__(self, other: Any) -> "Truth":
-        return not _is_nan(other) and not_(self._exceeds(other, -1))
+        return self._exceeds(other, -1) if _is_nan(other) else not_(self._exceeds(other, -1))
 
     def __lt__(self, other: Any) -> "Truth":
-        return not _is_nan(other) and not_(self._exceeds(other, 1))
+        return self._exceeds(other, 1) if _is_nan(other) else not_(self._exceeds(other, 1))
 
     def __eq__(self, other: Any) -> "Truth":  # type: ignore[override]
-        return all_of((self._exceeds(other, 1), self._exceeds(other, -1)))
+        return self._kept(all_of((self._exceeds(other, 1), self._exceeds(other, -1))))
 
     def __ne__(self, other: Any) -> "Truth":  # type: ignore[override]
         return not_(self == other)
@@ -75,7 +75,9 @@ class Arithmetic(Unknown):
         """Whether this is at least the other; with sign -1, at most."""
         if type(other) is not int:
             if isinstance(other, Real) and (_is_nan(other) or other in (inf, -inf)):
-                return bool(other == -sign * inf)
+                self.circuit.number_types.add(type(other))
+                self._insist_held([self], _converts)
+                return self._kept(bool(other == -sign * inf))
             # Python compares its own floats with integers exactly; numpy converts first.
             other = exact(other) if type(other) is float else self._operand(other)
         if sign > 0:
@@ -83,8 +85,14 @@ class Arithmetic(Unknown):
         else:
             difference = add_up((product(self, -1), other))
         if self.circuit.number_types:
-            self._insist_held([self, other], lambda kind: kind is not float and _rounds(kind))
-        return _non_negative(difference)
+            self._insist_held([self, other], _converts)
+        return self._kept(_non_negative(difference))
+
+    def _kept(self, truth: "Truth") -> "Truth":
+        """Python might have 1 or numpy's True here, so a constant must not show itself."""
+        if self.circuit.number_types and type(truth) is bool:
+            return Bit(self.circuit, self.circuit.constant(truth))
+        return truth
 
     def _operand(self, other: Any) -> Any:
         if type(other) is int or isinstance(other, Arithmetic):
@@ -116,6 +124,8 @@ class Arithmetic(Unknown):
 def number_beside(unknown: Unknown, number: Any) -> int | Fraction:
     """The exact value of a number that meets an unknown, whose type is noted."""
     kind = type(number)
+    if kind is Fraction and {type(number.numerator), type(number.denominator)} != {int}:
+        unknown.refuse("combined with a Fraction of numpy's integers", "convert them with int")
     if kind not in EXACT_TYPES:
         unknown.circuit.number_types.add(kind)
     try:
@@ -146,8 +156,9 @@ def _is_nan(number: Any) -> bool:
     return type(number) is not int and isinstance(number, Real) and bool(number != number)
 
 
-def _rounds(kind: type) -> bool:
-    return not hasattr(kind, "__index__")
+def _converts(kind: type) -> bool:
+    """Whether an integer is rounded to this type before it is compared with one."""
+    return kind is not float and not hasattr(kind, "__index__")
 
 
 class Bit(Arithmetic):
@@ -172,10 +183,10 @@ class Bit(Arithmetic):
         return valuation.holds(self.literal)
 
     def __and__(self, other: "Truth") -> "Truth":
-        return all_of((self, other if type(other) is Bit else self._truth(other)))
+        return self._kept(all_of((self, other if type(other) is Bit else self._truth(other))))
 
     def __or__(self, other: "Truth") -> "Truth":
-        return any_of((self, other if type(other) is Bit else self._truth(other)))
+        return self._kept(any_of((self, other if type(other) is Bit else self._truth(other))))
 
     def __xor__(self, other: "Truth") -> "Truth":
         return (self | other) & not_(self & other)
@@ -186,7 +197,7 @@ class Bit(Arithmetic):
 
     def __eq__(self, other: Any) -> "Truth":  # type: ignore[override]
         if isinstance(other, Bit | bool):
-            return implies(self, other) & implies(other, self)
+            return self._kept(implies(self, other) & implies(other, self))
         return super().__eq__(other)
 
     def __ne__(self, other: Any) -> "Truth":  # type: ignore[override]
@@ -316,7 +327,7 @@ def exact(number: Any) -> int | Fraction:
     if hasattr(number, "__index__"):
         return index(number)
     if isinstance(number, Real):
-        return Fraction(*number.as_integer_ratio())  # type: ignore[attr-defined]
+        return Fraction(*map(int, number.as_integer_ratio()))  # type: ignore[attr-defined]
     if is_numpy_bool(type(number)):
         return int(number)
     raise TypeError(f"expected a number, got {number!r}")

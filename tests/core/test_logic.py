@@ -17,7 +17,7 @@ from instances.logic.formula import Formula, Limit
 from instances.logic.unknown import Valuation
 from instances.logic.values import Bit
 from instances.logic.words import Word
-from instances.shapes import Permutation
+from instances.shapes import Permutation, Subset
 from solvers.engines import open_engine
 from solvers.query import Query
 from solvers.run import Run
@@ -159,7 +159,7 @@ def test_graph_helpers(expression, bits):
 def test_set_operators():
     def expression(bits):
         a, b = (edges_from(some, range(3)) for some in (bits[:3], bits[3:]))
-        a, b = (x if isinstance(x, Possible) else set(x) for x in (a, b))
+        a, b = (Subset(range(3)).clean(x) for x in (a, b))
         return size(({0, 1, 2} - a) | (a & b)) + total(b - {1}) == 3
 
     assert_same_as_brute_force(expression, "pysat")

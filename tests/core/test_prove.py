@@ -5,11 +5,12 @@ from typing import Annotated
 import networkx as nx
 import pytest
 
-from reductions import InputError, Reduction, find_reduction, problems, prove
-from reductions.fields import Bound
+from reductions import InputError, Problem, Reduction, find_reduction, problems, prove
+from reductions.fields import AtLeast, Bound, Graph
 from reductions.hypotheses import Cnf
-from reductions.logic import all_of, every, has, if_else, not_, select, size, total
+from reductions.logic import all_of, count, every, has, if_else, not_, select, size, total
 from reductions.registry import PAPER_REDUCTIONS
+from reductions.shapes import Subset
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "cover_to_independent_set.py"
 Complement = type(find_reduction(f"{EXAMPLE}:CoverToIndependentSet"))
@@ -203,3 +204,30 @@ def test_a_map_between_permutations():
     assert prove(Backwards, 5)
     repeating = type("Repeating", (Backwards,), {"forward": lambda self, x, w: [*w[:-1], w[-3]]})
     assert "lists an item twice" in prove(repeating, 5).counterexample.message
+
+
+def test_a_target_whose_weights_depend_on_the_edges():
+    class Cut(Problem):
+        graph: Graph
+        k: AtLeast
+
+        def witness(self):
+            return Subset(self.graph)
+
+        def verify(self, side):
+            return count(self.graph.edges, lambda u, v: has(side, u) ^ has(side, v)) >= self.k
+
+    class Weighted(Reduction):
+        source, target = Cut, problems.MaxCut
+
+        def construct(self, instance):
+            graph, whole = instance.graph, nx.complete_graph(list(instance.graph))
+            weights = {edge: if_else(graph.has_edge(*edge), 1, 0) for edge in whole.edges}
+            return problems.MaxCut(whole, weights, instance.k)
+
+        def forward(self, instance, side):
+            return side
+
+        backward = forward
+
+    assert prove(Weighted, 4)
