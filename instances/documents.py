@@ -7,16 +7,20 @@ from instances.problem import Problem, fields_of, layout
 
 FORMAT = "reductions-instance"
 VERSION = 1
+_WITH_GRAPH_ATTRIBUTES = 2
+"""The version of a document in which a graph as a whole has attributes."""
 
 P = TypeVar("P", bound=Problem)
 
 
 def to_document(instance: Problem, witness: Any = None) -> dict[str, Any]:
+    fields = {name: kind.to_json(value) for name, kind, value in fields_of(instance)}
+    is_newer = any(isinstance(x, dict) and "graph_attributes" in x for x in fields.values())
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": _WITH_GRAPH_ATTRIBUTES if is_newer else VERSION,
         "problem": instance.problem_name,
-        "fields": {name: kind.to_json(value) for name, kind, value in fields_of(instance)},
+        "fields": fields,
     }
     if witness is not None:
         document["witness"] = instance.witness_shape.to_json(witness)
@@ -27,8 +31,8 @@ def from_document(problem: type[P], document: Any, **overrides: Any) -> P:
     """The instance that a document holds, with some fields replaced if overrides are given."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'not an instance: expected a JSON object with "format": "{FORMAT}"')
-    if document.get("version") != VERSION:
-        raise InputError(f"version {document.get('version')!r}; this release reads {VERSION}")
+    if document.get("version") not in (VERSION, _WITH_GRAPH_ATTRIBUTES):
+        raise InputError(f"version {document.get('version')!r}; this release reads 1 and 2")
     if document.get("problem") != problem.problem_name:
         raise InputError(f"an instance of {document.get('problem')}, not of {problem.problem_name}")
     kinds, stored = layout(problem).kinds, document.get("fields")

@@ -12,6 +12,12 @@ LIBRARIES = (
 )
 
 
+def is_library(file: str) -> bool:
+    """Whether a file is Python's, ours, or an installed package's."""
+    installed = "/site-packages/" in file or "/dist-packages/" in file
+    return installed or file.startswith(OURS + LIBRARIES)
+
+
 def is_built_in(kind: type) -> bool:
     """Whether a problem or a reduction is one of the catalogue's."""
     return kind.__module__.startswith(("instances.problems.", "reductions.catalog."))

@@ -1,5 +1,6 @@
 """Plain Python data made immutable, printable and storable as JSON."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from fractions import Fraction
@@ -13,6 +14,7 @@ from instances.errors import InputError
 
 _LONGEST_DECIMAL_BITS = 4096
 """Python refuses to convert much longer integers to and from decimal."""
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def frozen(value: Any) -> Any:
@@ -88,7 +90,7 @@ def decode(data: Any) -> Any:
 
 
 def text(value: Any) -> str:
-    """A value as people write it, with sets in order and names unquoted."""
+    """A value as people write it, on one line, with sets in order and names unquoted."""
     if isinstance(value, nx.Graph):
         link = "→" if value.is_directed() else "–"
         edges = ", ".join(f"{text(u)}{link}{text(v)}" for u, v in value.edges)
@@ -97,11 +99,13 @@ def text(value: Any) -> str:
         return _listed(in_order(value), "{}")
     if isinstance(value, Mapping):
         return _listed([f"{text(key)}: {text(item)}" for key, item in value.items()], "{}")
+    if isinstance(value, tuple) and len(value) == 1:
+        return f"({text(value[0])},)"
     if isinstance(value, list | tuple):
         return _listed(value, "[]" if isinstance(value, list) else "()")
     if isinstance(value, int) and value.bit_length() > _LONGEST_DECIMAL_BITS:
         return hex(value)
-    return str(value)
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(value))
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -13,6 +13,7 @@ from instances.fields.kind import Context, Kind
 from instances.fields.numbers import Bound, Integer
 from instances.logic import Truth
 from instances.logic.unknown import Valuation
+from instances.origins import is_built_in
 from instances.shapes import Shape
 
 _DEFINITION = ("verify", "witness", "is_witness", "validate")
@@ -96,10 +97,14 @@ class Problem(Displayable):
         return type(self)(*map(valuation, values_of(self).values()))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Problem) and _identity(self) == _identity(other)
+        return (
+            isinstance(other, Problem)
+            and identity_of(self) == identity_of(other)
+            and (is_built_in(type(self)) or _annotations(self) == _annotations(other))
+        )
 
     def __hash__(self) -> int:
-        return hash(_identity(self))
+        return hash(identity_of(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(values_of(self).values())
@@ -178,8 +183,13 @@ def differ_only_in_bound(instance: Problem, other: Problem) -> bool:
     if type(instance) is not type(other):
         return False
     fields, own, theirs = layout(type(instance)), instance.__dict__, other.__dict__
+    exactly = not is_built_in(type(instance))
     return all(
-        own[name] is theirs[name] or kind.same(own[name], theirs[name])
+        own[name] is theirs[name]
+        or (
+            kind.same(own[name], theirs[name])
+            and (not exactly or kind.exact_form(own[name]) == kind.exact_form(theirs[name]))
+        )
         for name, kind in fields.kinds.items()
         if name != fields.bound_name
     )
@@ -233,5 +243,14 @@ def kebab_case(class_name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", class_name).lower()
 
 
-def _identity(instance: Problem) -> tuple[Any, ...]:
+def exact_form(instance: Problem) -> tuple[str, ...]:
+    return tuple(kind.exact_form(value) for _, kind, value in fields_of(instance))
+
+
+def _annotations(instance: Problem) -> list[Any]:
+    return [kind.annotations(value) for _, kind, value in fields_of(instance)]
+
+
+def identity_of(instance: Problem) -> tuple[Any, ...]:
+    """The instance without a graph's attributes, its order of vertices or a sample's names."""
     return type(instance), *(kind.identity(value) for _, kind, value in fields_of(instance))

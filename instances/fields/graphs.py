@@ -1,5 +1,6 @@
 """Fields that hold a graph, or some of the instance's vertices or elements."""
 
+import json
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, permutations
@@ -18,7 +19,7 @@ from instances.logic import edges_of, graph_of, has, require
 from instances.logic.choices import Choice
 from instances.logic.circuit import Circuit
 from instances.logic.collections import Possible
-from instances.logic.graphs import AnyGraph, is_sealed
+from instances.logic.graphs import AnyGraph, exact_copy, is_sealed, seal, was_sealed
 from instances.shapes import Subset
 
 
@@ -41,10 +42,14 @@ class SimpleGraph(Kind):
         if sealed:
             return value
         within(len(value), MAX_ITEMS, "vertices")
+        if was_sealed(value):  # An instance must reach another process as it was.
+            return seal(exact_copy(value))
         graph = graph_of(value, value.edges(data=True), directed=self.directed)
         if value.is_multigraph() and value.number_of_edges() > graph.number_of_edges():
             raise InvalidInstance("it has parallel edges; nx.Graph(graph) merges them")
         nx.set_node_attributes(graph, {v: data for v, data in value.nodes(data=True) if data})
+        # A name is only a title, which networkx gives to many of the graphs that it makes.
+        graph.graph.update({key: x for key, x in value.graph.items() if key != "name"})
         return graph
 
     def items(self, value: AnyGraph) -> AnyGraph:
@@ -66,13 +71,23 @@ class SimpleGraph(Kind):
         return f"all 2^{len(value.edges.entries)} graphs on {vertices}"
 
     def simpler(self, value: AnyGraph) -> Iterator[AnyGraph]:
-        for edges in without_runs(tuple(value.edges)):
-            yield graph_of(value, edges, directed=self.directed)
+        for edges in without_runs(tuple(value.edges(data=True))):
+            yield self._like(value, {vertex: vertex for vertex in value}, value, edges)
 
     def renamed(self, value: AnyGraph, names: Mapping[Any, Any]) -> AnyGraph:
-        ends = ((names[u], names[v]) for u, v in value.edges if u in names and v in names)
-        edges = sorted((u, v) for u, v in ends if u != v)
-        return graph_of(sorted(set(names.values())), edges, directed=self.directed)
+        kept = ((u, v, data) for u, v, data in value.edges(data=True) if u in names and v in names)
+        edges = [(names[u], names[v], data) for u, v, data in kept if names[u] != names[v]]
+        edges.sort(key=lambda edge: edge[:2])
+        return self._like(value, names, sorted(set(names.values())), edges)
+
+    def _like(self, old: AnyGraph, names: Mapping[Any, Any], vertices: Any, edges: Any) -> AnyGraph:
+        """A graph with the old one's attributes. Of merged vertices, the first has its way."""
+        graph = graph_of(vertices, edges, directed=self.directed)
+        graph.graph.update(old.graph)
+        for vertex, data in old.nodes(data=True):
+            if data and vertex in names:
+                graph.nodes[names[vertex]].update(data | graph.nodes[names[vertex]])
+        return graph
 
     def length(self, value: AnyGraph) -> int:
         return len(value) + 2 * len(edges_of(value))
@@ -92,11 +107,21 @@ class SimpleGraph(Kind):
         in_step = list(value) == list(other) and edges_of(value) == edges_of(other)
         return in_step and super().same(value, other)
 
+    def annotations(self, value: AnyGraph) -> Any:
+        ends = tuple if self.directed else frozenset
+        return (
+            _comparable(value.graph),
+            {vertex: _comparable(data) for vertex, data in value.nodes(data=True) if data},
+            {ends((u, v)): _comparable(data) for u, v, data in value.edges(data=True) if data},
+        )
+
     def to_json(self, value: AnyGraph) -> Any:
         data = {"vertices": plain.encode(list(value)), "edges": plain.encode(list(value.edges))}
         for name, view in (("vertex_attributes", value.nodes), ("edge_attributes", value.edges)):
             if attributes := {key: found for key, found in view.items() if found}:
                 data[name] = plain.encode(attributes)
+        if value.graph:
+            data["graph_attributes"] = plain.encode(value.graph)
         return data
 
     def from_json(self, data: Any) -> AnyGraph:
@@ -107,7 +132,13 @@ class SimpleGraph(Kind):
         for name, view in (("vertex_attributes", graph.nodes), ("edge_attributes", graph.edges)):
             for key, attributes in plain.decode(data.get(name, {"map": []})).items():
                 view[key].update(attributes)
+        graph.graph.update(plain.decode(data.get("graph_attributes", {"map": []})))
         return graph
+
+
+def _comparable(attributes: Mapping[Any, Any]) -> dict[Any, str]:
+    """As they are stored, since arrays, NaN and most objects do not compare by value."""
+    return {key: json.dumps(plain.encode(value)) for key, value in attributes.items()}
 
 
 class Member(Kind):

@@ -133,8 +133,16 @@ class Kind:
         return json.dumps(plain.encode(value)) if hasattr(value, "__dict__") else value
 
     def same(self, value: Any, other: Any) -> bool:
-        """Whether no verifier could tell the two apart. A false no only costs time."""
+        """Whether no built-in verifier could tell the two apart. A false no only costs time."""
         return bool(self.identity(value) == self.identity(other))
+
+    def exact_form(self, value: Any) -> str:
+        """All that is saved. It tells apart orders, a sample's names, and 1, 1.0 and True."""
+        return json.dumps(self.to_json(value))
+
+    def annotations(self, value: Any) -> Any:
+        """What else counts in ``==`` for a user's problem. Hashing leaves it out, for speed."""
+        return None
 
     def to_json(self, value: Any) -> Any:
         return plain.encode(value)

@@ -48,13 +48,15 @@ class LabelledSample(Kind):
         return f"any set of examples of {plain.counted(value.dimension, 'coordinate')}"
 
     def simpler(self, value: Sample) -> Iterator[Sample]:
-        return (Sample(value.dimension, kept) for kept in without_runs(value.examples))
+        return (Sample(value.dimension, kept, value.names) for kept in without_runs(value.examples))
 
     def renamed(self, value: Sample, names: Mapping[Any, Any]) -> Sample:
         def moved(point: int) -> int:
             return sum({1 << names[place] for place in ones(point) if place in names})
 
-        return Sample(len(set(names.values())), [(moved(x), label) for x, label in value.examples])
+        origins = {new: old for old, new in reversed(list(names.items()))}
+        titles = value.names and tuple(value.names[origins[new]] for new in sorted(origins))
+        return Sample(len(origins), [(moved(x), label) for x, label in value.examples], titles)
 
     def length(self, value: Sample) -> int:
         return len(value) * (1 + value.dimension // 8)

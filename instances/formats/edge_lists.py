@@ -123,7 +123,7 @@ def edge_list_lines(listing: Listing) -> Iterator[str]:
     if len(set(texts.values())) < len(texts):
         raise InputError("two vertices have names that are written alike; use json")
     for vertex, text in texts.items():
-        if not text.isprintable() or text != text.strip() or not text:
+        if not f"{vertex}{text}".isprintable() or text != text.strip() or not text:
             raise InputError(f"an edge list cannot hold the name {quoted(text)}; use json")
         if re.search(r'[\s,;|"#%{]', text):
             texts[vertex] = quoted_cell(text)

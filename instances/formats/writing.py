@@ -124,7 +124,8 @@ def _comments(instance: Problem, plan: Plan, name: str) -> Iterator[str]:
             return
         for item, number in numbers.items():
             if item != number:
-                yield f"c {number} is {json.dumps(plain.text(item))}"
+                written = item if isinstance(item, str) else plain.text(item)
+                yield f"c {number} is {json.dumps(written)}"
 
 
 def _numbering(items: Iterable[Any]) -> dict[Any, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from instances import plain
 from instances.logic import Truth
 from instances.sample import as_point
 
@@ -28,4 +29,4 @@ class Hypothesis:
 
 
 def name_of(place: int, names: Sequence[str] | None) -> str:
-    return names[place] if names else f"x{place + 1}"
+    return plain.text(names[place]) if names else f"x{place + 1}"

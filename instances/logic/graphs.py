@@ -1,6 +1,7 @@
 """Graphs whose edges may be unknown. Known graphs are frozen networkx graphs."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -16,6 +17,7 @@ AnyGraph: TypeAlias = Any
 """A networkx graph, or an `UnknownGraph`."""
 
 _EDGE_LIST = "_edge_list"
+_COPIED = "_copied_from_sealed"
 
 
 class UnknownGraph(Unknown):
@@ -94,17 +96,43 @@ def graph_of(vertices: Iterable[Hashable], edges: Items, *, directed: bool = Fal
     graph.add_edges_from(edges)
     if len(graph) > order:
         raise InvalidInstance(f"an edge uses {list(graph)[order]!r}, which is not a vertex")
+    return seal(graph)
+
+
+def seal(graph: nx.Graph) -> AnyGraph:
+    """Freeze a graph that nobody else holds. Its copies and pickles are ordinary graphs."""
     edge_list = tuple(graph.edges)
     for u, v in edge_list:
         if u == v:
             raise InvalidInstance(f"the graph has a self-loop at {u!r}")
     setattr(graph, _EDGE_LIST, edge_list)
+    # On the object, as networkx's own freezing is, so that its type stays nx.Graph.
+    graph.__reduce_ex__ = partial(_reduce, graph)
     return nx.freeze(graph)
+
+
+def _reduce(graph: nx.Graph, protocol: int) -> tuple[Any, ...]:
+    return type(graph), (), vars(exact_copy(graph)) | {_COPIED: True}
+
+
+def exact_copy(graph: nx.Graph) -> nx.Graph:
+    """As ``graph.copy()``, but each vertex lists its neighbours in the same order."""
+    copy = graph.copy()
+    for side in ("_succ", "_pred") if graph.is_directed() else ("_adj",):
+        for vertex, neighbours in getattr(copy, side).items():
+            for other in getattr(graph, side)[vertex]:
+                neighbours[other] = neighbours.pop(other)
+    return copy
 
 
 def is_sealed(graph: Any) -> bool:
     """Whether `graph_of` made this graph, so that nobody can change it."""
     return type(graph) is UnknownGraph or hasattr(graph, _EDGE_LIST)
+
+
+def was_sealed(graph: nx.Graph) -> bool:
+    """Whether it began as a copy or a pickle of a sealed graph. It may have changed since."""
+    return hasattr(graph, _COPIED)
 
 
 def edges_of(graph: Any) -> Any:

@@ -11,6 +11,8 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+from instances import plain
+
 _STYLES = {
     "holds": "bold green",
     "yes": "green",
@@ -19,14 +21,14 @@ _STYLES = {
     "undecided": "bold yellow",
     "unknown": "yellow",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _PIPED_WIDTH = 140
 
 
 def console(file: IO[str]) -> Console:
     width = None if file.isatty() else _PIPED_WIDTH
-    plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
-    return Console(file=file, width=width, force_jupyter=False, **plain)
+    literal: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
+    return Console(file=file, width=width, force_jupyter=False, **literal)
 
 
 def as_text(view: Any) -> str:
@@ -39,16 +41,20 @@ def harmless(text: object) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
+def _one_line(text: object) -> str:
+    return harmless(plain.text(str(text)))
+
+
 def cell(value: object) -> Text:
     """A number with separators, or text; coloured if it is a verdict or an answer."""
     if isinstance(value, Text):
         return value
-    text = f"{value:,}" if type(value) is int else harmless("" if value is None else value)
+    text = f"{value:,}" if type(value) is int else _one_line("" if value is None else value)
     return Text(text, _STYLES.get(text, ""), overflow="fold")
 
 
 def headline(verdict: str, subject: str) -> Text:
-    return Text.assemble((verdict, _STYLES.get(verdict, "bold")), ": ", harmless(subject))
+    return Text.assemble((verdict, _STYLES.get(verdict, "bold")), ": ", _one_line(subject))
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
