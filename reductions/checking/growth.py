@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from math import log
-from statistics import linear_regression
+from math import log, sqrt
+from statistics import linear_regression, variance
 from typing import Any
 
 from reductions.checking.tally import Tally
@@ -13,6 +13,8 @@ _EXPONENTIAL_DEGREE = 5.5
 _NOTICEABLE_SECONDS = 0.001
 _NOTICEABLE_LENGTH = 1000
 _SPAN = 1.5
+_LARGEST_ERROR = 0.5
+"""The standard error past which a fitted exponent says nothing."""
 
 Point = tuple[int, Tally]
 
@@ -20,7 +22,7 @@ Point = tuple[int, Tally]
 @dataclass
 class Growth:
     size_exponent: float | None = None
-    """The target's length is about the source's length to this power."""
+    """The target's length is about the source's length to this power, if a power fits."""
     time_exponent: float | None = None
     exponential: bool = False
     warning: str | None = None
@@ -58,10 +60,16 @@ def assess(points: Sequence[Point]) -> Growth:
 
 
 def _exponent(xs: list[float], ys: list[float]) -> float | None:
+    """None unless the last few points rise, or stay level, along a power of x."""
     xs, ys = xs[-5:], ys[-5:]
-    if len(set(xs)) < 2:
+    if min(xs + ys) <= 0 or max(xs) < _SPAN * min(xs):
         return None
-    return round(linear_regression(list(map(log, xs)), list(map(log, ys))).slope, 1) + 0.0
+    xs, ys = list(map(log, xs)), list(map(log, ys))
+    slope = linear_regression(xs, ys).slope
+    scatter = variance(y - slope * x for x, y in zip(xs, ys, strict=True))
+    error = sqrt(scatter / variance(xs) / (len(xs) - 2))
+    exponent = round(slope, 1) + 0.0
+    return exponent if exponent >= 0 and error <= _LARGEST_ERROR else None
 
 
 def _explodes(sizes: list[int], amounts: list[float]) -> bool:

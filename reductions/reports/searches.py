@@ -156,11 +156,12 @@ def account(result: "VerifyResult") -> list[str]:
             f"witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a sample of the "
             f"witnesses of {tally.yes - tally.fully_mapped:,}."
         )
-    if growth.size_exponent is not None:
-        lines.append(
-            f"With the source's length L, the target's length grows as about "
-            f"L^{growth.size_exponent}, and the construction's time as L^{growth.time_exponent}."
-        )
+    exponents = {
+        "the target's length": growth.size_exponent,
+        "the construction's time": growth.time_exponent,
+    }
+    if rates := [f"{what} grows as about L^{x}" for what, x in exponents.items() if x is not None]:
+        lines.append(f"With the source's length L, {', and '.join(rates)}.")
     if growth.warning:
         lines.append(f"Warning: {growth.warning}")
     return [*lines, NOT_A_PROOF] if result.verdict == "holds" else lines
