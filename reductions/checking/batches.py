@@ -1,12 +1,13 @@
 """A batch of round trips: the unit of work that a search gives to a worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from random import Random
 from time import time
 from typing import Any
 
 from instances.problem import Problem, length_of
+from reductions import sources
 from reductions.checking.cases import Cases, from_the_boundary
 from reductions.checking.counterexample import Counterexample, Packed
 from reductions.checking.round_trip import Checker, Found, Trip
@@ -50,6 +51,7 @@ class BatchResult:
     counterexample: dict[str, Any] | None = None
     fault: tuple[str, Packed] | None = None
     """A solver fault's message and instance."""
+    imported: dict[str, str] = field(default_factory=dict)
 
 
 class BatchJob:
@@ -94,6 +96,7 @@ class BatchJob:
         except SolverFault as fault:
             result.fault = fault.message, Packed.of(fault.instance)
         result.tally.work = budget.spent
+        result.imported = sources.digests()
         return result
 
 

@@ -1,8 +1,10 @@
 """A search's progress, saved so that it can go on after being killed."""
 
 import json
+import os
 import sys
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
@@ -12,33 +14,40 @@ from platformdirs import user_state_path
 
 from instances.errors import InputError
 from instances.formats import atomic_output, read_json
+from reductions import sources
 from reductions.checking.plan import Request, Stage
 from reductions.checking.tally import Tally
 from reductions.reduction import Reduction
 
-FORMAT, VERSION = "reductions-checkpoint", 1
+FORMAT, VERSION = "reductions-checkpoint", 2
 _SECONDS_BETWEEN_SAVES = 0.25
 
 
 class Checkpoint:
-    """One file for each combination of a reduction's code and a search's options."""
+    """One file for each combination of a reduction's code and a search's options.
+
+    It lists the modules that the code imported, and is passed over once any of them has changed.
+    """
 
     def __init__(self, reduction: Reduction, request: Request, engine: str, resume: bool) -> None:
         steps = getattr(reduction, "steps", [reduction])
-        files = [
-            getattr(sys.modules.get(type(step).__module__), "__file__", None) for step in steps
-        ]
-        identity = sha256(repr((reduction.name, request, engine)).encode())
+        ends = [kind for step in steps for kind in (type(step), step.source, step.target)]
+        files = [getattr(sys.modules.get(kind.__module__), "__file__", None) for kind in ends]
+        identity = sha256(repr((VERSION, _our_code(), reduction.name, request, engine)).encode())
         for file in filter(None, files):
             identity.update(Path(file).read_bytes())
         self.path = user_state_path("reductions") / f"search-{identity.hexdigest()[:20]}.json"
         self._saved: list[dict[str, Any]] = []
         self._saved_at = monotonic()
-        if resume and self.path.exists():
+        sources.watch()
+        self._imported = sources.digests()
+        if resume and os.path.exists(self.path):
             stored = read_json(self.path)
             if (stored.get("format"), stored.get("version")) != (FORMAT, VERSION):
                 raise InputError(f"{self.path} is not a checkpoint of this release; delete it")
-            self._saved = stored["stages"]
+            if sources.unchanged(stored["imported"]):
+                self._saved = stored["stages"]
+                self._imported |= stored["imported"]
 
     def restore(self, number: int, stage: Stage) -> bool:
         """Put back a stage's progress, and say whether the stage had ended."""
@@ -48,6 +57,12 @@ class Checkpoint:
         stage.tally, stage.parts_done = Tally(**saved["tally"]), saved["parts_done"]
         stage.complete, stage.checksum = saved["complete"], saved["checksum"]
         return number < len(self._saved) - 1
+
+    def add_imports(self, digests: dict[str, str]) -> None:
+        """Note what a worker imported. A file that it ran in two forms matches nothing."""
+        for file, digest in digests.items():
+            if self._imported.setdefault(file, digest) != digest:
+                self._imported[file] = "edited during the search"
 
     def save(self, stages: list[Stage], now: bool = False) -> None:
         if not now and monotonic() - self._saved_at < _SECONDS_BETWEEN_SAVES:
@@ -59,13 +74,24 @@ class Checkpoint:
             | {"tally": stage.tally.to_json()}
             for stage in stages
         ]
+        document = {"format": FORMAT, "version": VERSION, "imported": self._imported}
         # A search is worth finishing even where its progress cannot be saved.
         with suppress(OSError, InputError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_output(self.path) as file:
-                json.dump({"format": FORMAT, "version": VERSION, "stages": progress}, file)
+                json.dump(document | {"stages": progress}, file)
         self._saved_at = monotonic()
 
     def discard(self) -> None:
         with suppress(OSError):
             self.path.unlink()
+
+
+@cache
+def _our_code() -> str:
+    """Progress means something only under the plan, the generators and the solvers that made it."""
+    root, checksum = Path(__file__).parents[2], sha256()
+    for package in ("instances", "solvers", "reductions"):
+        for file in sorted((root / package).rglob("*.py")):
+            checksum.update(file.read_bytes())
+    return checksum.hexdigest()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import getfile
@@ -108,7 +108,8 @@ def verify_all(
             outcome.unusable[str(name)] = str(error)
     if budget.seconds_left:
         for path in filter(None, (record.kept_checkpoint for record in outcome.results)):
-            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.unlink()
     return outcome
 
 

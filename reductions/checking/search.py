@@ -85,7 +85,9 @@ class VerifyResult(Judged):
                 if stage.phase == phase and stage.size is not None:
                     points.setdefault(stage.size, stage.tally)
             found.append(assess(sorted(points.items(), key=lambda point: point[0])))
-        return max(found, key=lambda x: (x.exponential, x.size_exponent is not None))
+        return max(
+            found, key=lambda x: (x.exponential, bool(x.warning) or x.size_exponent is not None)
+        )
 
     def to_json(self) -> dict[str, Any]:
         counts = self.tally.to_json()
@@ -221,6 +223,8 @@ class _Search:
                 done = as_result(reduction, outcome)
                 if done.timed_out:
                     raise OutOfBudget
+                if self.saver:
+                    self.saver.add_imports(done.imported)
                 total = stage.tally + done.tally
                 # One statement, so that an interrupt cannot save a batch as half counted.
                 vars(stage).update(

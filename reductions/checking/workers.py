@@ -26,6 +26,7 @@ import cloudpickle
 
 from instances.errors import InputError
 from reductions.checking.watchdog import ticking
+from reductions.remarks import open_remarks
 from solvers.budget import OutOfBudget
 
 Announce = Callable[[Any], None]
@@ -215,7 +216,7 @@ class _Worker:
         signal.pthread_sigmask(signal.SIG_SETMASK, [signal.SIGINT])
         os.dup2(2, 1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        sys.stdout = sys.stderr = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
+        sys.stdout = sys.stderr = open_remarks()
         faulthandler.enable(self._log)
         faulthandler.register(signal.SIGUSR1, self._log)
         gc.freeze()  # Collecting what the parent made would copy all of its memory.

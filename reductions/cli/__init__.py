@@ -12,6 +12,7 @@ import click
 
 from instances.errors import InputError
 from reductions.cli import commands
+from reductions.remarks import open_remarks
 
 EXIT_STATUS = {"holds": 0, "yes": 0, "no": 0, "violated": 1, "undecided": 3, "unknown": 3}
 _BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141
@@ -52,6 +53,12 @@ def cli() -> None:
 def main() -> NoReturn:
     # The solvers do their own threading, and idle BLAS threads only slow start-up and forking.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.stdout is None:  # Python found it closed.
+        _discard(1)
+        sys.stdout = open(1, "w")  # noqa: SIM115
+    if sys.stderr is None:
+        _discard(2)
+    sys.stderr = open_remarks()
     sys.exit(run(sys.argv[1:]))
 
 
@@ -104,7 +111,11 @@ def _undecided(reason: str, as_json: bool) -> int:
 
     if as_json:
         side = unreached(reason)
-        print_json({"verdict": "undecided", **side, "source": side, "target": side})
+        try:
+            print_json({"verdict": "undecided", **side, "source": side, "target": side})
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
     return _fail(f"undecided: {reason}", EXIT_STATUS["undecided"])
 
 
@@ -117,4 +128,8 @@ def _fail(message: str, status: int) -> int:
 
 def _discard_output() -> None:
     """Python flushes standard output as it exits, which would fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    _discard(1)
+
+
+def _discard(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
