@@ -9,8 +9,9 @@ from time import monotonic
 from typing import Any
 
 from instances import plain
-from instances.problem import Problem, text_of
+from instances.problem import Problem, exact_form, text_of
 from reductions.checking.witnesses import gather
+from reductions.lemmas.witness_lists import WitnessList, every_witness
 from solvers.budget import Budget
 from solvers.decide import Solver
 from solvers.optimum import optimize
@@ -43,7 +44,7 @@ class Case:
 
     def __init__(self, instance: Problem, settings: Settings) -> None:
         self.instance, self._settings = instance, settings
-        self._known: dict[tuple[str, Problem], Any] = {}
+        self._known: dict[tuple[str, Problem], list[tuple[Problem, Any]]] = {}
         self.begin("")
 
     def begin(self, step: str) -> None:
@@ -69,12 +70,41 @@ class Case:
             "optimum", instance, lambda solver: optimize(instance, solver, False).solution
         ).optimum
 
-    def witnesses(self, instance: Problem) -> list[Any]:
-        solution, most = self.solve(instance), self._settings.witnesses
-        found = self._once(
-            "witnesses", instance, lambda solver: gather(solution, most, solver, Random(self._seed))
+    def some_witnesses(self, instance: Problem) -> list[Any]:
+        return self._hand_out(self._sample(instance), instance)
+
+    def witnesses(self, instance: Problem) -> WitnessList:
+        return WitnessList.of(
+            self.some_witnesses(instance), lambda: self._hand_out(self._rest(instance), instance)
         )
-        copies = [instance.witness_shape.clean(witness) for witness in found.found]
+
+    def count(self, instance: Problem) -> int:
+        return len(self._sample(instance)) + len(self._rest(instance))
+
+    def _sample(self, instance: Problem) -> list[Any]:
+        solution, most = self.solve(instance), self._settings.witnesses
+        found: list[Any] = self._once(
+            "witnesses", instance, lambda solver: gather(solution, most, solver, Random(self._seed))
+        ).found
+        return found
+
+    def _rest(self, instance: Problem) -> list[Any]:
+        """The witnesses that are not in the sample."""
+        sampled = set(map(plain.frozen, self._sample(instance)))
+        if not sampled:
+            return []
+        found = self._once(
+            "all", instance, lambda solver: every_witness(instance, solver, Random(self._seed))
+        )
+        if found is None or not sampled <= found.keys():
+            raise Undecided(
+                "it needs every witness, and there are too many to list; "
+                'for a sample, use each="witnesses" or self.some_witnesses'
+            )
+        return [witness for value, witness in found.items() if value not in sampled]
+
+    def _hand_out(self, witnesses: list[Any], instance: Problem) -> list[Any]:
+        copies = [instance.witness_shape.clean(witness) for witness in witnesses]
         self._handed_out += [(witness, instance) for witness in copies]
         return copies
 
@@ -92,9 +122,13 @@ class Case:
         return solution
 
     def _once(self, what: str, instance: Problem, ask: Callable[[Solver], Any]) -> Any:
-        key = what, instance
-        if (found := self._known.get(key)) is None:
-            budget = self._settings.budget()
-            with budget.limited(work=_WORK_PER_QUESTION):
-                found = self._known[key] = ask(Solver(self._settings.engine, budget))
+        # Equal instances can still differ in what a verifier reads, such as the order of vertices.
+        equal = self._known.setdefault((what, instance), [])
+        for asked, found in equal:
+            if asked is instance or exact_form(asked) == exact_form(instance):
+                return found
+        budget = self._settings.budget()
+        with budget.limited(work=_WORK_PER_QUESTION):
+            found = ask(Solver(self._settings.engine, budget))
+        equal.append((instance, found))
         return found

@@ -1,6 +1,6 @@
 """A lemma: a statement about a problem's instances, and the steps of its proof."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass
 from inspect import cleandoc, signature
 from random import Random
@@ -14,10 +14,17 @@ from solvers.solution import Solution
 Check = Callable[..., Any]
 
 
+class Misuse(InputError):
+    """A mistake in how a lemma is written, which is no verdict on it."""
+
+
 @dataclass(frozen=True)
 class Step:
     check: Check
     each: str | None = None
+
+    def __call__(self, *arguments: Any) -> NoReturn:
+        raise Misuse(f"{self.check.__qualname__} is a step, so it cannot be called; rename it")
 
     @property
     def claim(self) -> str:
@@ -36,7 +43,7 @@ def step(check: Check | None = None, /, *, each: str | None = None) -> Any:
     """Mark a method ``(self, instance)`` as a step. It returns whether its docstring is true.
 
     With ``each="witnesses"``, or the name of another method that lists values for an instance,
-    the step takes one more argument and must be true for each value.
+    the step takes one more argument and must be true for each value. Of witnesses it gets a sample.
     """
     return (lambda check: Step(check, each)) if check is None else Step(check, each)
 
@@ -89,9 +96,17 @@ class Lemma:
         """The best bound at which the answer is yes, if there is one."""
         return self.case.optimum(instance)
 
-    def witnesses(self, instance: Any) -> list[Any]:
-        """Many different witnesses, untidy ones included. A no-instance has none."""
+    def witnesses(self, instance: Any) -> MutableSequence[Any]:
+        """Every witness. A step that looks at more of them than can be listed is undecided."""
         return self.case.witnesses(instance)
+
+    def some_witnesses(self, instance: Any) -> list[Any]:
+        """A sample of different witnesses, untidy ones included. A no-instance has none."""
+        return self.case.some_witnesses(instance)
+
+    def count(self, instance: Any) -> int:
+        """The number of witnesses. If they are too many to count, the step is undecided."""
+        return self.case.count(instance)
 
     @property
     def rng(self) -> Random:
@@ -132,14 +147,19 @@ def validate(lemma: type[Lemma]) -> None:
     if not steps_of(lemma):
         raise InputError(f"{name} has no steps; mark a method (self, instance) with @step")
     for method, found in steps_of(lemma).items():
-        if hasattr(Lemma, method) or method == "case":
+        # Nothing of ours calls count, and it is a natural name for a step.
+        if (hasattr(Lemma, method) and method != "count") or method == "case":
             raise InputError(f"{name}.{method} hides Lemma.{method}; give the step another name")
-        if found.each is not None and not callable(getattr(lemma, str(found.each), None)):
+        lister = getattr(lemma, str(found.each), None)
+        if found.each is not None and (isinstance(lister, Step) or not callable(lister)):
             raise InputError(f'{name}.{method}: each must name a method, as in each="witnesses"')
         wanted = ("self", "instance", "value")[: 2 + (found.each is not None)]
         if len(found.parameters) != len(wanted):
             hint = "" if found.each else '; for a witness too, write @step(each="witnesses")'
             raise InputError(f"{name}.{method} must take ({', '.join(wanted)}){hint}")
+    for amount in ("exhaustive", "listing_limit", "random", "size", "largest"):
+        if callable(getattr(lemma, amount)):
+            raise InputError(f"{name}.{amount} hides Lemma.{amount}; give the method another name")
 
 
 def _first_paragraph(text: str | None) -> str:

@@ -16,9 +16,10 @@ from reductions.checking.tracebacks import user_line, user_traceback
 from reductions.checking.watchdog import Overrun, Watchdog
 from reductions.checking.workers import Announce
 from reductions.lemmas.case import Case, Inapplicable, Settings, Undecided
-from reductions.lemmas.lemma import Lemma, steps_of
+from reductions.lemmas.lemma import Lemma, Misuse, steps_of
 from reductions.lemmas.plan import Batch
 from reductions.lemmas.results import Failure, StepResult
+from reductions.lemmas.witness_lists import WitnessList
 from solvers.budget import OutOfBudget
 from solvers.solution import SolverFault
 
@@ -143,7 +144,7 @@ class _Examiner:
             self._watchdog.budget.spend(0)
             tally.leave_undecided(str(reason) or "it ran out of work or memory")
             return None
-        except (SolverFault, _Misuse):
+        except (SolverFault, Misuse):
             raise
         except (Exception, SystemExit) as error:
             message = f"{type(error).__name__} in {user_line(error)}"
@@ -157,7 +158,8 @@ class _Examiner:
         if step.each is None:
             return self._counted(step.check(lemma, case.instance), tally)
         parameter = step.parameters[-1]
-        for value in getattr(lemma, step.each)(case.instance):
+        values = getattr(lemma, step.each)(case.instance)
+        for value in values.known if isinstance(values, WitnessList) else values:
             case.notes = {parameter: value}
             with suppress(Inapplicable):
                 if not self._counted(step.check(lemma, case.instance, value), tally):
@@ -168,10 +170,6 @@ class _Examiner:
         # A forgotten return or all() must not read as a verdict.
         if not isinstance(truth, bool | np.bool_):
             where = f"{self._kind.__name__}.{tally.name}"
-            raise _Misuse(f"{where} must return True or False, but returned {truth!r:.80}")
+            raise Misuse(f"{where} must return True or False, but returned {truth!r:.80}")
         tally.checks += 1
         return bool(truth)
-
-
-class _Misuse(InputError):
-    pass

@@ -39,7 +39,7 @@ class AboutReduction(Lemma):
         return self._target
 
     def hypotheses(self, instance: Any) -> list[Any]:
-        return self.witnesses(self.target)
+        return self.some_witnesses(self.target)
 
     @step
     def yes_stays_yes(self, instance: Any) -> bool:

@@ -67,7 +67,7 @@ class PositiveMonomials(_Shattering, id="anthony-6.1"):
         return {table_of(Term(variables), n) for variables in range(1 << n)}
 
     @step
-    def count(self, instance: Cube) -> bool:
+    def count(self, instance: Cube) -> bool:  # type: ignore[override]
         """There are 2^n of them, so the dimension is at most n."""
         self.assume(instance.n <= _TRUTH_TABLES_UP_TO)
         return len(self.tables(instance.n)) == 1 << instance.n
@@ -123,7 +123,7 @@ class ThresholdCount(Lemma, id="anthony-6-threshold-count"):
         return instance.n > 0
 
     @step
-    def count(self, instance: Size) -> bool:
+    def count(self, instance: Size) -> bool:  # type: ignore[override]
         """Listing them all gives more."""
         found = len(threshold_functions(instance.n))
         self.note(functions=found)

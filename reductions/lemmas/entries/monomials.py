@@ -163,7 +163,7 @@ class MonomialLength(_MonomialLength, id="anthony-2.4"):
     exhaustive, random, size, largest = 6, 20, 60, 2000
 
     @step
-    def count(self, instance: Experiment) -> bool:
+    def count(self, instance: Experiment) -> bool:  # type: ignore[override]
         """There are 3^n + 1 monomial functions."""
         self.assume(instance.n <= _COUNTED_UP_TO)
         return bool(len(monomials(instance.n)) == 3**instance.n + 1)

@@ -157,7 +157,7 @@ class ExtractionAsPrinted(Lemma, id="anthony-11.2-proof-as-printed"):
     expected, corrected = "violated", "anthony-11.2"
 
     def hypotheses(self, instance: VertexCover) -> list[Threshold]:
-        return self.witnesses(CoverAndThresholds.reduction.construct(instance))
+        return self.some_witnesses(CoverAndThresholds.reduction.construct(instance))
 
     def pairs(self, graph: nx.Graph) -> Any:
         return combinations(graph, 2)
