@@ -6,9 +6,9 @@ from . import lemmas as lemmas
 from . import logic as logic
 from . import problems as problems
 from . import shapes as shapes
-from .certificates.audit import audit as audit
 from .certificates.certify import CertifyResult as CertifyResult
 from .certificates.certify import certify as certify
+from .certificates.entry import audit as audit
 from .certificates.findings import AuditResult as AuditResult
 from .checking.check import CheckResult as CheckResult
 from .checking.check import check as check

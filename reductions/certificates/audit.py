@@ -1,7 +1,8 @@
 """Check a bundle's claims against its evidence, without a solver."""
 
+import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ from instances.documents import witness_from_document
 from instances.errors import InputError
 from instances.logic.formula import Formula
 from instances.logic.unknown import Valuation
-from instances.problem import Problem, layout
+from instances.problem import Problem, identity_of, layout
 from reductions.certificates import bundle
 from reductions.certificates.findings import (
     Answer,
@@ -22,17 +23,22 @@ from reductions.certificates.findings import (
     Refutation,
     RoundTrip,
 )
-from reductions.certificates.trusting import Definitions, NotGiven
+from reductions.certificates.trusting import Definitions, NotGiven, is_built_in
 from reductions.checking.watchdog import Watchdog, ticking
 from reductions.loading import ProblemLike, ReductionLike
 from reductions.proving import claims
 from reductions.proving.claims import DIRECTIONS, Scope
+from reductions.reduction import Reduction
 from solvers.budget import Budget, OutOfBudget
 from solvers.proofs.trusted.encodings import PLAIN, formula_of, formula_of_question
 from solvers.proofs.trusted.lrat import check_refutation, dimacs_lines, drat_lines
 from solvers.proofs.trusted.rejection import Rejected, Steps, insist, integer
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+class _Mismatch(Rejected):
+    """A fault that a change between releases can cause in a bundle that was sound."""
 
 
 def audit(
@@ -42,7 +48,7 @@ def audit(
     problem: ProblemLike | None = None,
     timeout: float | None = None,
 ) -> AuditResult:
-    """Accept or reject a bundle. Give the reduction or the problem if it is not a built-in one."""
+    """Accept or reject a bundle as it stands."""
     started, folder, budget = perf_counter(), Path(directory), Budget(timeout)
     manifest = bundle.read_manifest(folder)
     auditor = _Auditor(folder, Definitions(reduction, problem), budget)
@@ -52,10 +58,47 @@ def audit(
             result: AuditResult = watchdog.call(auditor.check, manifest)
     except Rejected as reason:
         result = AuditResult("rejected", folder, " ".join(str(reason).split()))
+        if isinstance(reason, _Mismatch) and manifest["version"] < bundle.VERSION:
+            result.reason = f"{result.reason}. {_upgrade_advice(folder, reduction, problem)}"
     except OutOfBudget:
         result = AuditResult("undecided", folder, "the time ran out before the audit was done")
     result.seconds = perf_counter() - started
     return result
+
+
+def _upgrade_advice(folder: Path, reduction: Any, problem: Any) -> str:
+    words = ["reductions", "audit", str(folder), "--upgrade", "NEW"]
+    for option, given in (("--reduction", reduction), ("--problem", problem)):
+        if given is not None:
+            words += [option, str(given) if isinstance(given, str | PathLike) else "FILE.py"]
+    return f"An earlier release saved it; {shlex.join(words)} proves its claims afresh"
+
+
+def scope_of(size: Any, k: Any, sets: Any) -> Scope:
+    return Scope(integer(size), *(x if x is None else integer(x) for x in (k, sets)))
+
+
+def saved_instance(
+    folder: Path, name: str, claim: dict[str, Any], definitions: Definitions
+) -> tuple[Problem, dict[str, Any]]:
+    document = bundle.read_part(folder, name, bundle.INSTANCE)
+    problem = definitions.problem(document["problem"], claim["built_in"])
+    return bundle.stored_instance(problem, document), document
+
+
+def insist_reached(name: str, best: Any, value: int) -> None:
+    """``best`` has an instance and an answer."""
+    bound = layout(type(best.instance)).bound_name
+    insist(bound is not None, f"{name} has no bound to optimise")
+    reached = best.answer == "yes" and getattr(best.instance, str(bound)) == value
+    insist(reached, f"{name} is not a yes at {value}")
+
+
+def insist_taken(name: str, instance: Problem, reduction: Reduction) -> None:
+    insist(
+        isinstance(instance, reduction.source) and bool(reduction.accepts(instance)),
+        f"{name} is not an instance that {reduction.name} takes",
+    )
 
 
 class _Auditor:
@@ -65,9 +108,9 @@ class _Auditor:
 
     def check(self, manifest: dict[str, Any]) -> AuditResult:
         result = AuditResult("accepted", self._folder)
-        with _about(bundle.MANIFEST):
+        with about(bundle.MANIFEST):
             for name, claim in manifest["answers"].items():
-                with _about(name):
+                with about(name):
                     self._answers[name] = self._answer(name, claim)
             result.answers = list(self._answers.values())
             result.optima = [self._optimum(**claim) for claim in manifest["optima"]]
@@ -80,9 +123,7 @@ class _Auditor:
         return result
 
     def _answer(self, name: str, claim: dict[str, Any]) -> Answer:
-        document = bundle.read_part(self._folder, name, bundle.INSTANCE)
-        problem = self._definitions.problem(document["problem"], claim["built_in"])
-        instance = bundle.stored_instance(problem, document)
+        instance, document = saved_instance(self._folder, name, claim, self._definitions)
         if claim["answer"] == "yes":
             witness = witness_from_document(instance, document)
             insist(witness is not None, "there is no witness")
@@ -90,13 +131,15 @@ class _Auditor:
             return Answer(name, instance, "yes", witness=witness)
         insist(claim["answer"] == "no", "the answer is neither yes nor no")
         steps = bundle.read_part(self._folder, name, bundle.STEPS)
-        formula = formula_of(instance, steps, self._tick)
+        with _rebuilding():
+            formula = formula_of(instance, steps, self._tick)
         return Answer(name, instance, "no", refutation=self._refutation(name, formula, steps))
 
     def _refutation(self, name: str, formula: Formula, steps: Steps) -> Refutation:
         """Only the rebuilt formula counts. The other files must say the same to other checkers."""
         complaint = "is not the formula that the instance and its steps give"
-        self._insist_holds(name, bundle.FORMULA, dimacs_lines(formula), complaint)
+        with _rebuilding():
+            self._insist_holds(name, bundle.FORMULA, dimacs_lines(formula), complaint)
         with bundle.open_part(self._folder, name, bundle.LRAT) as proof:
             length = check_refutation(formula.clauses, proof, self._tick)
             proof.seek(0)
@@ -111,54 +154,48 @@ class _Auditor:
 
     def _optimum(self, value: int, at: str, past: str | None) -> Optimum:
         best, value = self._answers[at], integer(value)
-        fields = layout(type(best.instance))
-        if fields.bound is None or fields.bound_name is None:
-            raise Rejected(f"{at} has no bound to optimise")
-        reached = best.answer == "yes" and getattr(best.instance, fields.bound_name) == value
-        insist(reached, f"{at} is not a yes at {value}")
-        if past is None:
-            lowest = fields.bound.at_most and value == fields.bound.least
-            insist(lowest, f"nothing rules out a better bound than {value}")
+        insist_reached(at, best, value)
+        due = bundle.just_past(best.instance)
+        if due is None:
+            insist(past is None, f"no bound is past {value}")
             return Optimum(value, best, None)
-        beyond = value - 1 if fields.bound.at_most else value + 1
-        refuted, due = self._answers[past], best.instance.replace(**{fields.bound_name: beyond})
-        insist(
-            refuted.answer == "no" and refuted.instance == due,
-            f"{past} is not a no for the instance of {at} at {beyond}",
-        )
+        if past is None:
+            raise _Mismatch(f"nothing rules out a better bound than {value}")
+        refuted = self._answers[past]
+        complaint = f"{past} is not a no for the instance of {at} just past {value}"
+        insist(refuted.answer == "no", complaint)
+        _insist_same(refuted.instance, due, complaint)
         return Optimum(value, best, refuted)
 
     def _round_trip(self, named: Any, source: str, target: str, verdict: str) -> RoundTrip:
         reduction = self._definitions.reduction(named["name"], named["built_in"])
         trip = RoundTrip(reduction, self._answers[source], self._answers[target])
         instance: Problem = trip.source.instance
-        insist(
-            isinstance(instance, reduction.source) and bool(reduction.accepts(instance)),
-            f"{source} is not an instance that {reduction.name} takes",
-        )
-        insist(
-            isinstance(trip.target.instance, reduction.target)
-            and trip.target.instance == reduction.construct(instance),
-            f"{target} is not what {reduction.name} constructs from {source}",
-        )
+        insist_taken(source, instance, reduction)
+        complaint = f"{target} is not what {reduction.name} constructs from {source}"
+        insist(isinstance(trip.target.instance, reduction.target), complaint)
+        with _rebuilding() if is_built_in(reduction) else nullcontext():
+            _insist_same(trip.target.instance, bundle.image_of(reduction, instance), complaint)
         insist(verdict == trip.verdict, f"on {source}, the verdict is {trip.verdict}")
         return trip
 
     def _proof(self, named: Any, size: int, k: int | None, sets: int | None, example: str) -> Proof:
         """The questions are rebuilt, so a bundle cannot leave one out."""
         reduction = self._definitions.reduction(named["name"], named["built_in"])
-        scope = Scope(integer(size), *(x if x is None else integer(x) for x in (k, sets)))
+        scope = scope_of(size, k, sets)
         proof = Proof(reduction, self._answers[example])
         for direction in DIRECTIONS:
             stated = claims.claim(reduction, scope, direction, self._tick)
             if direction == "forward":
                 proof.covers = stated.scope_text
-                self._insist_in_scope(proof.example, stated)
+                with _rebuilding():
+                    self._insist_in_scope(proof.example, stated)
             for number, question in enumerate(stated.violations(), start=1):
                 name = f"{direction}-{number}"
-                with _about(name):
-                    steps = bundle.read_part(self._folder, name, bundle.STEPS)
-                    formula = formula_of_question(stated.circuit, question, steps, self._tick)
+                with about(name):
+                    with _rebuilding():
+                        steps = bundle.read_part(self._folder, name, bundle.STEPS)
+                        formula = formula_of_question(stated.circuit, question, steps, self._tick)
                     proof.refutations[name] = self._refutation(
                         name, formula, steps | {"encoding": PLAIN}
                     )
@@ -172,20 +209,36 @@ class _Auditor:
         insist(
             example.answer == "yes"
             and all(map(valuation, premises))
-            and valuation(stated.instance) == example.instance,
+            and bundle.same_question(example.instance, valuation(stated.instance)),
             f"{example.name} is not a yes-instance that the proof covers",
         )
 
 
+def _insist_same(saved: Problem, due: Problem, complaint: str) -> None:
+    insist(identity_of(saved) == identity_of(due), complaint)
+    if not bundle.same_question(saved, due):
+        raise _Mismatch(f"{complaint}: they differ in attributes, names, order or types")
+
+
 @contextmanager
-def _about(part: str) -> Iterator[None]:
+def _rebuilding() -> Iterator[None]:
+    """Around whatever depends on today's encodings and built-in constructions."""
+    try:
+        with about(bundle.MANIFEST):
+            yield
+    except Rejected as reason:
+        raise _Mismatch(str(reason).removeprefix(f"{bundle.MANIFEST}: ")) from None
+
+
+@contextmanager
+def about(part: str) -> Iterator[None]:
     """Evidence that cannot even be read establishes nothing."""
     try:
         yield
     except NotGiven:
         raise
     except Rejected as reason:
-        raise (reason if part == bundle.MANIFEST else Rejected(f"{part}: {reason}")) from None
+        raise (reason if part == bundle.MANIFEST else type(reason)(f"{part}: {reason}")) from None
     except InputError as error:
         raise Rejected(f"{part}: {error}") from None
     except _MALFORMED as error:

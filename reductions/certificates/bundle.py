@@ -5,14 +5,16 @@ import re
 from pathlib import Path
 from typing import IO, Any, Self
 
-from instances.documents import from_document
+from instances.documents import from_document, to_document
 from instances.errors import InputError
 from instances.plain import in_order
-from instances.problem import Problem, values_of
+from instances.problem import Problem, as_declared, exact_form, identity_of, layout, values_of
+from reductions.certificates.trusting import is_built_in
+from reductions.reduction import Reduction
 from solvers.proofs.trusted.rejection import Rejected, insist
 
 FORMAT = "reductions-certificate"
-VERSION = 1
+VERSION = 2
 MANIFEST = "certificate.json"
 INSTANCE, STEPS, FORMULA, LRAT, DRAT = ".json", ".steps.json", ".cnf", ".lrat", ".drat"
 
@@ -31,10 +33,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not a bundle's manifest: {error}") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise InputError(f'{path}: not a bundle\'s manifest: expected "format": "{FORMAT}"')
-    if manifest.get("version") != VERSION:
-        raise InputError(
-            f"{path}: version {manifest.get('version')!r}; this release reads {VERSION}"
-        )
+    if (version := manifest.get("version")) not in range(1, VERSION + 1):
+        raise InputError(f"{path}: version {version!r}; this release reads up to {VERSION}")
     return manifest
 
 
@@ -61,8 +61,36 @@ def stored_instance(problem: type[Problem], document: Any) -> Problem:
     that loops over one would otherwise not rebuild what was saved.
     """
     instance = from_document(problem, document)
+    if not is_built_in(problem):
+        # Two lists of edges can give graphs that are saved alike but order neighbours differently.
+        instance = from_document(problem, to_document(instance))
     vars(instance).update({name: _ordered(value) for name, value in values_of(instance).items()})
     return instance
+
+
+def same_question(instance: Problem, other: Problem) -> bool:
+    """Whether the verifier cannot tell them apart. A user's may read anything that is saved."""
+    if type(instance) is not type(other) or identity_of(instance) != identity_of(other):
+        return False
+    return is_built_in(type(instance)) or exact_form(instance) == exact_form(other)
+
+
+def image_of(reduction: Reduction, instance: Problem) -> Problem:
+    """What is constructed, under the verifier of the target that the reduction declares."""
+    image = reduction.construct(instance)
+    insist(isinstance(image, reduction.target), f"{reduction.name} constructs another problem")
+    return as_declared(reduction.target, image)
+
+
+def just_past(instance: Problem) -> Problem | None:
+    """The instance with its bound one step tighter, unless the bound can go no lower."""
+    fields = layout(type(instance))
+    if fields.bound is None or fields.bound_name is None:
+        raise Rejected(f"{instance.problem_name} has no bound to optimise")
+    value = getattr(instance, fields.bound_name)
+    if fields.bound.at_most and value == fields.bound.least:
+        return None
+    return instance.replace(**{fields.bound_name: value + (-1 if fields.bound.at_most else 1)})
 
 
 class _OrderedSet(frozenset[Any]):

@@ -1,5 +1,6 @@
 """Save the evidence for a result, once an audit has accepted it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 from instances.errors import InputError
 from reductions.certificates.audit import audit
+from reductions.certificates.bundle import image_of
 from reductions.certificates.findings import AuditResult
 from reductions.certificates.staging import require_room, staged
 from reductions.certificates.writing import BundleWriter
@@ -72,17 +74,9 @@ def certify(
     verdict = result.answer if isinstance(result, Solution) else result.verdict
     if reason := _obstacle(result, verdict):
         return CertifyResult(result, verdict, reason=reason)
-    outcome, watchdog = CertifyResult(result, "undecided"), Watchdog(budget)
+    outcome = CertifyResult(result, "undecided")
     try:
-        with staged(target) as draft:
-            with ticking(watchdog.tick, wanted=timeout is not None):
-                definitions = watchdog.call(_write, result, draft, budget)
-            found = audit(draft, timeout=budget.timeout, **definitions)
-            if found.verdict == "undecided":
-                raise OutOfBudget
-            insist(found.accepted, str(found.reason))
-            same = all(trip.verdict == verdict for trip in found.round_trips)
-            insist(same, "it gives another verdict, so the construction is not deterministic")
+        found = save_audited(target, lambda draft: _write(result, draft, budget), budget, verdict)
         found.directory = Path(directory)
         outcome.verdict, outcome.audit = verdict, found
     except OutOfBudget:
@@ -91,6 +85,26 @@ def certify(
         outcome.reason = f"the evidence was rejected: {rejection}"
     outcome.seconds = perf_counter() - started
     return outcome
+
+
+def save_audited(
+    target: Path,
+    write: Callable[[Path], dict[str, Any]],
+    budget: Budget,
+    verdict: str | None = None,
+) -> AuditResult:
+    """Keep what is written only if an audit accepts it, and its round trips have this verdict."""
+    watchdog = Watchdog(budget)
+    with staged(target) as draft:
+        with ticking(watchdog.tick, wanted=budget.timeout is not None):
+            definitions = watchdog.call(write, draft)
+        found = audit(draft, timeout=budget.timeout, **definitions)
+        if found.verdict == "undecided":
+            raise OutOfBudget
+        insist(found.accepted, str(found.reason))
+        same = all(verdict in (None, trip.verdict) for trip in found.round_trips)
+        insist(same, "it gives another verdict, so the construction is not deterministic")
+    return found
 
 
 def _obstacle(result: Certifiable, verdict: str) -> str | None:
@@ -112,14 +126,18 @@ def _write(result: Certifiable, folder: Path, budget: Budget) -> dict[str, Any]:
     reduction = result.reduction
     writer = BundleWriter(folder, budget, reduction)
     if failure := result.counterexample:
-        source, target = failure.instance, reduction.construct(failure.instance)
-        writer.add_round_trip("", reduction, writer.decide(source), writer.decide(target))
+        source, target = failure.instance, image_of(reduction, failure.instance)
+        writer.add_round_trip(
+            "source", "target", reduction, writer.decide(source), writer.decide(target)
+        )
     elif isinstance(result, ProveResult):
         writer.add_proof(reduction, result.scope)
     else:
         for trip, suffix in zip(result.trips, ("", "-past"), strict=False):
             assert trip.source and trip.target
-            writer.add_round_trip(suffix, reduction, trip.source, trip.target)
+            writer.add_round_trip(
+                f"source{suffix}", f"target{suffix}", reduction, trip.source, trip.target
+            )
         for name, solution in (("source", result.source), ("target", result.target)):
             if solution and solution.optimum is not None:
                 writer.add_solution(name, solution)

@@ -141,6 +141,8 @@ class AuditResult(Judged):
     round_trips: list[RoundTrip] = field(default_factory=list)
     proofs: list[Proof] = field(default_factory=list)
     seconds: float = 0
+    notes: list[str] = field(default_factory=list)
+    """Where an upgraded bundle differs from the old one in what it claims."""
 
     @property
     def accepted(self) -> bool:
@@ -159,6 +161,7 @@ class AuditResult(Judged):
             "verdict": self.verdict,
             "directory": str(self.directory),
             "reason": self.reason,
+            "notes": self.notes,
             "established": self.established,
             "reduction": about[0].reduction.name if about else None,
             "answers": [answer.to_json() for answer in self.answers],
@@ -174,6 +177,7 @@ class AuditResult(Judged):
         from reductions.reports.terminal import Verbatim, headline
 
         lines = self.established or [f"Nothing is established: {self.reason}."]
+        lines += (f"Note: {note}" for note in self.notes)
         return Group(headline(self.verdict, str(self.directory)), *map(Verbatim, lines))
 
 

@@ -21,6 +21,10 @@ class Definitions:
         self._problem = None if problem is None else find_problem(problem)
         self._used: list[object] = [None]
 
+    @property
+    def given(self) -> dict[str, object]:
+        return {"reduction": self._reduction, "problem": self._problem}
+
     def problem(self, name: str, built_in: bool) -> type[Problem]:
         given = [self._problem]
         if self._reduction:

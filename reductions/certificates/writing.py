@@ -10,7 +10,7 @@ from instances.documents import to_document
 from instances.errors import InputError
 from instances.formats import atomic_output
 from instances.logic.formula import Formula
-from instances.problem import Problem, layout
+from instances.problem import Problem, exact_form, layout
 from reductions.certificates import bundle
 from reductions.certificates.trusting import is_built_in
 from reductions.proving.claims import DIRECTIONS, Claim, Scope, claim
@@ -27,10 +27,14 @@ from solvers.run import Run
 from solvers.solution import Solution
 
 
+def _key(instance: Problem) -> tuple[object, ...]:
+    return type(instance), exact_form(instance)
+
+
 class BundleWriter:
     def __init__(self, folder: Path, budget: Budget, reduction: Reduction | None) -> None:
         self._folder, self._budget = folder, budget
-        self._saved: dict[Problem, tuple[str, Problem]] = {}
+        self._saved: dict[tuple[object, ...], tuple[str, Problem]] = {}
         """For each instance, its name and the copy that an audit will read."""
         self._manifest: dict[str, Any] = {
             "format": bundle.FORMAT,
@@ -44,27 +48,31 @@ class BundleWriter:
 
     def add_solution(self, name: str, solution: Solution) -> None:
         """Its answer and, if it has one, its optimum."""
-        instance, value = solution.instance, solution.optimum
-        at = self._answer(name, instance, solution.witness)
-        fields = layout(type(instance))
-        if value is not None and fields.bound and fields.bound_name:
-            past = None
-            if not (fields.bound.at_most and value == fields.bound.least):
-                beyond = {fields.bound_name: value + (-1 if fields.bound.at_most else 1)}
-                past = self._answer(f"{name}-past", instance.replace(**beyond), None)
-            self._manifest["optima"].append({"value": value, "at": at, "past": past})
+        if solution.optimum is None:
+            self._answer(name, solution.instance, solution.witness)
+        else:
+            self.add_optimum(name, solution.instance, solution.witness)
+
+    def add_optimum(self, name: str, instance: Problem, witness: Any) -> None:
+        """A yes at the instance's own bound, and a no just past it."""
+        at, beyond = self._answer(name, instance, witness), bundle.just_past(instance)
+        past = None if beyond is None else self._answer(f"{name}-past", beyond, None)
+        value = getattr(instance, str(layout(type(instance)).bound_name))
+        self._manifest["optima"].append({"value": value, "at": at, "past": past})
 
     def add_round_trip(
-        self, suffix: str, reduction: Reduction, source: Solution, target: Solution
-    ) -> None:
-        verdict = "holds" if source.answer == target.answer else "violated"
-        start = self._answer(f"source{suffix}", source.instance, source.witness)
-        image = reduction.construct(self._saved[source.instance][1])
-        if image != target.instance:
+        self, start: str, end: str, reduction: Reduction, source: Solution, target: Solution
+    ) -> str:
+        """Save both sides, under these names where they are new. Gives the verdict."""
+        start = self._answer(start, source.instance, source.witness)
+        image = bundle.image_of(reduction, self._saved[_key(source.instance)][1])
+        if not bundle.same_question(image, target.instance):
             # The saved source can list neighbours or members in another order, and so its image.
             target = self.decide(image)
-        end = self._answer(f"target{suffix}", target.instance, target.witness)
+        end = self._answer(end, target.instance, target.witness)
+        verdict = "holds" if source.answer == target.answer else "violated"
         self._manifest["round_trips"].append({"source": start, "target": end, "verdict": verdict})
+        return verdict
 
     def add_proof(self, reduction: Reduction, scope: Scope) -> None:
         run, tick = Run(budget=self._budget), self._budget.spend
@@ -88,13 +96,13 @@ class BundleWriter:
 
     def _answer(self, name: str, instance: Problem, witness: Any) -> str:
         """Save a yes if there is a witness, and otherwise a no. Gives the name that it has."""
-        if instance in self._saved:
-            return self._saved[instance][0]
-        if name in self._manifest["answers"]:
+        if (key := _key(instance)) in self._saved:
+            return self._saved[key][0]
+        while name in self._manifest["answers"]:
             name = f"{name}-{len(self._saved)}"
         text = json.dumps(to_document(instance, witness))
         stored = bundle.stored_instance(type(instance), json.loads(text))
-        if stored != instance:
+        if not bundle.same_question(stored, instance):
             raise InputError(
                 f"this instance of {instance.problem_name} cannot be saved exactly; build its "
                 "data and its names from numbers, strings, tuples, sets and dicts"
@@ -103,7 +111,7 @@ class BundleWriter:
         if witness is None:
             steps = justify(stored, Run(budget=self._budget))
             self._refutation(name, formula_of(stored, steps, self._budget.spend), steps)
-        self._saved[instance] = name, stored
+        self._saved[key] = name, stored
         self._manifest["answers"][name] = {
             "answer": "no" if witness is None else "yes",
             "built_in": is_built_in(type(instance)),

@@ -209,7 +209,7 @@ def test_line_ends_may_change_in_transit(bundles):
 
 
 @pytest.mark.parametrize(
-    "manifest", [None, "", "[]", '{"format": "reductions-certificate", "version": 2}']
+    "manifest", [None, "", "[]", '{"format": "reductions-certificate", "version": 3}']
 )
 def test_what_is_no_bundle_is_bad_input(run, manifest):
     assert run("audit", "folder").status == 2

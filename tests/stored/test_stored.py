@@ -1,20 +1,54 @@
 """What an earlier release stored must still open. Never regenerate these files: add a version."""
 
+import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-from reductions import decode
+from reductions import audit, decode
 
 STORED = Path(__file__).parent / "version-1"
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-@pytest.mark.parametrize("bundle", ["colouring", "cover", "domination", "sums", "proof"])
+AS_THEY_STAND = ["colouring", "cover", "domination", "sums", "proof"]
+OUTDATED = ["zero", "fit", "oversized"]
+
+
+@pytest.mark.parametrize("bundle", AS_THEY_STAND)
 def test_bundles(run, bundle):
     assert run("audit", STORED / bundle).status == 0
+
+
+@pytest.mark.parametrize("bundle", ["colouring", "zero", "proof"])
+def test_bundles_of_version_2(run, bundle):
+    assert run("audit", STORED.with_name("version-2") / bundle).status == 0
+
+
+@pytest.mark.parametrize("bundle", OUTDATED)
+def test_an_outdated_bundle_gives_the_command_that_upgrades_it(run, bundle):
+    outcome = run("audit", STORED / bundle)
+    assert outcome.status == 1
+    command = re.search("reductions (audit .* --upgrade NEW)", outcome.out)[1]
+    assert run(*shlex.split(command)).status == run("audit", "NEW").status == 0
+
+
+@pytest.mark.parametrize("bundle", AS_THEY_STAND + OUTDATED)
+def test_an_upgrade_keeps_every_claim(bundle):
+    files = {path: path.read_bytes() for path in (STORED / bundle).iterdir()}
+    assert audit(STORED / bundle, upgrade="new").accepted
+    assert {path: path.read_bytes() for path in (STORED / bundle).iterdir()} == files
+    old, new = (
+        json.loads(Path(x, "certificate.json").read_text()) for x in (STORED / bundle, "new")
+    )
+    assert (old["version"], new["version"]) == (1, 2)
+    assert old["answers"].items() <= new["answers"].items()
+    for claims, key in (("optima", "value"), ("round_trips", "verdict"), ("proofs", "size")):
+        assert [x[key] for x in old[claims]] == [x[key] for x in new[claims]]
 
 
 def test_a_counterexample(run):

@@ -18,12 +18,19 @@ _EXIT_STATUS = {"accepted": 0, "rejected": 1, "undecided": 3}
     metavar="PROBLEM",
     help="The problem that the bundle is about, if it is not a built-in one.",
 )
+@click.option(
+    "--upgrade",
+    metavar="NEW",
+    type=click.Path(),
+    help="Prove an older bundle's claims afresh, with solvers, and save them in this new folder.",
+)
 @options.timeout
 @options.as_json
 def command(
     directory: str,
     reduction: str | None,
     problem: str | None,
+    upgrade: str | None,
     timeout: float | None,
     as_json: bool,
 ) -> int:
@@ -34,10 +41,12 @@ def command(
     from solvers.budget import Budget
 
     budget = Budget(timeout)
-    from reductions.certificates.audit import audit
+    from reductions.certificates.entry import audit
     from reductions.cli.output import emit, progress, users_prints_aside
 
     with progress(f"auditing {directory}"), users_prints_aside():
-        result = audit(directory, reduction=reduction, problem=problem, timeout=budget.timeout)
+        result = audit(
+            directory, reduction=reduction, problem=problem, timeout=budget.timeout, upgrade=upgrade
+        )
     emit(result, as_json)
     return _EXIT_STATUS[result.verdict]

@@ -1,0 +1,128 @@
+"""Establish an older bundle's claims again. None of its formulas or proofs is read."""
+
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from instances.documents import witness_from_document
+from instances.errors import InputError
+from instances.problem import identity_of
+from reductions.certificates import bundle
+from reductions.certificates.audit import (
+    about,
+    insist_reached,
+    insist_taken,
+    saved_instance,
+    scope_of,
+)
+from reductions.certificates.certify import save_audited
+from reductions.certificates.findings import AuditResult
+from reductions.certificates.staging import require_room
+from reductions.certificates.trusting import Definitions, is_built_in
+from reductions.certificates.writing import BundleWriter
+from reductions.loading import ProblemLike, ReductionLike
+from solvers.budget import Budget, OutOfBudget
+from solvers.proofs.trusted.rejection import Rejected, insist, integer
+from solvers.solution import Solution
+
+
+def upgraded(
+    old: str | PathLike[str],
+    new: str | PathLike[str],
+    reduction: ReductionLike | None,
+    problem: ProblemLike | None,
+    timeout: float | None,
+) -> AuditResult:
+    """The audit of the new bundle, or why there is none."""
+    started, folder, budget = perf_counter(), Path(old), Budget(timeout)
+    manifest, target = bundle.read_manifest(folder), require_room(new)
+    if target.is_relative_to(folder.resolve()):
+        raise InputError(f"{new}: it is inside {old}, which an upgrade leaves as it is")
+    upgrade = _Upgrade(folder, manifest, Definitions(reduction, problem), budget)
+    try:
+        result = save_audited(target, upgrade.write, budget)
+        result.directory, result.notes = Path(new), upgrade.notes
+    except Rejected as reason:
+        result = AuditResult("rejected", folder, " ".join(str(reason).split()))
+    except OutOfBudget:
+        result = AuditResult("undecided", folder, "the time ran out before the upgrade was done")
+    result.seconds = perf_counter() - started
+    return result
+
+
+class _Upgrade:
+    """All is read first, so that a failure to solve or to write is not taken for a bad bundle."""
+
+    def __init__(
+        self, folder: Path, manifest: dict[str, Any], definitions: Definitions, budget: Budget
+    ) -> None:
+        self._folder, self._manifest = folder, manifest
+        self._definitions, self._budget = definitions, budget
+        self._answers: dict[str, Solution] = {}
+        self.notes: list[str] = []
+
+    def write(self, draft: Path) -> dict[str, Any]:
+        """Gives the definitions that the audit needs."""
+        manifest, reduction = self._manifest, None
+        with about(bundle.MANIFEST):
+            for name, claim in manifest["answers"].items():
+                with about(name):
+                    self._answers[name] = self._claimed(name, claim)
+            optima = [self._optimum(**claim) for claim in manifest["optima"]]
+            if manifest["round_trips"] or manifest["proofs"]:
+                named = manifest["reduction"]
+                reduction = self._definitions.reduction(named["name"], named["built_in"])
+            trips = [self._round_trip(reduction, **claim) for claim in manifest["round_trips"]]
+            scopes = [scope_of(x["size"], x["k"], x["sets"]) for x in manifest["proofs"]]
+        writer = BundleWriter(draft, self._budget, reduction)
+        for name, claimed in self._answers.items():
+            found = claimed if claimed.witness is not None else writer.decide(claimed.instance)
+            insist(found.answer == claimed.answer, f"{name}: the answer is {found.answer}")
+            claimed.witness = found.witness
+            writer.add_solution(name, claimed)
+        for name in optima:
+            self._prove_optimum(writer, name)
+        if reduction:
+            for source, target, verdict in trips:
+                ends = self._answers[source], self._answers[target]
+                reached = writer.add_round_trip(source, target, reduction, *ends)
+                insist(reached == verdict, f"on {source}, the verdict is {reached}")
+            for scope in scopes:
+                writer.add_proof(reduction, scope)
+        writer.finish()
+        return self._definitions.given
+
+    def _claimed(self, name: str, claim: dict[str, Any]) -> Solution:
+        """The old witness is kept for a yes, if it passes."""
+        instance, document = saved_instance(self._folder, name, claim, self._definitions)
+        insist(claim["answer"] in ("yes", "no"), "the answer is neither yes nor no")
+        witness = witness_from_document(instance, document)
+        passes = claim["answer"] == "yes" and witness is not None and instance.is_witness(witness)
+        return Solution(instance, claim["answer"], "", "", 0, witness if passes else None)
+
+    def _optimum(self, value: int, at: str, past: str | None) -> str:
+        insist_reached(at, self._answers[at], integer(value))
+        return at
+
+    def _prove_optimum(self, writer: BundleWriter, name: str) -> None:
+        best = self._answers[name]
+        if (beyond := bundle.just_past(best.instance)) is not None:
+            known = (x for x in self._answers.values() if bundle.same_question(x.instance, beyond))
+            answer = (next(known, None) or writer.decide(beyond)).answer
+            insist(answer == "no", f"{name} is not at its optimum: it is a yes just past it")
+        writer.add_optimum(name, best.instance, best.witness)
+
+    def _round_trip(
+        self, reduction: Any, source: str, target: str, verdict: str
+    ) -> tuple[str, str, str]:
+        instance = self._answers[source].instance
+        insist_taken(source, instance, reduction)
+        if identity_of(bundle.image_of(reduction, instance)) != identity_of(
+            self._answers[target].instance
+        ):
+            # Only our own constructions change between releases.
+            other = f"{target} is not what {reduction.name} constructs from {source}"
+            insist(is_built_in(reduction) and self._manifest["version"] < bundle.VERSION, other)
+            self.notes.append(f"The old {other} today, so the round trip has a new target.")
+        return source, target, verdict
