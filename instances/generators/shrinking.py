@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from instances.errors import InvalidInstance
 from instances.fields.kind import without_runs
 from instances.fields.numbers import Integer
-from instances.problem import Problem, context_of, fields_of, values_of
+from instances.problem import Problem, context_of, exact_form, fields_of, values_of
 
 P = TypeVar("P", bound=Problem)
 _MERGED_UP_TO = 16
@@ -20,15 +20,16 @@ _MERGED_UP_TO = 16
 
 def shrink(instance: P, still_fails: Callable[[P], bool], attempts: int = 5000) -> P:
     """The simplest instance found that still fails, taking the first improvement each time."""
-    tried = {instance}
+    # Equal instances can differ in attributes or names, which a construction may read.
+    tried = {(instance, hash(exact_form(instance)))}
     improved = True
     while improved:
         improved = False
         for candidate in simpler_instances(instance):
             if len(tried) > attempts:
                 return instance
-            if candidate not in tried:
-                tried.add(candidate)
+            if (key := (candidate, hash(exact_form(candidate)))) not in tried:
+                tried.add(key)
                 if improved := still_fails(candidate):
                     instance = candidate
                     break
