@@ -1,5 +1,6 @@
 import csv
 import json
+import time
 from pathlib import Path
 
 import networkx as nx
@@ -101,6 +102,7 @@ def test_a_time_out_gives_bounds(run, monkeypatch):
     )
     low, high = outcome.json["source"]["bounds"]
     assert low < 7 == high
+    monkeypatch.setattr("solvers.budget.monotonic", time.monotonic)
     for command in (["solve", "coloring"], ["check", COLORING]):
         outcome = run(*command, "hard.edges", "-k", 6, "--timeout", 0, "--json")
         assert outcome.status == 3

@@ -55,7 +55,7 @@ class Page(HTMLParser):
         (
             ["prove", "wrong.py:CoverToClique", "--size", 3],
             "violated",
-            "Incomplete",
+            "Source",
         ),
         (["lemmas", "anthony-11.2*", "--exhaustive", 4], "holds", "refuted, as expected"),
         (
