@@ -15,14 +15,14 @@ from time import process_time
 import networkx as nx
 from ortools.sat.python import cp_model
 
-from instances import problems
-from instances.fields import holders
-from instances.hypotheses import Dnf, Term
-from instances.problem import layout
-from instances.sample import Sample
-from solvers.budget import Budget
-from solvers.decide import Solver
-from solvers.optimum import optimize
+from reductions.instances import problems
+from reductions.instances.fields import holders
+from reductions.instances.hypotheses import Dnf, Term
+from reductions.instances.problem import layout
+from reductions.instances.sample import Sample
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
+from reductions.solvers.optimum import optimize
 
 
 def bits(model, items):

@@ -19,12 +19,12 @@ from typing import Any
 
 from pysat.card import CardEnc, EncType
 
-from instances.problems import Coloring, SetSplitting, ThreeSat
+from reductions.catalog.registry import PAPER_REDUCTIONS
 from reductions.generation import families, generate
-from reductions.registry import PAPER_REDUCTIONS
-from solvers.budget import Budget
-from solvers.decide import Solver
-from solvers.effort import SOLVERS, USUAL_SOLVERS, Effort, Median, measure
+from reductions.hard_instances.effort import SOLVERS, USUAL_SOLVERS, Effort, Median, measure
+from reductions.instances.problems import Coloring, SetSplitting, ThreeSat
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
 
 SEEDS = range(1, 10)
 CAP = 100_000

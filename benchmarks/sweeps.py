@@ -10,10 +10,10 @@ from time import perf_counter
 from benchmarks import plain
 from benchmarks.measuring import REDUCTIONS, measure
 from reductions import find_reduction
-from reductions.checking.plan import Request, stages
-from reductions.checking.round_trip import Checker
-from reductions.checking.watchdog import Watchdog
-from solvers.decide import Solver
+from reductions.round_trips.round_trip import Checker
+from reductions.runtime.guard import Watchdog
+from reductions.search.plan import Request, stages
+from reductions.solvers.decide import Solver
 
 SWEEPS = [
     ("coloring-to-k-clause-cnf", {"exhaustive": 8}, 7),

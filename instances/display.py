@@ -1,14 +1,13 @@
 """Display in notebooks."""
 
 from collections.abc import Callable
-from typing import Any
 
-renderers: dict[str, Callable[[Any], str]] = {}
-"""HTML for a "fragment" and a whole "page". Drawing is a higher layer, which registers here."""
+html_of: Callable[[object], str] = repr
+"""Drawing is a higher layer, so the package sets this as it is imported."""
 
 
 class Displayable:
     __slots__ = ()
 
-    def _repr_html_(self) -> str | None:
-        return renderers["fragment"](self) if renderers else None
+    def _repr_html_(self) -> str:
+        return html_of(self)

@@ -2,8 +2,8 @@
 
 from typing import Any, TypeVar
 
-from instances.errors import InputError
-from instances.problem import Problem, fields_of, layout
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem, fields_of, layout
 
 FORMAT = "reductions-instance"
 VERSION = 1

@@ -1,6 +1,6 @@
 """The largest inputs that are accepted. Anything larger is refused before work starts on it."""
 
-from instances.errors import TooLarge
+from reductions.instances.errors import TooLarge
 
 MAX_ITEMS = 2_000_000
 """Vertices, elements, variables or coordinates of one instance."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
 
-from instances.errors import InputError
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown
-from instances.logic.values import Bit, Truth
-from instances.logic.watching import watching
-from instances.origins import is_built_in
-from instances.problem import Problem, length_of
+from reductions.instances.errors import InputError
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.logic.values import Bit, Truth
+from reductions.instances.logic.watching import watching
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem, length_of
 
 FEW_CANDIDATES = 4096
 

@@ -3,8 +3,8 @@
 import sysconfig
 from pathlib import Path
 
-_ROOT = Path(__file__).parents[1]
-OURS = tuple(f"{_ROOT / package}/" for package in ("instances", "solvers", "reductions"))
+PACKAGE = Path(__file__).parents[1]
+OURS = (f"{PACKAGE}/",)
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     "<frozen",
@@ -20,4 +20,6 @@ def is_library(file: str) -> bool:
 
 def is_built_in(kind: type) -> bool:
     """Whether a problem or a reduction is one of the catalogue's."""
-    return kind.__module__.startswith(("instances.problems.", "reductions.catalog."))
+    return kind.__module__.startswith(
+        ("reductions.instances.problems.", "reductions.catalog.entries.")
+    )

@@ -10,7 +10,7 @@ from typing import Any
 import networkx as nx
 from immutabledict import immutabledict
 
-from instances.errors import InputError
+from reductions.instances.errors import InputError
 
 _LONGEST_DECIMAL_BITS = 4096
 """Python refuses to convert much longer integers to and from decimal."""

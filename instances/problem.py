@@ -5,16 +5,16 @@ from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
 
-from instances import plain
-from instances.display import Displayable
-from instances.errors import InputError, InvalidInstance, NotAWitness
-from instances.fields.inference import kind_for
-from instances.fields.kind import Context, Kind
-from instances.fields.numbers import Bound, Integer
-from instances.logic import Truth
-from instances.logic.unknown import Valuation
-from instances.origins import is_built_in
-from instances.shapes import Shape
+from reductions.instances import plain
+from reductions.instances.display import Displayable
+from reductions.instances.errors import InputError, InvalidInstance, NotAWitness
+from reductions.instances.fields.inference import kind_for
+from reductions.instances.fields.kind import Context, Kind
+from reductions.instances.fields.numbers import Bound, Integer
+from reductions.instances.logic import Truth
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.origins import is_built_in
+from reductions.instances.shapes import Shape
 
 _DEFINITION = ("verify", "witness", "is_witness", "validate")
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from instances.errors import InvalidInstance
-from instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
-from instances.logic.collections import Possible, count, every, has, total
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Bit, Truth, implies, require
-from instances.logic.words import Word, mask
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
+from reductions.instances.logic.collections import Possible, count, every, has, total
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import Bit, Truth, implies, require
+from reductions.instances.logic.words import Word, mask
 
 if TYPE_CHECKING:
-    from instances.hypotheses.base import Hypothesis
+    from reductions.instances.hypotheses.base import Hypothesis
 
 Point = int
 """A point of {0, 1}^n as a bit mask: coordinate i is bit i."""

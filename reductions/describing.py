@@ -6,14 +6,14 @@ from random import Random
 from textwrap import indent
 from typing import Any
 
-from instances.documents import to_document
-from instances.generators.random_instances import random_instance
-from instances.problem import Problem, layout, text_of
-from reductions.checking.check import CheckResult, check
-from reductions.loading import ReductionLike, find_reduction
-from reductions.reduction import Reduction, ready
-from reductions.registry import all_problems, all_reductions
-from reductions.reports.result import Result
+from reductions.catalog.finding import ReductionLike, find_reduction
+from reductions.catalog.reduction import Reduction, ready
+from reductions.catalog.registry import all_problems, all_reductions
+from reductions.instances.documents import to_document
+from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.problem import Problem, layout, text_of
+from reductions.report.result import Result
+from reductions.round_trips.check import CheckResult, check
 
 _EXAMPLE_SECONDS = 2
 
@@ -41,7 +41,7 @@ class Description(Result):
         from rich.console import Group
         from rich.text import Text
 
-        from reductions.reports.terminal import cell
+        from reductions.report.terminal import cell
 
         reduction = self.reduction
         sections = {
@@ -106,7 +106,7 @@ class Catalogue(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import table
+        from reductions.report.terminal import table
 
         data = self.to_json()
         reductions = [(x["name"], x["source"], x["target"]) for x in data["reductions"]]

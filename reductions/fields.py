@@ -1,3 +1,3 @@
 """Types for the fields of a problem."""
 
-from instances.fields import *  # noqa: F403
+from reductions.instances.fields import *  # noqa: F403

@@ -1,4 +1,4 @@
 """Boolean functions, and the witness shapes that range over them."""
 
-from instances.hypotheses import *  # noqa: F403
-from instances.sample import point_of, unit_vectors, variable_names  # noqa: F401
+from reductions.instances.hypotheses import *  # noqa: F403
+from reductions.instances.sample import point_of, unit_vectors, variable_names  # noqa: F401

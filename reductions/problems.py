@@ -1,3 +1,3 @@
 """The built-in problems."""
 
-from instances.problems import *  # noqa: F403
+from reductions.instances.problems import *  # noqa: F403

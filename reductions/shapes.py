@@ -1,3 +1,3 @@
 """The shapes that a witness can have."""
 
-from instances.shapes import *  # noqa: F403
+from reductions.instances.shapes import *  # noqa: F403

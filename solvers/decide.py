@@ -5,15 +5,15 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
-from instances.errors import InputError, NotAWitness
-from instances.modelling import FEW_CANDIDATES
-from instances.problem import Problem
-from solvers import derived
-from solvers.budget import Budget, OutOfBudget
-from solvers.engines.base import LibraryError
-from solvers.run import AUTO, LIBRARY_NAMES, ORTOOLS, PYSAT, Credit, No, Run
-from solvers.solution import Solution, SolverFault
-from solvers.tuned import Method, tuned_method
+from reductions.instances.errors import InputError, NotAWitness
+from reductions.instances.modelling import FEW_CANDIDATES
+from reductions.instances.problem import Problem
+from reductions.solvers import derived
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.engines.base import LibraryError
+from reductions.solvers.run import AUTO, LIBRARY_NAMES, ORTOOLS, PYSAT, Credit, No, Run
+from reductions.solvers.solution import Solution, SolverFault
+from reductions.solvers.tuned import Method, tuned_method
 
 BOTH = "both"
 ENGINES = (AUTO, PYSAT, ORTOOLS, BOTH)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from instances.errors import InputError, UnknownValueError
-from instances.logic.circuit import Circuit
-from instances.logic.formula import Formula
-from instances.modelling import has_a_listed_witness, verdict_on
-from instances.origins import is_built_in
-from instances.problem import Problem
-from solvers.budget import Budget, OutOfBudget
-from solvers.query import Query
-from solvers.run import No, Run
-from solvers.solution import SolverFault
+from reductions.instances.errors import InputError, UnknownValueError
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.formula import Formula
+from reductions.instances.modelling import has_a_listed_witness, verdict_on
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.query import Query
+from reductions.solvers.run import No, Run
+from reductions.solvers.solution import SolverFault
 
 _CANDIDATES_ALWAYS_TRIED = 64
 

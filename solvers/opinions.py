@@ -8,15 +8,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 
-from instances.problem import Problem, bound_of, differ_only_in_bound, layout, length_of
-from solvers.budget import Budget, OutOfBudget
-from solvers.decide import BOTH, Solver, insist_on_agreement, names_of
-from solvers.engines import open_engine
-from solvers.proofs.justifying import justify
-from solvers.proofs.trusted.encodings import STRONGER, relaxation_of
-from solvers.proofs.trusted.rejection import Rejected
-from solvers.run import AUTO, Credit
-from solvers.solution import Solution, SolverFault
+from reductions.instances.problem import Problem, bound_of, differ_only_in_bound, layout, length_of
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.decide import BOTH, Solver, insist_on_agreement, names_of
+from reductions.solvers.engines import open_engine
+from reductions.solvers.refutations.justifying import justify
+from reductions.solvers.refutations.trusted.encodings import STRONGER, relaxation_of
+from reductions.solvers.refutations.trusted.rejection import Rejected
+from reductions.solvers.run import AUTO, Credit
+from reductions.solvers.solution import Solution, SolverFault
 
 UNCORROBORATED = "not confirmed from the definition or by checked steps within the limit"
 _LEAST_WORK, _GLANCE = 1_500_000, 30_000

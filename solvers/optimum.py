@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
-from instances.errors import InputError
-from instances.problem import Problem, context_of, layout, length_of
-from solvers.decide import Solver
-from solvers.solution import Solution, SolverFault
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem, context_of, layout, length_of
+from reductions.solvers.decide import Solver
+from reductions.solvers.solution import Solution, SolverFault
 
 _CAREFUL_STEPS = 4
 _FIRST_SHARE = 500_000

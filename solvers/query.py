@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from instances.logic.circuit import Circuit
-from instances.logic.lowering import Lowering
-from instances.logic.unknown import Valuation
-from instances.logic.values import Truth
-from solvers.engines import Engine, open_engine
-from solvers.engines.sat import SatEngine
-from solvers.real_weights import RealWeights
-from solvers.run import Run
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.logic.values import Truth
+from reductions.solvers.engines import Engine, open_engine
+from reductions.solvers.engines.sat import SatEngine
+from reductions.solvers.real_weights import RealWeights
+from reductions.solvers.run import Run
 
 
 class Query:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from instances.hypotheses.threshold import Threshold, UnknownThreshold
-from instances.logic.lowering import Lowering
-from instances.logic.unknown import Valuation
-from solvers.methods.separation import Conflict, Separator
-from solvers.run import Run
+from reductions.instances.hypotheses.threshold import Threshold, UnknownThreshold
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.logic.unknown import Valuation
+from reductions.solvers.methods.separation import Conflict, Separator
+from reductions.solvers.run import Run
 
 
 class RealWeights:

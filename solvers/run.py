@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from solvers.budget import Budget
+from reductions.solvers.budget import Budget
 
 PYSAT, ORTOOLS, AUTO = "pysat", "ortools", "auto"
 LIBRARY_NAMES = {PYSAT: "PySAT", ORTOOLS: "OR-Tools"}

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from instances.display import Displayable
-from instances.problem import Problem, layout, summary_of
+from reductions.instances.display import Displayable
+from reductions.instances.problem import Problem, layout, summary_of
 
 Answer = Literal["yes", "no", "unknown"]
 

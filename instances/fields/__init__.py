@@ -8,17 +8,17 @@ from collections.abc import Hashable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Annotated, Any
 
-from instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
-from instances.fields.graphs import Member, Members, SimpleGraph
-from instances.fields.incidence import holders
-from instances.fields.inequalities import InequalityList
-from instances.fields.kind import Kind
-from instances.fields.numbers import Bound, Integer, NumberList, Weights
-from instances.fields.set_systems import ElementList, SetList
-from instances.fields.triples import TripleList
-from instances.limits import MAX_PARTS
-from instances.logic import size
-from instances.logic.graphs import AnyGraph
+from reductions.instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
+from reductions.instances.fields.graphs import Member, Members, SimpleGraph
+from reductions.instances.fields.incidence import holders
+from reductions.instances.fields.inequalities import InequalityList
+from reductions.instances.fields.kind import Kind
+from reductions.instances.fields.numbers import Bound, Integer, NumberList, Weights
+from reductions.instances.fields.set_systems import ElementList, SetList
+from reductions.instances.fields.triples import TripleList
+from reductions.instances.limits import MAX_PARTS
+from reductions.instances.logic import size
+from reductions.instances.logic.graphs import AnyGraph
 
 Graph = Annotated[AnyGraph, SimpleGraph()]
 DiGraph = Annotated[AnyGraph, SimpleGraph(directed=True)]

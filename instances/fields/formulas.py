@@ -6,16 +6,23 @@ from itertools import chain, combinations, combinations_with_replacement, produc
 from random import Random
 from typing import Any
 
-from instances import plain
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space, sequence, whole_number, without_runs
-from instances.fields.multisets import as_many_as_fit, crowded
-from instances.fields.numbers import Integer
-from instances.limits import MAX_ITEMS
-from instances.logic import require
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible
-from instances.logic.values import not_
+from reductions.instances import plain
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import (
+    Context,
+    Kind,
+    Space,
+    sequence,
+    whole_number,
+    without_runs,
+)
+from reductions.instances.fields.multisets import as_many_as_fit, crowded
+from reductions.instances.fields.numbers import Integer
+from reductions.instances.limits import MAX_ITEMS
+from reductions.instances.logic import require
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.values import not_
 
 Clause = tuple[int, ...]
 _TESTED_WIDTH = 5

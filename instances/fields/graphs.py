@@ -9,18 +9,18 @@ from typing import Any
 
 import networkx as nx
 
-from instances import plain
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space, sequence, without_runs
-from instances.generators import small_graphs
-from instances.generators.random_graphs import random_edges
-from instances.limits import MAX_ENTRIES, MAX_ITEMS, within
-from instances.logic import edges_of, graph_of, has, require
-from instances.logic.choices import Choice
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible
-from instances.logic.graphs import AnyGraph, exact_copy, is_sealed, seal, was_sealed
-from instances.shapes import Subset
+from reductions.instances import plain
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from reductions.instances.generators import small_graphs
+from reductions.instances.generators.random_graphs import random_edges
+from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, within
+from reductions.instances.logic import edges_of, graph_of, has, require
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.graphs import AnyGraph, exact_copy, is_sealed, seal, was_sealed
+from reductions.instances.shapes import Subset
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 
 from immutabledict import immutabledict
 
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space, sequence, whole_number
-from instances.fields.multisets import as_many_as_fit
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space, sequence, whole_number
+from reductions.instances.fields.multisets import as_many_as_fit
 
 Row = tuple[Mapping[int, int], int]
 _LISTED_VARIABLES = 5

@@ -5,12 +5,12 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import networkx as nx
 
-from instances.fields.graphs import SimpleGraph
-from instances.fields.kind import Kind
-from instances.fields.numbers import Integer, NumberList
-from instances.fields.records import RecordList, is_record
-from instances.fields.samples import LabelledSample
-from instances.sample import Sample
+from reductions.instances.fields.graphs import SimpleGraph
+from reductions.instances.fields.kind import Kind
+from reductions.instances.fields.numbers import Integer, NumberList
+from reductions.instances.fields.records import RecordList, is_record
+from reductions.instances.fields.samples import LabelledSample
+from reductions.instances.sample import Sample
 
 
 def kind_for(annotation: Any) -> Kind:

@@ -8,10 +8,10 @@ from operator import index
 from random import Random
 from typing import Any, NamedTuple, NoReturn
 
-from instances import plain
-from instances.errors import InputError, InvalidInstance, UnknownValueError
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown
+from reductions.instances import plain
+from reductions.instances.errors import InputError, InvalidInstance, UnknownValueError
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown
 
 
 class Space(NamedTuple):

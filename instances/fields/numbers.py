@@ -9,16 +9,16 @@ from typing import Any
 
 from immutabledict import immutabledict
 
-from instances.errors import InputError, InvalidInstance
-from instances.fields.kind import Context, Kind, Space, sequence, whole_number
-from instances.fields.multisets import multisets
-from instances.limits import within
-from instances.logic import edges_of, require
-from instances.logic.circuit import Circuit
-from instances.logic.collections import entries
-from instances.logic.values import Arithmetic
-from instances.shapes import Integers
-from instances.shapes.base import fits
+from reductions.instances.errors import InputError, InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space, sequence, whole_number
+from reductions.instances.fields.multisets import multisets
+from reductions.instances.limits import within
+from reductions.instances.logic import edges_of, require
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import entries
+from reductions.instances.logic.values import Arithmetic
+from reductions.instances.shapes import Integers
+from reductions.instances.shapes.base import fits
 
 _SMALL_NUMBERS = (1, 2, 3, 0, 4, 5, 6, 7, 8)
 _UNKNOWN_NUMBER_BITS = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from random import Random
 from typing import Any
 
-from instances.fields.kind import Context, Kind, Space, sequence
+from reductions.instances.fields.kind import Context, Kind, Space, sequence
 
 
 def is_record(kind: Any) -> bool:

@@ -5,15 +5,15 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from instances import plain
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space, whole_number, without_runs
-from instances.fields.multisets import as_many_as_fit
-from instances.logic import require
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible
-from instances.logic.words import ones
-from instances.sample import Sample, check_dimensions
+from reductions.instances import plain
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space, whole_number, without_runs
+from reductions.instances.fields.multisets import as_many_as_fit
+from reductions.instances.logic import require
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.words import ones
+from reductions.instances.sample import Sample, check_dimensions
 
 _LISTED_DIMENSION = 10
 

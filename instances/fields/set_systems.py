@@ -6,17 +6,17 @@ from itertools import chain, combinations
 from random import Random
 from typing import Any
 
-from instances import plain
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space, sequence, without_runs
-from instances.fields.multisets import as_many_as_fit, crowded, draw
-from instances.limits import MAX_ITEMS, within
-from instances.logic import not_, require
-from instances.logic import size as size_of
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible
-from instances.logic.collections import entries as entries_of
-from instances.shapes import Subset
+from reductions.instances import plain
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from reductions.instances.fields.multisets import as_many_as_fit, crowded, draw
+from reductions.instances.limits import MAX_ITEMS, within
+from reductions.instances.logic import not_, require
+from reductions.instances.logic import size as size_of
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.collections import entries as entries_of
+from reductions.instances.shapes import Subset
 
 Family = tuple[frozenset[Any], ...]
 _LISTED_WIDTH = 6

@@ -5,9 +5,9 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space, sequence, without_runs
-from instances.fields.multisets import as_many_as_fit
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from reductions.instances.fields.multisets import as_many_as_fit
 
 Triple = tuple[Any, ...]
 

@@ -4,8 +4,8 @@ import re
 
 import networkx as nx
 
-from instances.formats.contents import Listing, Options, vertex_name
-from instances.formats.source import Source, quoted
+from reductions.instances.formats.contents import Listing, Options, vertex_name
+from reductions.instances.formats.source import Source, quoted
 
 # networkx would take attributes, other separators and halves of names for vertices.
 _NOT_PLAIN = re.compile(r'[{(\[,;|"%]|:(\s|$)|(^|\s)[-=<>]+(\s|$)')

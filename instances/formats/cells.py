@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from instances.formats.source import Source
+from reductions.instances.formats.source import Source
 
 FALSE, TRUE, MINUS_ONE = "0", "1", "-"
 """-1 is false too, but is kept apart: a column with both 0 and -1 is not Boolean."""

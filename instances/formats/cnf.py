@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from instances.formats import headers
-from instances.formats.contents import Contents, Options
-from instances.formats.source import Source
+from reductions.instances.formats import headers
+from reductions.instances.formats.contents import Contents, Options
+from reductions.instances.formats.source import Source
 
 
 def read_cnf(source: Source, options: Options) -> Contents:

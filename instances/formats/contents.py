@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from instances.formats.labels import Classes
+from reductions.instances.formats.labels import Classes
 
 
 @dataclass(frozen=True)

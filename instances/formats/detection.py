@@ -2,9 +2,9 @@
 
 import re
 
-from instances.formats.families import Family, format_name
-from instances.formats.names import format_of_suffix, suffix_of
-from instances.formats.source import Source
+from reductions.instances.formats.families import Family, format_name
+from reductions.instances.formats.names import format_of_suffix, suffix_of
+from reductions.instances.formats.source import Source
 
 _XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(\?xml|!--|!DOCTYPE|graphml)", re.I)
 _SIGNATURES = {

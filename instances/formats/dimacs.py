@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from instances.formats import headers
-from instances.formats.contents import Listing, Options, Weight
-from instances.formats.source import Source, quoted
+from reductions.instances.formats import headers
+from reductions.instances.formats.contents import Listing, Options, Weight
+from reductions.instances.formats.source import Source, quoted
 
 _GENERATOR_LINES = ("d", "v", "x")
 """The geometry, coordinates and parameters from which the listed edges were made."""

@@ -10,11 +10,18 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from instances.errors import InputError
-from instances.formats.cells import FALSE, bit_of, counts_up, is_missing, is_name, is_number
-from instances.formats.contents import vertex_name
-from instances.formats.rows import Row
-from instances.formats.source import Source, quoted
+from reductions.instances.errors import InputError
+from reductions.instances.formats.cells import (
+    FALSE,
+    bit_of,
+    counts_up,
+    is_missing,
+    is_name,
+    is_number,
+)
+from reductions.instances.formats.contents import vertex_name
+from reductions.instances.formats.rows import Row
+from reductions.instances.formats.source import Source, quoted
 
 _TAIL = re.compile(r"(source|src|from|tail)[ _]?(node|vertex)?[ _]?(id)?|(node|vertex|id)[ _]?[1a]")
 _HEAD = re.compile(r"(target|dst|to|head)[ _]?(node|vertex)?[ _]?(id)?|(node|vertex|id)[ _]?[2b]")

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from instances import plain
-from instances.errors import InputError
-from instances.formats import headers
-from instances.formats.cells import quoted_cell
-from instances.formats.contents import Listing, Options, vertex_name
-from instances.formats.edge_columns import (
+from reductions.instances import plain
+from reductions.instances.errors import InputError
+from reductions.instances.formats import headers
+from reductions.instances.formats.cells import quoted_cell
+from reductions.instances.formats.contents import Listing, Options, vertex_name
+from reductions.instances.formats.edge_columns import (
     Columns,
     doubt,
     refuse_doubtful_names,
     refuse_lookalikes,
     take_header,
 )
-from instances.formats.rows import Row, Rows
-from instances.formats.source import Source, quoted
-from instances.limits import MAX_ENTRIES, MAX_ITEMS
+from reductions.instances.formats.rows import Row, Rows
+from reductions.instances.formats.source import Source, quoted
+from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS
 
 _COUNTS = re.compile(r"#\s*nodes:\s*([0-9]{1,18})\s+edges:\s*([0-9]{1,18})\s*", re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"\{('.*)?\}\s*")

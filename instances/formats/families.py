@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from instances.errors import InputError
-from instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
-from instances.fields.graphs import SimpleGraph
-from instances.fields.numbers import Integer, NumberList, Weights
-from instances.fields.samples import LabelledSample
-from instances.fields.set_systems import ElementList, SetList
-from instances.formats.names import FORMATS
-from instances.problem import Problem, layout
+from reductions.instances.errors import InputError
+from reductions.instances.fields.formulas import ClauseList, LabelledClauses, VariableCount
+from reductions.instances.fields.graphs import SimpleGraph
+from reductions.instances.fields.numbers import Integer, NumberList, Weights
+from reductions.instances.fields.samples import LabelledSample
+from reductions.instances.fields.set_systems import ElementList, SetList
+from reductions.instances.formats.names import FORMATS
+from reductions.instances.problem import Problem, layout
 
 
 class Family(Enum):

@@ -5,8 +5,8 @@ from typing import Any
 
 import networkx as nx
 
-from instances.formats.contents import Listing, Options, Weight, vertex_name
-from instances.formats.source import Source
+from reductions.instances.formats.contents import Listing, Options, Weight, vertex_name
+from reductions.instances.formats.source import Source
 
 _STRING_OR_COMMENT = re.compile(r'("[^"]*")|#.*')
 _MISREAD = re.compile(

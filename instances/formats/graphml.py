@@ -3,10 +3,10 @@
 from typing import Any
 from xml.parsers import expat
 
-from instances.errors import InputError
-from instances.formats.contents import Listing, Options, Weight, vertex_name
-from instances.formats.selection import chosen_graph
-from instances.formats.source import Source, quoted
+from reductions.instances.errors import InputError
+from reductions.instances.formats.contents import Listing, Options, Weight, vertex_name
+from reductions.instances.formats.selection import chosen_graph
+from reductions.instances.formats.source import Source, quoted
 
 
 def read_graphml(source: Source, options: Options) -> Listing:

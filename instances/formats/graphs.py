@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from instances import plain
-from instances.formats.contents import Contents, Listing, Options
-from instances.formats.source import Source
-from instances.limits import MAX_ENTRIES, MAX_ITEMS
-from instances.logic.graphs import graph_of
+from reductions.instances import plain
+from reductions.instances.formats.contents import Contents, Listing, Options
+from reductions.instances.formats.source import Source
+from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS
+from reductions.instances.logic.graphs import graph_of
 
 
 def read_graph(

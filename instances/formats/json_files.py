@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NoReturn
 
-from instances.formats.source import Source, opened, quoted
+from reductions.instances.formats.source import Source, opened, quoted
 
 
 def read_json(source: str | Path) -> Any:

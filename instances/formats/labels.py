@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from instances.errors import InputError
-from instances.formats.cells import (
+from reductions.instances.errors import InputError
+from reductions.instances.formats.cells import (
     FALSE,
     MINUS_ONE,
     TRUE,
@@ -13,8 +13,8 @@ from instances.formats.cells import (
     is_name,
     spelling_of,
 )
-from instances.formats.source import quoted
-from instances.formats.tables import Table
+from reductions.instances.formats.source import quoted
+from reductions.instances.formats.tables import Table
 
 Words = tuple[str, str]
 """The negative class, and then the positive one."""

@@ -4,9 +4,9 @@ import io
 import re
 from typing import Any
 
-from instances.formats import headers
-from instances.formats.contents import Listing, Options
-from instances.formats.source import Source, quoted
+from reductions.instances.formats import headers
+from reductions.instances.formats.contents import Listing, Options
+from reductions.instances.formats.source import Source, quoted
 
 _BANNER = re.compile(
     r"%+matrixmarket matrix (coordinate|array) (pattern|integer|real) (general|symmetric)"

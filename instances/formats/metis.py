@@ -2,9 +2,9 @@
 
 import re
 
-from instances.formats import headers
-from instances.formats.contents import Listing, Options, Weight
-from instances.formats.source import Source, quoted
+from reductions.instances.formats import headers
+from reductions.instances.formats.contents import Listing, Options, Weight
+from reductions.instances.formats.source import Source, quoted
 
 
 def read_metis(source: Source, options: Options) -> Listing:

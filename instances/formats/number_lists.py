@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from instances import plain
-from instances.formats.cells import counts_up, integer_in, is_name
-from instances.formats.contents import Contents, Options
-from instances.formats.names import suffix_of
-from instances.formats.source import Source, quoted
-from instances.limits import MAX_ITEMS
+from reductions.instances import plain
+from reductions.instances.formats.cells import counts_up, integer_in, is_name
+from reductions.instances.formats.contents import Contents, Options
+from reductions.instances.formats.names import suffix_of
+from reductions.instances.formats.source import Source, quoted
+from reductions.instances.limits import MAX_ITEMS
 
 _COMMENT = re.compile(r"#(\s|$).*")
 _SEPARATOR = re.compile(r"[,;] ?| ")

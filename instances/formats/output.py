@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from instances.errors import InputError
+from reductions.instances.errors import InputError
 
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     # Without a name and a time in the header, the same text gives the same bytes.

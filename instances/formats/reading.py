@@ -6,37 +6,37 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from instances import documents
-from instances.documents import from_document, witness_from_document
-from instances.errors import InputError, InvalidInstance
-from instances.fields.formulas import ClauseList
-from instances.fields.kind import Context
-from instances.fields.samples import LabelledSample
-from instances.formats.adjacency_lists import read_adjacency_list
-from instances.formats.cnf import read_cnf
-from instances.formats.contents import Contents, Options
-from instances.formats.detection import detected_format
-from instances.formats.dimacs import read_dimacs
-from instances.formats.edge_lists import read_edge_list
-from instances.formats.families import Family, Plan, format_name, plan_for
-from instances.formats.gml import read_gml
-from instances.formats.graph6 import read_graph6
-from instances.formats.graphml import read_graphml
-from instances.formats.graphs import read_graph
-from instances.formats.json_files import parse_json
-from instances.formats.konect import read_konect
-from instances.formats.labelled_clauses import read_clause_table
-from instances.formats.labels import Classes
-from instances.formats.matrix_market import read_matrix_market
-from instances.formats.metis import read_metis
-from instances.formats.number_lists import read_numbers
-from instances.formats.samples import Points, read_point_table, read_sample_table
-from instances.formats.set_systems import read_hmetis, read_pace_sets
-from instances.formats.source import Source, opened
-from instances.formats.weights import weights_for
-from instances.problem import Problem, layout
-from instances.problems import ThresholdFit
-from instances.sample import Sample
+from reductions.instances import documents
+from reductions.instances.documents import from_document, witness_from_document
+from reductions.instances.errors import InputError, InvalidInstance
+from reductions.instances.fields.formulas import ClauseList
+from reductions.instances.fields.kind import Context
+from reductions.instances.fields.samples import LabelledSample
+from reductions.instances.formats.adjacency_lists import read_adjacency_list
+from reductions.instances.formats.cnf import read_cnf
+from reductions.instances.formats.contents import Contents, Options
+from reductions.instances.formats.detection import detected_format
+from reductions.instances.formats.dimacs import read_dimacs
+from reductions.instances.formats.edge_lists import read_edge_list
+from reductions.instances.formats.families import Family, Plan, format_name, plan_for
+from reductions.instances.formats.gml import read_gml
+from reductions.instances.formats.graph6 import read_graph6
+from reductions.instances.formats.graphml import read_graphml
+from reductions.instances.formats.graphs import read_graph
+from reductions.instances.formats.json_files import parse_json
+from reductions.instances.formats.konect import read_konect
+from reductions.instances.formats.labelled_clauses import read_clause_table
+from reductions.instances.formats.labels import Classes
+from reductions.instances.formats.matrix_market import read_matrix_market
+from reductions.instances.formats.metis import read_metis
+from reductions.instances.formats.number_lists import read_numbers
+from reductions.instances.formats.samples import Points, read_point_table, read_sample_table
+from reductions.instances.formats.set_systems import read_hmetis, read_pace_sets
+from reductions.instances.formats.source import Source, opened
+from reductions.instances.formats.weights import weights_for
+from reductions.instances.problem import Problem, layout
+from reductions.instances.problems import ThresholdFit
+from reductions.instances.sample import Sample
 
 _GRAPH_READERS = {
     "dimacs": read_dimacs,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from instances.formats.source import Source
+from reductions.instances.formats.source import Source
 
 T = TypeVar("T")
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from instances import plain
-from instances.formats import headers
-from instances.formats.contents import Contents, Options, Weight
-from instances.formats.source import Source, quoted
+from reductions.instances import plain
+from reductions.instances.formats import headers
+from reductions.instances.formats.contents import Contents, Options, Weight
+from reductions.instances.formats.source import Source, quoted
 
 
 def read_pace_sets(source: Source, options: Options) -> Contents:

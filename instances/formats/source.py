@@ -15,8 +15,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from instances.errors import InputError
-from instances.limits import MAX_ENTRIES, MAX_SAMPLE_CELLS
+from reductions.instances.errors import InputError
+from reductions.instances.limits import MAX_ENTRIES, MAX_SAMPLE_CELLS
 
 MAX_TEXT_BYTES = 256 * 2**20
 """The decompressed size of a file that is held in memory whole."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from statistics import mode
 
-from instances import plain
-from instances.formats.cells import (
+from reductions.instances import plain
+from reductions.instances.formats.cells import (
     bit_of,
     column_name,
     counts_up,
@@ -13,9 +13,9 @@ from instances.formats.cells import (
     is_number,
     spelling_of,
 )
-from instances.formats.rows import Row, Rows
-from instances.formats.source import Source, quoted
-from instances.limits import MAX_ITEMS
+from reductions.instances.formats.rows import Row, Rows
+from reductions.instances.formats.source import Source, quoted
+from reductions.instances.limits import MAX_ITEMS
 
 _LABEL_NAMES = (("label",), ("class", "target", "outcome"), ("y",))
 """In order of preference."""

@@ -4,11 +4,11 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from instances import plain
-from instances.fields.numbers import Weights
-from instances.formats.cells import HEXADECIMAL
-from instances.formats.contents import Contents, Weight
-from instances.formats.source import Source, quoted
+from reductions.instances import plain
+from reductions.instances.fields.numbers import Weights
+from reductions.instances.formats.cells import HEXADECIMAL
+from reductions.instances.formats.contents import Contents, Weight
+from reductions.instances.formats.source import Source, quoted
 
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,2000}(\.[0-9]*)?([eE][-+]?[0-9]{1,3})?")
 

@@ -6,24 +6,24 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from instances import plain
-from instances.documents import to_document
-from instances.errors import InputError
-from instances.formats.cnf import cnf_lines
-from instances.formats.contents import Listing, Weight
-from instances.formats.dimacs import dimacs_lines, pace_lines
-from instances.formats.edge_lists import edge_list_lines
-from instances.formats.families import Family, Plan, format_name, plan_for
-from instances.formats.graph6 import graph6_text
-from instances.formats.labelled_clauses import clause_table_lines
-from instances.formats.names import format_of_suffix
-from instances.formats.number_lists import number_lines
-from instances.formats.output import atomic_output
-from instances.formats.samples import sample_lines
-from instances.formats.set_systems import hmetis_lines, pace_set_lines
-from instances.formats.source import MAX_STREAMED_BYTES, MAX_TEXT_BYTES
-from instances.logic.graphs import edges_of
-from instances.problem import Problem, values_of
+from reductions.instances import plain
+from reductions.instances.documents import to_document
+from reductions.instances.errors import InputError
+from reductions.instances.formats.cnf import cnf_lines
+from reductions.instances.formats.contents import Listing, Weight
+from reductions.instances.formats.dimacs import dimacs_lines, pace_lines
+from reductions.instances.formats.edge_lists import edge_list_lines
+from reductions.instances.formats.families import Family, Plan, format_name, plan_for
+from reductions.instances.formats.graph6 import graph6_text
+from reductions.instances.formats.labelled_clauses import clause_table_lines
+from reductions.instances.formats.names import format_of_suffix
+from reductions.instances.formats.number_lists import number_lines
+from reductions.instances.formats.output import atomic_output
+from reductions.instances.formats.samples import sample_lines
+from reductions.instances.formats.set_systems import hmetis_lines, pace_set_lines
+from reductions.instances.formats.source import MAX_STREAMED_BYTES, MAX_TEXT_BYTES
+from reductions.instances.logic.graphs import edges_of
+from reductions.instances.problem import Problem, values_of
 
 _WRITTEN: dict[Family | None, tuple[str, ...]] = {
     Family.GRAPH: ("dimacs", "pace", "graph6", "edgelist", "json"),

@@ -6,9 +6,9 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context, Kind, Space
-from instances.problem import Problem, layout
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context, Kind, Space
+from reductions.instances.problem import Problem, layout
 
 Fields = list[tuple[str, Kind]]
 _LATER_FIELD_LIMIT = 16

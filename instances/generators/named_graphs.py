@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from instances.logic.graphs import AnyGraph
+from reductions.instances.logic.graphs import AnyGraph
 
 
 def named_graphs() -> list[AnyGraph]:

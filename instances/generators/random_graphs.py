@@ -5,8 +5,8 @@ from random import Random
 
 import networkx as nx
 
-from instances.generators.small_graphs import relabelled
-from instances.logic.graphs import AnyGraph
+from reductions.instances.generators.small_graphs import relabelled
+from reductions.instances.logic.graphs import AnyGraph
 
 _DENSE_UP_TO = 16
 _HIGHEST_SPARSE_DEGREE = 7

@@ -3,9 +3,9 @@
 from random import Random
 from typing import Any
 
-from instances.errors import InvalidInstance
-from instances.fields.kind import Context
-from instances.problem import Problem, layout
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import Context
+from reductions.instances.problem import Problem, layout
 
 _ATTEMPTS = 50
 

@@ -9,10 +9,10 @@ from contextlib import suppress
 from itertools import combinations
 from typing import Any, TypeVar
 
-from instances.errors import InvalidInstance
-from instances.fields.kind import without_runs
-from instances.fields.numbers import Integer
-from instances.problem import Problem, context_of, exact_form, fields_of, values_of
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.kind import without_runs
+from reductions.instances.fields.numbers import Integer
+from reductions.instances.problem import Problem, context_of, exact_form, fields_of, values_of
 
 P = TypeVar("P", bound=Problem)
 _MERGED_UP_TO = 16

@@ -13,11 +13,11 @@ from random import Random
 
 import networkx as nx
 
-from instances.errors import InputError
-from instances.fields.kind import Space
-from instances.fields.multisets import as_many_as_fit
-from instances.logic import graph_of
-from instances.logic.graphs import AnyGraph
+from reductions.instances.errors import InputError
+from reductions.instances.fields.kind import Space
+from reductions.instances.fields.multisets import as_many_as_fit
+from reductions.instances.logic import graph_of
+from reductions.instances.logic.graphs import AnyGraph
 
 LARGEST = 9
 _ALWAYS_LABELLED = 4
@@ -63,5 +63,5 @@ def _classes(size: int) -> Space:
 
 @cache
 def _lines(size: int) -> list[bytes]:
-    packed = files("instances.generators") / "graph_classes" / f"{size}.g6.xz"
+    packed = files("reductions.instances.generators") / "graph_classes" / f"{size}.g6.xz"
     return lzma.decompress(packed.read_bytes()).split()

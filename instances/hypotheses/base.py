@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from instances import plain
-from instances.logic import Truth
-from instances.sample import as_point
+from reductions.instances import plain
+from reductions.instances.logic import Truth
+from reductions.instances.sample import as_point
 
 
 class Hypothesis:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from instances.hypotheses.base import Hypothesis, name_of
-from instances.logic import Truth, any_of, not_
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Valuation
-from instances.shapes import Assignment, Shape
-from instances.shapes.base import expect
+from reductions.instances.hypotheses.base import Hypothesis, name_of
+from reductions.instances.logic import Truth, any_of, not_
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.shapes import Assignment, Shape
+from reductions.instances.shapes.base import expect
 
 
 def literal_values(assignment: Mapping[int, Truth]) -> dict[int, Truth]:

@@ -7,16 +7,16 @@ from itertools import product
 from random import Random
 from typing import Any, ClassVar
 
-from instances.errors import NotAWitness
-from instances.hypotheses.base import Hypothesis
-from instances.hypotheses.normal_forms import Clause, Cnf, Dnf, Term
-from instances.logic import Truth, require
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Bit
-from instances.logic.words import Word
-from instances.sample import Sample
-from instances.shapes.base import Shape, expect, fits
+from reductions.instances.errors import NotAWitness
+from reductions.instances.hypotheses.base import Hypothesis
+from reductions.instances.hypotheses.normal_forms import Clause, Cnf, Dnf, Term
+from reductions.instances.logic import Truth, require
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import Bit
+from reductions.instances.logic.words import Word
+from reductions.instances.sample import Sample
+from reductions.instances.shapes.base import Shape, expect, fits
 
 
 @dataclass

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from instances.hypotheses.base import Hypothesis, name_of
-from instances.logic import Truth
-from instances.logic.unknown import Valuation
-from instances.logic.words import ones
+from reductions.instances.hypotheses.base import Hypothesis, name_of
+from reductions.instances.logic import Truth
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.logic.words import ones
 
 
 @dataclass(slots=True, unsafe_hash=True)

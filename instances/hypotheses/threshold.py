@@ -6,18 +6,18 @@ from math import lcm
 from random import Random
 from typing import Any
 
-from instances import plain
-from instances.errors import NotAWitness
-from instances.hypotheses.base import Hypothesis, name_of
-from instances.logic import Truth, bit, mask
-from instances.logic.circuit import Circuit
-from instances.logic.collections import entries
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Bit, add_up, exact
-from instances.logic.words import Word, ones
-from instances.sample import Sample
-from instances.shapes import Shape
-from instances.shapes.base import expect
+from reductions.instances import plain
+from reductions.instances.errors import NotAWitness
+from reductions.instances.hypotheses.base import Hypothesis, name_of
+from reductions.instances.logic import Truth, bit, mask
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import entries
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import Bit, add_up, exact
+from reductions.instances.logic.words import Word, ones
+from reductions.instances.sample import Sample
+from reductions.instances.shapes import Shape
+from reductions.instances.shapes.base import expect
 
 
 class Threshold(Hypothesis):

@@ -5,12 +5,12 @@ from math import ceil
 from random import Random
 from typing import Any
 
-from instances.hypotheses.threshold import Threshold, Thresholds
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown
-from instances.sample import Sample
-from instances.shapes import Integers
-from instances.shapes.base import expect
+from reductions.instances.hypotheses.threshold import Threshold, Thresholds
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.sample import Sample
+from reductions.instances.shapes import Integers
+from reductions.instances.shapes.base import expect
 
 
 class ZeroOneThresholds(Thresholds):

@@ -4,8 +4,8 @@ On known values each returns a plain bool, number or collection. Sums are typed 
 which an unknown sum stands in for.
 """
 
-from instances.logic.choices import apply, first_true, if_else, lookup, position
-from instances.logic.collections import (
+from reductions.instances.logic.choices import apply, first_true, if_else, lookup, position
+from reductions.instances.logic.collections import (
     count,
     every,
     has,
@@ -17,10 +17,10 @@ from instances.logic.collections import (
     some,
     total,
 )
-from instances.logic.graphs import adjacent, edges_of, graph_of, has_edge, non_edges
-from instances.logic.paths import acyclic, connected, reachable
-from instances.logic.values import Truth, all_of, any_of, implies, not_, require
-from instances.logic.words import bit, mask
+from reductions.instances.logic.graphs import adjacent, edges_of, graph_of, has_edge, non_edges
+from reductions.instances.logic.paths import acyclic, connected, reachable
+from reductions.instances.logic.values import Truth, all_of, any_of, implies, not_, require
+from reductions.instances.logic.words import bit, mask
 
 __all__ = [
     "Truth", "acyclic", "adjacent", "all_of", "any_of", "apply", "bit", "connected", "count",

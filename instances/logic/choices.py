@@ -6,9 +6,9 @@ from collections.abc import Set as AbstractSet
 from numbers import Real
 from typing import Any
 
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import (
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import (
     Arithmetic,
     Bit,
     Sum,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from math import gcd
 from typing import Any, NamedTuple, NoReturn
 
-from instances.errors import UnknownValueError
+from reductions.instances.errors import UnknownValueError
 
 Terms = tuple[tuple[int, int], ...]
 """(weight, literal) pairs, with positive weights. A negative literal is a node's complement."""

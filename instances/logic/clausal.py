@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import combinations, product
 
-from instances.logic.circuit import Terms
-from instances.logic.formula import Formula, Limit
-from instances.logic.words import ones
+from reductions.instances.logic.circuit import Terms
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.instances.logic.words import ones
 
 _PAIRWISE_UP_TO = 6
 _LARGEST_TOTALIZER = 400_000

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, combinations, compress, starmap
 from typing import Any
 
-from instances.logic.choices import Choice, apply
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import (
+from reductions.instances.logic.choices import Choice, apply
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import (
     Arithmetic,
     Bit,
     Truth,
@@ -20,7 +20,7 @@ from instances.logic.values import (
     not_,
     product,
 )
-from instances.plain import rank
+from reductions.instances.plain import rank
 
 Items = Any
 """Any iterable, or a `Possible`."""

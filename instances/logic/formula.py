@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from instances.logic.circuit import Terms
+from reductions.instances.logic.circuit import Terms
 
 
 class Limit(NamedTuple):

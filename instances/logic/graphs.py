@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 
 import networkx as nx
 
-from instances.errors import InvalidInstance
-from instances.logic.choices import Choice, apply
-from instances.logic.collections import Items, Possible, count, has, select, size, some
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Truth, any_of, not_, require
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.logic.choices import Choice, apply
+from reductions.instances.logic.collections import Items, Possible, count, has, select, size, some
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import Truth, any_of, not_, require
 
 AnyGraph: TypeAlias = Any
 """A networkx graph, or an `UnknownGraph`."""

@@ -6,10 +6,10 @@ that is needed (Plaisted and Greenbaum). A gate with a single use is written in 
 
 from collections.abc import Callable, Container
 
-from instances.logic.circuit import Circuit, Inequality
-from instances.logic.formula import Formula, Limit
-from instances.logic.unknown import Valuation
-from instances.logic.values import Bit, Truth
+from reductions.instances.logic.circuit import Circuit, Inequality
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.logic.values import Bit, Truth
 
 _STEPS_PER_TICK = 512
 

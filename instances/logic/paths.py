@@ -10,8 +10,8 @@ from typing import Any
 
 import networkx as nx
 
-from instances.logic.collections import Items, Possible, entries, has, image, joined
-from instances.logic.values import Truth, all_of, any_of, not_
+from reductions.instances.logic.collections import Items, Possible, entries, has, image, joined
+from reductions.instances.logic.values import Truth, all_of, any_of, not_
 
 Arcs = dict[Any, Truth]
 

@@ -6,8 +6,8 @@ from typing import Any, NoReturn, Self
 
 from immutabledict import immutabledict
 
-from instances.logic.circuit import Circuit, Inequality
-from instances.origins import OURS
+from reductions.instances.logic.circuit import Circuit, Inequality
+from reductions.instances.origins import OURS
 
 _ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "divmod", "pow")
 _BITWISE = ("and", "or", "xor", "lshift", "rshift")

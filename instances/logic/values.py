@@ -7,10 +7,10 @@ from numbers import Real
 from operator import index
 from typing import Any
 
-from instances.errors import InvalidInstance
-from instances.logic.circuit import Circuit
-from instances.logic.machine_numbers import EXACT_TYPES, holds_exactly, is_numpy_bool
-from instances.logic.unknown import Unknown, Valuation
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.machine_numbers import EXACT_TYPES, holds_exactly, is_numpy_bool
+from reductions.instances.logic.unknown import Unknown, Valuation
 
 
 class Arithmetic(Unknown):

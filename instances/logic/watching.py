@@ -17,10 +17,10 @@ from traceback import walk_tb
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from instances.errors import UnknownValueError
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown
-from instances.origins import LIBRARIES, OURS, is_built_in
+from reductions.instances.errors import UnknownValueError
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.origins import LIBRARIES, OURS, is_built_in
 
 _PRYING = (type, id, callable, hasattr, getattr, vars, dir, operator.is_, operator.is_not)
 _PRYING_NAMES = {function.__name__ for function in _PRYING}

@@ -4,9 +4,9 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown, Valuation
-from instances.logic.values import Bit, Truth, any_of, as_truth, not_
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown, Valuation
+from reductions.instances.logic.values import Bit, Truth, any_of, as_truth, not_
 
 _LEAF_WIDTH = 8
 

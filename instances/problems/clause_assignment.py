@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from instances.fields import LabelledClauses, Variables
-from instances.hypotheses import ClauseClassifier, ClauseClassifiers
-from instances.logic import Truth, every
-from instances.problem import Problem
+from reductions.instances.fields import LabelledClauses, Variables
+from reductions.instances.hypotheses import ClauseClassifier, ClauseClassifiers
+from reductions.instances.logic import Truth, every
+from reductions.instances.problem import Problem
 
 
 class ClauseAssignment(Problem):

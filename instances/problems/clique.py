@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import AtLeast, Graph
-from instances.logic import Truth, every, pairs, size
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import AtLeast, Graph
+from reductions.instances.logic import Truth, every, pairs, size
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class Clique(Problem):

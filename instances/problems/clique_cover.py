@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import Graph, Parts
-from instances.logic import Truth, every, non_edges
-from instances.problem import Problem
-from instances.shapes import Labelling
+from reductions.instances.fields import Graph, Parts
+from reductions.instances.logic import Truth, every, non_edges
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Labelling
 
 
 class CliqueCover(Problem):

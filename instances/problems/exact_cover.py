@@ -1,7 +1,7 @@
-from instances.fields import Elements, Sets, holders
-from instances.logic import Truth, count, every, has
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import Elements, Sets, holders
+from reductions.instances.logic import Truth, count, every, has
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class ExactCover(Problem):

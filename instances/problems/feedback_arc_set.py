@@ -1,9 +1,9 @@
 from typing import Annotated, Any
 
-from instances.fields import Bound, DiGraph
-from instances.logic import Truth, acyclic, edges_of, has, not_, select, size
-from instances.problem import Problem
-from instances.shapes import EdgeSubset
+from reductions.instances.fields import Bound, DiGraph
+from reductions.instances.logic import Truth, acyclic, edges_of, has, not_, select, size
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import EdgeSubset
 
 
 class FeedbackArcSet(Problem):

@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import AtMost, DiGraph
-from instances.logic import Truth, acyclic, edges_of, has, not_, select, size
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import AtMost, DiGraph
+from reductions.instances.logic import Truth, acyclic, edges_of, has, not_, select, size
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class FeedbackVertexSet(Problem):

@@ -1,10 +1,10 @@
 from itertools import pairwise
 from typing import Any
 
-from instances.fields import Graph
-from instances.logic import Truth, adjacent, all_of
-from instances.problem import Problem
-from instances.shapes import Permutation
+from reductions.instances.fields import Graph
+from reductions.instances.logic import Truth, adjacent, all_of
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Permutation
 
 
 class HamiltonianPath(Problem):

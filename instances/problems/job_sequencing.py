@@ -2,10 +2,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Annotated
 
-from instances.fields import Bound, NumberList
-from instances.logic import Truth, lookup, total
-from instances.problem import Problem
-from instances.shapes import Permutation
+from reductions.instances.fields import Bound, NumberList
+from reductions.instances.logic import Truth, lookup, total
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Permutation
 
 
 class JobSequencing(Problem):

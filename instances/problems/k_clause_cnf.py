@@ -1,8 +1,8 @@
-from instances.fields import Parts
-from instances.hypotheses import Cnf, Cnfs
-from instances.logic import Truth
-from instances.problem import Problem
-from instances.sample import Sample
+from reductions.instances.fields import Parts
+from reductions.instances.hypotheses import Cnf, Cnfs
+from reductions.instances.logic import Truth
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
 
 
 class KClauseCnf(Problem):

@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from instances.fields import Bound, Integer, NumberList
-from instances.logic import Truth, total
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import Bound, Integer, NumberList
+from reductions.instances.logic import Truth, total
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class Knapsack(Problem):

@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import AtLeast, EdgeWeights, Graph
-from instances.logic import Truth, edges_of, has, total
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import AtLeast, EdgeWeights, Graph
+from reductions.instances.logic import Truth, edges_of, has, total
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class MaxCut(Problem):

@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import Annotated, Self
 
-from instances.fields import ClauseList, Variables
-from instances.hypotheses import literal_values
-from instances.logic import Truth, every, not_, some
-from instances.problem import Problem
-from instances.shapes import Assignment
+from reductions.instances.fields import ClauseList, Variables
+from reductions.instances.hypotheses import literal_values
+from reductions.instances.logic import Truth, every, not_, some
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Assignment
 
 
 class NaeThreeSat(Problem, name="nae-3sat"):

@@ -1,7 +1,7 @@
-from instances.fields import Numbers
-from instances.logic import Truth, total
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import Numbers
+from reductions.instances.logic import Truth, total
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class Partition(Problem):

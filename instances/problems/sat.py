@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from instances.fields import ClauseList, Clauses, Variables
-from instances.hypotheses import ClauseClassifier
-from instances.logic import Truth, every
-from instances.problem import Problem
-from instances.shapes import Assignment
+from reductions.instances.fields import ClauseList, Clauses, Variables
+from reductions.instances.hypotheses import ClauseClassifier
+from reductions.instances.logic import Truth, every
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Assignment
 
 
 class Sat(Problem):

@@ -1,7 +1,7 @@
-from instances.fields import AtMost, Elements, Sets, holders
-from instances.logic import Truth, any_of, every, has, size
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import AtMost, Elements, Sets, holders
+from reductions.instances.logic import Truth, any_of, every, has, size
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class SetCover(Problem):

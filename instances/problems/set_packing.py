@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from instances.fields import Bound, Elements, Sets, holders
-from instances.logic import Truth, count, every, has, size
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import Bound, Elements, Sets, holders
+from reductions.instances.logic import Truth, count, every, has, size
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class SetPacking(Problem):

@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import Elements, Sets
-from instances.logic import Truth, every, has, not_, some
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import Elements, Sets
+from reductions.instances.logic import Truth, every, has, not_, some
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class SetSplitting(Problem):

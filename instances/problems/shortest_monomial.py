@@ -1,8 +1,8 @@
-from instances.fields import AtMost
-from instances.hypotheses import Monomials, Term
-from instances.logic import Truth, bit, count
-from instances.problem import Problem
-from instances.sample import Sample
+from reductions.instances.fields import AtMost
+from reductions.instances.hypotheses import Monomials, Term
+from reductions.instances.logic import Truth, bit, count
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
 
 
 class ShortestMonomial(Problem):

@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import AtMost, EdgeWeights, Graph, Vertices
-from instances.logic import Truth, connected, has, select, total
-from instances.problem import Problem
-from instances.shapes import EdgeSubset
+from reductions.instances.fields import AtMost, EdgeWeights, Graph, Vertices
+from reductions.instances.logic import Truth, connected, has, select, total
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import EdgeSubset
 
 
 class SteinerTree(Problem):

@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.fields import Elements, Triples
-from instances.logic import Truth, count, every, has
-from instances.problem import Problem
-from instances.shapes import Subset
+from reductions.instances.fields import Elements, Triples
+from reductions.instances.logic import Truth, count, every, has
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Subset
 
 
 class ThreeDimensionalMatching(Problem, name="3d-matching"):

@@ -1,8 +1,8 @@
-from instances.fields import Errors
-from instances.hypotheses import Threshold, Thresholds
-from instances.logic import Truth
-from instances.problem import Problem
-from instances.sample import Sample
+from reductions.instances.fields import Errors
+from reductions.instances.hypotheses import Threshold, Thresholds
+from reductions.instances.logic import Truth
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
 
 
 class ThresholdFit(Problem):

@@ -1,8 +1,8 @@
-from instances.hypotheses import Threshold, Thresholds
-from instances.logic import Truth, every
-from instances.problem import Problem
-from instances.sample import Sample
-from instances.shapes import Together
+from reductions.instances.hypotheses import Threshold, Thresholds
+from reductions.instances.logic import Truth, every
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
+from reductions.instances.shapes import Together
 
 
 class TwoHalfspaces(Problem):

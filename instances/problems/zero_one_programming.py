@@ -1,7 +1,7 @@
-from instances.fields import Inequalities, Variables
-from instances.logic import Truth, every, total
-from instances.problem import Problem
-from instances.shapes import Assignment
+from reductions.instances.fields import Inequalities, Variables
+from reductions.instances.logic import Truth, every, total
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Assignment
 
 
 class ZeroOneProgramming(Problem):

@@ -1,7 +1,7 @@
-from instances.hypotheses import Threshold, ZeroOneThresholds
-from instances.logic import Truth
-from instances.problem import Problem
-from instances.sample import Sample
+from reductions.instances.hypotheses import Threshold, ZeroOneThresholds
+from reductions.instances.logic import Truth
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
 
 
 class ZeroOneThreshold(Problem):

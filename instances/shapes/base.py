@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from random import Random
 from typing import Any
 
-from instances import plain
-from instances.errors import NotAWitness
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible
-from instances.logic.unknown import Unknown
+from reductions.instances import plain
+from reductions.instances.errors import NotAWitness
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.unknown import Unknown
 
 
 class Shape:

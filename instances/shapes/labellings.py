@@ -7,14 +7,14 @@ from operator import index
 from random import Random
 from typing import Any
 
-from instances.errors import NotAWitness
-from instances.logic import require
-from instances.logic.choices import Choice
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown
-from instances.logic.values import Bit, Truth, add_up, not_
-from instances.logic.values import product as times
-from instances.shapes.base import OverItems, expect
+from reductions.instances.errors import NotAWitness
+from reductions.instances.logic import require
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.logic.values import Bit, Truth, add_up, not_
+from reductions.instances.logic.values import product as times
+from reductions.instances.shapes.base import OverItems, expect
 
 
 class Integers(OverItems):

@@ -8,13 +8,13 @@ from operator import index
 from random import Random
 from typing import Any
 
-from instances.errors import NotAWitness
-from instances.logic import all_of, apply, count, require
-from instances.logic.choices import Choice
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Unknown
-from instances.logic.values import Bit, Truth
-from instances.shapes.base import OverItems, expect_collection
+from reductions.instances.errors import NotAWitness
+from reductions.instances.logic import all_of, apply, count, require
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.logic.values import Bit, Truth
+from reductions.instances.shapes.base import OverItems, expect_collection
 
 
 class Permutation(OverItems):

@@ -5,13 +5,13 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from instances import plain
-from instances.errors import NotAWitness
-from instances.logic import edges_of, image, require
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible, entries
-from instances.logic.values import Bit, not_
-from instances.shapes.base import OverItems, expect_collection, fits
+from reductions.instances import plain
+from reductions.instances.errors import NotAWitness
+from reductions.instances.logic import edges_of, image, require
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible, entries
+from reductions.instances.logic.values import Bit, not_
+from reductions.instances.shapes.base import OverItems, expect_collection, fits
 
 
 class Subset(OverItems):

@@ -7,10 +7,10 @@ from math import prod
 from random import Random
 from typing import Any
 
-from instances.errors import NotAWitness
-from instances.logic import require
-from instances.logic.circuit import Circuit
-from instances.shapes.base import Shape, expect
+from reductions.instances.errors import NotAWitness
+from reductions.instances.logic import require
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.shapes.base import Shape, expect
 
 
 class Together(Shape):

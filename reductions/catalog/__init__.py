@@ -1,1 +1,1 @@
-"""The built-in reductions, one to a file."""
+"""What a reduction is, the built-in ones, and how one is found by its name."""

@@ -9,11 +9,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from instances.documents import witness_from_document
-from instances.errors import InputError
-from instances.logic.formula import Formula
-from instances.logic.unknown import Valuation
-from instances.problem import Problem, identity_of, layout
+from reductions.catalog.finding import ProblemLike, ReductionLike
+from reductions.catalog.reduction import Reduction
 from reductions.certificates import bundle
 from reductions.certificates.findings import (
     Answer,
@@ -24,15 +21,18 @@ from reductions.certificates.findings import (
     RoundTrip,
 )
 from reductions.certificates.trusting import Definitions, NotGiven, is_built_in
-from reductions.checking.watchdog import Watchdog, ticking
-from reductions.loading import ProblemLike, ReductionLike
-from reductions.proving import claims
-from reductions.proving.claims import DIRECTIONS, Scope
-from reductions.reduction import Reduction
-from solvers.budget import Budget, OutOfBudget
-from solvers.proofs.trusted.encodings import PLAIN, formula_of, formula_of_question
-from solvers.proofs.trusted.lrat import check_refutation, dimacs_lines, drat_lines
-from solvers.proofs.trusted.rejection import Rejected, Steps, insist, integer
+from reductions.instances.documents import witness_from_document
+from reductions.instances.errors import InputError
+from reductions.instances.logic.formula import Formula
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.problem import Problem, identity_of, layout
+from reductions.prover import claims
+from reductions.prover.claims import DIRECTIONS, Scope
+from reductions.runtime.guard import Watchdog, ticking
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.refutations.trusted.encodings import PLAIN, formula_of, formula_of_question
+from reductions.solvers.refutations.trusted.lrat import check_refutation, dimacs_lines, drat_lines
+from reductions.solvers.refutations.trusted.rejection import Rejected, Steps, insist, integer
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 

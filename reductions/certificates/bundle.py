@@ -5,13 +5,20 @@ import re
 from pathlib import Path
 from typing import IO, Any, Self
 
-from instances.documents import from_document, to_document
-from instances.errors import InputError
-from instances.plain import in_order
-from instances.problem import Problem, as_declared, exact_form, identity_of, layout, values_of
+from reductions.catalog.reduction import Reduction
 from reductions.certificates.trusting import is_built_in
-from reductions.reduction import Reduction
-from solvers.proofs.trusted.rejection import Rejected, insist
+from reductions.instances.documents import from_document, to_document
+from reductions.instances.errors import InputError
+from reductions.instances.plain import in_order
+from reductions.instances.problem import (
+    Problem,
+    as_declared,
+    exact_form,
+    identity_of,
+    layout,
+    values_of,
+)
+from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 
 FORMAT = "reductions-certificate"
 VERSION = 2

@@ -7,19 +7,19 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from instances.errors import InputError
 from reductions.certificates.audit import audit
 from reductions.certificates.bundle import image_of
 from reductions.certificates.findings import AuditResult
 from reductions.certificates.staging import require_room, staged
 from reductions.certificates.writing import BundleWriter
-from reductions.checking.check import CheckResult
-from reductions.checking.watchdog import Watchdog, ticking
-from reductions.proving.prove import ProveResult
-from reductions.reports.result import Result
-from solvers.budget import Budget, OutOfBudget
-from solvers.proofs.trusted.rejection import Rejected, insist
-from solvers.solution import Solution
+from reductions.instances.errors import InputError
+from reductions.prover.prove import ProveResult
+from reductions.report.result import Result
+from reductions.round_trips.check import CheckResult
+from reductions.runtime.guard import Watchdog, ticking
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.refutations.trusted.rejection import Rejected, insist
+from reductions.solvers.solution import Solution
 
 Certifiable = Solution | CheckResult | ProveResult
 
@@ -52,8 +52,8 @@ class CertifyResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.solutions import Solved
-        from reductions.reports.terminal import Verbatim
+        from reductions.report.solutions import Solved
+        from reductions.report.terminal import Verbatim
 
         lines = [f"Not certified, and nothing was saved: {self.reason}."]
         if self.audit:

@@ -2,9 +2,9 @@
 
 from os import PathLike
 
+from reductions.catalog.finding import ProblemLike, ReductionLike
 from reductions.certificates.audit import audit as audit_as_it_stands
 from reductions.certificates.findings import AuditResult
-from reductions.loading import ProblemLike, ReductionLike
 
 
 def audit(

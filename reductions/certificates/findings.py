@@ -4,13 +4,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from instances.logic.formula import Formula
-from instances.plain import counted
-from instances.problem import Problem, layout, summary_of
+from reductions.catalog.reduction import Reduction
 from reductions.certificates.trusting import is_built_in
-from reductions.reduction import Reduction
-from reductions.reports.result import Judged
-from solvers.proofs.trusted.rejection import Steps
+from reductions.instances.logic.formula import Formula
+from reductions.instances.plain import counted
+from reductions.instances.problem import Problem, layout, summary_of
+from reductions.report.result import Judged
+from reductions.solvers.refutations.trusted.rejection import Steps
 
 _JUSTIFICATIONS = {
     "plain": {"farkas": "Farkas certificate"},
@@ -174,7 +174,7 @@ class AuditResult(Judged):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import Verbatim, headline
+        from reductions.report.terminal import Verbatim, headline
 
         lines = self.established or [f"Nothing is established: {self.reason}."]
         lines += (f"Note: {note}" for note in self.notes)

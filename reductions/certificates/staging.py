@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-from instances.errors import InputError
+from reductions.instances.errors import InputError
 
 
 def require_room(directory: str | PathLike[str]) -> Path:

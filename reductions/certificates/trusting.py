@@ -1,12 +1,12 @@
 """The code that an audit may run: what is built in, and what the auditor hands over."""
 
-from instances.errors import InputError
-from instances.problem import Problem
-from reductions.chain import Chain
-from reductions.loading import ProblemLike, ReductionLike, find_problem, find_reduction
-from reductions.reduction import Reduction, ready
-from reductions.registry import built_in_problems, built_in_reductions
-from solvers.proofs.trusted.rejection import insist
+from reductions.catalog.chain import Chain
+from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem, find_reduction
+from reductions.catalog.reduction import Reduction, ready
+from reductions.catalog.registry import built_in_problems, built_in_reductions
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem
+from reductions.solvers.refutations.trusted.rejection import insist
 
 
 class NotGiven(InputError):

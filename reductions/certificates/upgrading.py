@@ -5,9 +5,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from instances.documents import witness_from_document
-from instances.errors import InputError
-from instances.problem import identity_of
+from reductions.catalog.finding import ProblemLike, ReductionLike
 from reductions.certificates import bundle
 from reductions.certificates.audit import (
     about,
@@ -21,10 +19,12 @@ from reductions.certificates.findings import AuditResult
 from reductions.certificates.staging import require_room
 from reductions.certificates.trusting import Definitions, is_built_in
 from reductions.certificates.writing import BundleWriter
-from reductions.loading import ProblemLike, ReductionLike
-from solvers.budget import Budget, OutOfBudget
-from solvers.proofs.trusted.rejection import Rejected, insist, integer
-from solvers.solution import Solution
+from reductions.instances.documents import witness_from_document
+from reductions.instances.errors import InputError
+from reductions.instances.problem import identity_of
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.refutations.trusted.rejection import Rejected, insist, integer
+from reductions.solvers.solution import Solution
 
 
 def upgraded(

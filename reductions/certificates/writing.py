@@ -6,25 +6,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from instances.documents import to_document
-from instances.errors import InputError
-from instances.formats import atomic_output
-from instances.logic.formula import Formula
-from instances.problem import Problem, exact_form, layout
+from reductions.catalog.reduction import Reduction
 from reductions.certificates import bundle
 from reductions.certificates.trusting import is_built_in
-from reductions.proving.claims import DIRECTIONS, Claim, Scope, claim
-from reductions.reduction import Reduction
-from solvers.budget import Budget, OutOfBudget
-from solvers.decide import Solver
-from solvers.proofs.justifying import circuit_steps, justify
-from solvers.proofs.refuting import refute
-from solvers.proofs.trusted.encodings import formula_of, formula_of_question
-from solvers.proofs.trusted.lrat import dimacs_lines, drat_lines
-from solvers.proofs.trusted.rejection import Rejected, Steps
-from solvers.query import Query
-from solvers.run import Run
-from solvers.solution import Solution
+from reductions.instances.documents import to_document
+from reductions.instances.errors import InputError
+from reductions.instances.formats import atomic_output
+from reductions.instances.logic.formula import Formula
+from reductions.instances.problem import Problem, exact_form, layout
+from reductions.prover.claims import DIRECTIONS, Claim, Scope, claim
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.decide import Solver
+from reductions.solvers.query import Query
+from reductions.solvers.refutations.justifying import circuit_steps, justify
+from reductions.solvers.refutations.refuting import refute
+from reductions.solvers.refutations.trusted.encodings import formula_of, formula_of_question
+from reductions.solvers.refutations.trusted.lrat import dimacs_lines, drat_lines
+from reductions.solvers.refutations.trusted.rejection import Rejected, Steps
+from reductions.solvers.run import Run
+from reductions.solvers.solution import Solution
 
 
 def _key(instance: Problem) -> tuple[object, ...]:

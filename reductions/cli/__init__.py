@@ -10,9 +10,9 @@ from typing import NoReturn
 
 import click
 
-from instances.errors import InputError
 from reductions.cli import commands
-from reductions.remarks import open_remarks
+from reductions.instances.errors import InputError
+from reductions.runtime.remarks import open_remarks
 
 EXIT_STATUS = {"holds": 0, "yes": 0, "no": 0, "violated": 1, "undecided": 3, "unknown": 3}
 _BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141
@@ -87,10 +87,10 @@ def _unexpected(error: Exception, as_json: bool) -> int:
     # A native module that is interrupted while it loads raises ImportError.
     if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
         return _fail("interrupted", _INTERRUPTED)
-    from reductions.checking.counterexample import fault_account
-    from reductions.checking.tracebacks import user_frames, user_traceback
-    from solvers.budget import OutOfBudget
-    from solvers.solution import SolverFault
+    from reductions.round_trips.counterexample import fault_account
+    from reductions.runtime.tracebacks import user_frames, user_traceback
+    from reductions.solvers.budget import OutOfBudget
+    from reductions.solvers.solution import SolverFault
 
     if isinstance(error, SolverFault):
         return _undecided(fault_account(error, "."), as_json)
@@ -107,7 +107,7 @@ def _unexpected(error: Exception, as_json: bool) -> int:
 def _undecided(reason: str, as_json: bool) -> int:
     """For when there is no result to report on."""
     from reductions.cli.output import print_json
-    from solvers.solution import unreached
+    from reductions.solvers.solution import unreached
 
     if as_json:
         side = unreached(reason)

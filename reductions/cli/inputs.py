@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from instances.errors import InputError, InvalidInstance
-from instances.formats import Loaded, read_instance
-from instances.memory import collector_paused
-from instances.problem import Problem
-from reductions.checking.watchdog import Watchdog, ticking
-from solvers.budget import Budget
+from reductions.instances.errors import InputError, InvalidInstance
+from reductions.instances.formats import Loaded, read_instance
+from reductions.instances.memory import collector_paused
+from reductions.instances.problem import Problem
+from reductions.runtime.guard import Watchdog, ticking
+from reductions.solvers.budget import Budget
 
 
 def load(problem: type[Problem], budget: Budget, file: str, **options: Any) -> Loaded:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from instances.formats.names import FORMATS
+from reductions.instances.formats.names import FORMATS
 
 Decorator = Callable[[Any], Any]
 
@@ -58,7 +58,7 @@ def _completing(kind: str) -> Callable[..., list[Any]]:
     def complete(context: click.Context, parameter: click.Parameter, start: str) -> list[Any]:
         from click.shell_completion import CompletionItem
 
-        from reductions import registry
+        from reductions.catalog import registry
 
         known = registry.all_problems() if kind == "problem" else registry.all_reductions()
         return [name for name in known if name.startswith(start)] or [CompletionItem(start, "file")]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from reductions.reports.result import Result
+    from reductions.report.result import Result
 
 Progress = Callable[..., None]
 """Takes a description and, if they are known, how much is done and how much there is."""
@@ -31,10 +31,10 @@ def save_views(
     result: Any, report: str | None, svg: str | None = None, notes: Sequence[str] = ()
 ) -> None:
     """Write the page and the picture that were asked for."""
-    from instances.formats import atomic_output
+    from reductions.instances.formats import atomic_output
 
     if report:
-        from reductions.reports.web.page import page
+        from reductions.report.web.page import page
 
         with atomic_output(report) as file:
             file.write(page(result, click.get_current_context().obj, notes))
@@ -57,7 +57,7 @@ def print_json(data: dict[str, Any]) -> None:
 
 
 def show(*views: Any) -> None:
-    from reductions.reports.terminal import Verbatim, console
+    from reductions.report.terminal import Verbatim, console
 
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -70,7 +70,7 @@ def show(*views: Any) -> None:
 
 
 def note(message: str) -> None:
-    from reductions.reports.terminal import harmless
+    from reductions.report.terminal import harmless
 
     print(harmless(message), file=sys.stderr)
 
@@ -97,7 +97,7 @@ def progress(description: str) -> Iterator[Progress]:
         return
     from rich import progress as bars
 
-    from reductions.reports.terminal import console, harmless
+    from reductions.report.terminal import console, harmless
 
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
     with bars.Progress(

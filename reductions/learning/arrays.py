@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from instances.errors import InputError
-from instances.formats.cells import is_missing
-from instances.formats.labels import Classes
-from instances.limits import MAX_ITEMS
-from solvers.learners.matrices import Bits, as_bits
-from solvers.learners.names import OVER_CLAUSES
+from reductions.instances.errors import InputError
+from reductions.instances.formats.cells import is_missing
+from reductions.instances.formats.labels import Classes
+from reductions.instances.limits import MAX_ITEMS
+from reductions.instances.matrices import Bits, as_bits
+from reductions.learning.algorithms.names import OVER_CLAUSES
 
 
 def rows_for(name: str, data: Any) -> Any:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from instances.plain import counted
-from reductions.reports.result import Result
-from solvers.budget import Budget
-from solvers.capacity.classes import class_named
-from solvers.capacity.shattering import search_dimension
-from solvers.decide import Solver
-from solvers.learners.evaluation import complement
+from reductions.instances.plain import counted
+from reductions.learning.capacity.classes import class_named
+from reductions.learning.capacity.shattering import search_dimension
+from reductions.report.result import Result
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
+from reductions.solvers.methods.row_sets import complement
 
 _MOST_SHOWN = 16
 
@@ -49,7 +49,7 @@ class DimensionResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import Verbatim, headline, table
+        from reductions.report.terminal import Verbatim, headline, table
 
         subject, found = f"{self.title} on {counted(self.size, 'variable')}", len(self.shattered)
         if self.dimension is None:

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from instances.errors import InputError
-from instances.formats.labels import value_of
+from reductions.instances.errors import InputError
+from reductions.instances.formats.labels import value_of
 from reductions.learning.arrays import column_names, distinct_labels
 from reductions.learning.training import learn
 

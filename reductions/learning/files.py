@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from instances.errors import InputError
-from instances.formats import read_instance, read_sample
-from instances.formats.labels import Classes
-from instances.problems import ClauseAssignment
-from solvers.learners.examples import Examples
-from solvers.learners.names import OVER_CLAUSES
+from reductions.instances.errors import InputError
+from reductions.instances.formats import read_instance, read_sample
+from reductions.instances.formats.labels import Classes
+from reductions.instances.problems import ClauseAssignment
+from reductions.learning.algorithms.examples import Examples
+from reductions.learning.algorithms.names import OVER_CLAUSES
 
 
 def read_examples(

@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass
 from time import perf_counter
 from typing import Any
 
-from instances.errors import InputError
-from instances.logic.words import ones
-from instances.plain import counted
-from reductions.reports.result import Result
-from solvers.budget import Budget, OutOfBudget
-from solvers.capacity.bounds import cover_bound, sauer_bound
-from solvers.capacity.classes import class_named
-from solvers.capacity.tables import growth
+from reductions.instances.errors import InputError
+from reductions.instances.logic.words import ones
+from reductions.instances.plain import counted
+from reductions.learning.capacity.bounds import cover_bound, sauer_bound
+from reductions.learning.capacity.classes import class_named
+from reductions.learning.capacity.tables import growth
+from reductions.report.result import Result
+from reductions.solvers.budget import Budget, OutOfBudget
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class GrowthResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import Verbatim, headline, table
+        from reductions.report.terminal import Verbatim, headline, table
 
         subject = f"{self.title} on {counted(self.size, 'variable')}"
         if self.dimension is not None:

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from instances.errors import InputError
-from instances.fields.kind import whole_number
-from instances.formats import atomic_output, read_json
-from instances.formats.labels import Words, value_of
-from instances.hypotheses import ClauseClassifiers, Cnfs, Dnfs, Monomials, Thresholds
-from instances.limits import MAX_ITEMS
-from instances.sample import Sample
-from instances.shapes import Shape
+from reductions.instances.errors import InputError
+from reductions.instances.fields.kind import whole_number
+from reductions.instances.formats import atomic_output, read_json
+from reductions.instances.formats.labels import Words, value_of
+from reductions.instances.hypotheses import ClauseClassifiers, Cnfs, Dnfs, Monomials, Thresholds
+from reductions.instances.limits import MAX_ITEMS
+from reductions.instances.matrices import Bits
+from reductions.instances.sample import Sample
+from reductions.instances.shapes import Shape
+from reductions.learning.algorithms.majority import ClauseTable
+from reductions.learning.algorithms.names import OVER_CLAUSES, class_title, parse_class
 from reductions.learning.arrays import column_names, rows_for
-from solvers.learners.evaluation import complement, values_on
-from solvers.learners.majority import ClauseTable
-from solvers.learners.matrices import Bits
-from solvers.learners.names import OVER_CLAUSES, class_title, parse_class
+from reductions.solvers.methods.row_sets import complement, values_on
 
 FORMAT, VERSION = "reductions-hypothesis", 2
 

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from instances.errors import InputError
-from instances.formats import atomic_output, read_points
-from instances.formats.cells import bit_of, column_heading, is_number
-from instances.formats.labels import BITS, Classes, Words
-from instances.plain import counted
-from instances.sample import Sample
+from reductions.instances.errors import InputError
+from reductions.instances.formats import atomic_output, read_points
+from reductions.instances.formats.cells import bit_of, column_heading, is_number
+from reductions.instances.formats.labels import BITS, Classes, Words
+from reductions.instances.matrices import Bits, unpacked
+from reductions.instances.plain import counted
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.names import OVER_CLAUSES
 from reductions.learning.arrays import truths_of
 from reductions.learning.files import read_examples
 from reductions.learning.model import Model, load_model
-from reductions.reports.result import Result
-from solvers.learners.matrices import Bits, unpacked
-from solvers.learners.names import OVER_CLAUSES
+from reductions.report.result import Result
 
 
 @dataclass
@@ -72,7 +72,7 @@ class Predictions(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import headline, table
+        from reductions.report.terminal import headline, table
 
         rows = counted(len(self.values), "row")
         if self.errors is None or self.confusion is None:

@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass
 from math import ceil, floor, log
 from typing import Any
 
-from instances.errors import InputError
-from reductions.reports.result import Result
-from solvers.capacity import bounds as theorems
-from solvers.capacity.classes import class_named
+from reductions.instances.errors import InputError
+from reductions.learning.capacity import bounds as theorems
+from reductions.learning.capacity.classes import class_named
+from reductions.report.result import Result
 
 THEOREMS = ("2.2", "2.3", "5.1", "5.2", "5.3", "5.4")
 _LARGEST_IN_FULL = 10**15
@@ -57,7 +57,7 @@ class BoundsResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import Verbatim, table
+        from reductions.report.terminal import Verbatim, table
 
         low, high = map(_number, self.dimension)
         about = [

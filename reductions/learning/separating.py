@@ -11,19 +11,19 @@ from statistics import median_high
 from time import process_time
 from typing import Any
 
-from instances.errors import InputError
+from reductions.catalog.finding import find_reduction
 from reductions.generation import generate
+from reductions.instances.errors import InputError
+from reductions.learning.algorithms.exact import exact_learner
+from reductions.learning.algorithms.examples import Examples
+from reductions.learning.algorithms.methods import IMPROPER, POLYNOMIAL, fit_class
+from reductions.learning.algorithms.names import class_title, parse_class
 from reductions.learning.separation_plot import INCHES, draw
-from reductions.loading import find_reduction
-from reductions.reports.plots import rendered, save_plot
-from reductions.reports.result import Result
-from solvers.budget import Budget, OutOfBudget
-from solvers.decide import Solver
-from solvers.engines import load_libraries
-from solvers.learners.exact import exact_learner
-from solvers.learners.examples import Examples
-from solvers.learners.methods import IMPROPER, POLYNOMIAL, fit_class
-from solvers.learners.names import class_title, parse_class
+from reductions.report.plots import rendered, save_plot
+from reductions.report.result import Result
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.decide import Solver
+from reductions.solvers.engines import load_libraries
 
 REDUCTIONS = {
     "2-term-dnf": "set-splitting-to-2-term-dnf",
@@ -72,7 +72,7 @@ class SeparationResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import Verbatim, table
+        from reductions.report.terminal import Verbatim, table
 
         rows = [
             (

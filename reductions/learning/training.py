@@ -5,23 +5,23 @@ from os import PathLike
 from time import perf_counter
 from typing import Any
 
-from instances.errors import InputError
-from instances.formats.labels import BITS, Classes
-from instances.plain import counted
-from instances.problems import ClauseAssignment
-from instances.sample import Sample
-from reductions.checking.watchdog import Watchdog, ticking
-from reductions.checking.workers import cores
+from reductions.instances.errors import InputError
+from reductions.instances.formats.labels import BITS, Classes
+from reductions.instances.plain import counted
+from reductions.instances.problems import ClauseAssignment
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.examples import Examples
+from reductions.learning.algorithms.methods import EXACT, IMPROPER, fit_class, method_for
+from reductions.learning.algorithms.names import OVER_CLAUSES, SYMMETRIC, class_title, parse_class
+from reductions.learning.algorithms.shortening import shortened
 from reductions.learning.arrays import column_names, rows_for, truths_of
 from reductions.learning.files import read_examples
 from reductions.learning.model import Model
-from reductions.reports.result import Result
-from solvers.budget import Budget
-from solvers.decide import Solver
-from solvers.learners.examples import Examples
-from solvers.learners.methods import EXACT, IMPROPER, fit_class, method_for
-from solvers.learners.names import OVER_CLAUSES, SYMMETRIC, class_title, parse_class
-from solvers.learners.shortening import shortened
+from reductions.report.result import Result
+from reductions.runtime.guard import Watchdog, ticking
+from reductions.runtime.pool import cores
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
 
 _LONGEST_FORMULA = 2_000
 
@@ -82,7 +82,7 @@ class LearnResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.terminal import Verbatim, headline
+        from reductions.report.terminal import Verbatim, headline
 
         verdict = "undecided" if self.timed_out else "optimal" if self.optimal else "learned"
         subject = f"{self.title}, {counted(self.errors, 'error')} on "

@@ -7,18 +7,12 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from instances.errors import InputError
-from instances.plain import counted
-from instances.problem import Problem
-from reductions.checking.check import around_optimum, checker_for, require_precondition
-from reductions.checking.counterexample import Counterexample
-from reductions.checking.round_trip import Checker, Found
-from reductions.checking.watchdog import ticking
-from reductions.loading import ReductionLike, file_of, find_reduction, load_file
-from reductions.reports.result import Judged
-from solvers.budget import Budget, OutOfBudget
-from solvers.decide import Solver
-from solvers.learners.decider import (
+from reductions.catalog.finding import ReductionLike, find_reduction
+from reductions.instances.errors import InputError
+from reductions.instances.matrices import arrays_of
+from reductions.instances.plain import counted
+from reductions.instances.problem import Problem
+from reductions.learning.algorithms.decider import (
     Learner,
     LearnerDecider,
     Round,
@@ -27,9 +21,16 @@ from solvers.learners.decider import (
     examples_of,
     sufficient_draws,
 )
-from solvers.learners.exact import exact_learner
-from solvers.learners.matrices import arrays_of
-from solvers.solution import Answer, Solution
+from reductions.learning.algorithms.exact import exact_learner
+from reductions.report.result import Judged
+from reductions.round_trips.check import around_optimum, checker_for, require_precondition
+from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.round_trip import Checker, Found
+from reductions.runtime.guard import ticking
+from reductions.runtime.loading import file_of, load_file
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.decide import Solver
+from reductions.solvers.solution import Answer, Solution
 
 __all__ = [
     "LearnerCheck", "LearnerDecider", "LearnerDecision", "check_via_learner", "decide_via_learner",
@@ -94,8 +95,8 @@ class LearnerCheck(Judged):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.reports.solutions import parameter_of
-        from reductions.reports.terminal import Verbatim, headline, table
+        from reductions.report.solutions import parameter_of
+        from reductions.report.terminal import Verbatim, headline, table
 
         top = headline(self.verdict, f"{self.reduction}, via a learner")
         if self.counterexample or not self.decisions:

@@ -6,10 +6,10 @@ from inspect import cleandoc, signature
 from random import Random
 from typing import Any, ClassVar, Literal, NoReturn, overload
 
-from instances.errors import InputError
-from instances.problem import Problem, kebab_case
-from reductions.lemmas.case import Case, Inapplicable, Undecided
-from solvers.solution import Solution
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem, kebab_case
+from reductions.search.questions import Case, Inapplicable, Undecided
+from reductions.solvers.solution import Solution
 
 Check = Callable[..., Any]
 

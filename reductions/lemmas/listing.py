@@ -5,8 +5,8 @@ from typing import Any
 
 from reductions.lemmas.finding import LemmaLike, find_lemmas
 from reductions.lemmas.lemma import Lemma, statement_of, steps_of
-from reductions.reports.result import Result
-from reductions.reports.terminal import table
+from reductions.report.result import Result
+from reductions.report.terminal import table
 
 
 @dataclass

@@ -6,9 +6,9 @@ from itertools import chain
 from random import Random
 from typing import Any, Literal
 
-from instances.errors import InputError
-from instances.generators.exhaustive import instance_spaces
-from instances.generators.random_instances import random_instance
+from reductions.instances.errors import InputError
+from reductions.instances.generators.exhaustive import instance_spaces
+from reductions.instances.generators.random_instances import random_instance
 from reductions.lemmas.lemma import Lemma
 
 _BATCHES_PER_SPACE = 8

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from instances.documents import from_document, to_document
-from instances.plain import counted
-from instances.problem import Problem, size_of, summary_of
-from reductions.checking.counterexample import family_member
+from reductions.instances.documents import from_document, to_document
+from reductions.instances.plain import counted
+from reductions.instances.problem import Problem, size_of, summary_of
 from reductions.lemmas import views
 from reductions.lemmas.lemma import Lemma, statement_of
-from reductions.reports.result import Judged
+from reductions.report.result import Judged
+from reductions.round_trips.counterexample import family_member
 
 Verdict = Literal["holds", "violated", "undecided"]
 

@@ -6,12 +6,8 @@ from itertools import tee
 from time import monotonic
 from typing import Any
 
-from instances.errors import InputError
-from instances.problem import Problem
-from reductions.checking.counterexample import family_member
-from reductions.checking.tracebacks import user_part_of_dump
-from reductions.checking.workers import Crash, Workers, cores
-from reductions.lemmas.case import Settings
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem
 from reductions.lemmas.finding import LemmaLike, find_lemmas
 from reductions.lemmas.lemma import Lemma, steps_of
 from reductions.lemmas.plan import Batch, batches
@@ -24,10 +20,14 @@ from reductions.lemmas.results import (
     instance_from,
 )
 from reductions.lemmas.work import Findings, LemmaJob
-from solvers.budget import Budget, OutOfBudget
-from solvers.decide import Solver
-from solvers.engines import load_libraries
-from solvers.solution import SolverFault
+from reductions.round_trips.counterexample import family_member
+from reductions.runtime.pool import Crash, Workers, cores
+from reductions.runtime.tracebacks import user_part_of_dump
+from reductions.search.questions import Settings
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.decide import Solver
+from reductions.solvers.engines import load_libraries
+from reductions.solvers.solution import SolverFault
 
 _WITNESSES = 12
 _MOST = {"exhaustive": 16, "random": 10**9, "size": 1000}

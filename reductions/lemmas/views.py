@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Group
 
-from instances.plain import counted
-from instances.problem import summary_of, text_of
-from reductions.reports.terminal import Verbatim, cell, headline, table
+from reductions.instances.plain import counted
+from reductions.instances.problem import summary_of, text_of
+from reductions.report.terminal import Verbatim, cell, headline, table
 
 if TYPE_CHECKING:
     from reductions.lemmas.results import Failure, LemmaResult, LemmaResults

@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from instances.documents import to_document
-from instances.errors import InputError, TooLarge
-from instances.generators.shrinking import shrink
-from instances.problem import Problem
-from reductions.checking.tracebacks import user_line, user_traceback
-from reductions.checking.watchdog import Overrun, Watchdog
-from reductions.checking.workers import Announce
-from reductions.lemmas.case import Case, Inapplicable, Settings, Undecided
+from reductions.instances.documents import to_document
+from reductions.instances.errors import InputError, TooLarge
+from reductions.instances.generators.shrinking import shrink
+from reductions.instances.problem import Problem
 from reductions.lemmas.lemma import Lemma, Misuse, steps_of
 from reductions.lemmas.plan import Batch
 from reductions.lemmas.results import Failure, StepResult
-from reductions.lemmas.witness_lists import WitnessList
-from solvers.budget import OutOfBudget
-from solvers.solution import SolverFault
+from reductions.runtime.guard import Overrun, Watchdog
+from reductions.runtime.pool import Announce
+from reductions.runtime.tracebacks import user_line, user_traceback
+from reductions.search.questions import Case, Inapplicable, Settings, Undecided
+from reductions.search.witness_lists import WitnessList
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.solution import SolverFault
 
 _SHRINK_ATTEMPTS = 2000
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import networkx as nx
 
-from instances.errors import InputError
-from instances.formats import atomic_output
-from instances.problem import Problem
-from instances.problems import Sat
-from reductions.loading import ReductionLike
+from reductions.catalog.finding import ReductionLike
+from reductions.catalog.reduction import Reduction
+from reductions.catalog.registry import all_problems
+from reductions.instances.errors import InputError
+from reductions.instances.formats import atomic_output
+from reductions.instances.problem import Problem
+from reductions.instances.problems import Sat
 from reductions.paths.finding import own_reductions, with_catalogue
 from reductions.paths.learning import learning_of
 from reductions.paths.routes import routes
-from reductions.reduction import Reduction
-from reductions.registry import all_problems
 
 _ROW, _BOX, _LETTER, _GAP, _MARGIN = 34, 24, 7.3, 56, 24
 _INK, _FAINT, _MARKED, _PLAIN, _LEARNING = "#44505c", "#9aa5b1", "#c2410c", "#eef2f6", "#fde9b8"

@@ -4,25 +4,24 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-from instances.errors import InputError
-from instances.problem import Problem, layout
-from instances.problems import Sat
-from reductions.chain import Chain
-from reductions.checking.many_searches import verify_all
-from reductions.loading import (
+from reductions.catalog.chain import Chain
+from reductions.catalog.finding import (
     ProblemLike,
     ReductionLike,
-    file_of,
     find_problem,
     find_reductions,
-    load_file,
 )
+from reductions.catalog.reduction import Reduction, ready
+from reductions.catalog.registry import all_reductions, defined_in
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem, layout
+from reductions.instances.problems import Sat
 from reductions.paths.result import PathResult
 from reductions.paths.routes import Route, routes
 from reductions.paths.trial import Trial, try_out, unsettled
-from reductions.reduction import Reduction, ready
-from reductions.registry import all_reductions, defined_in
-from solvers.budget import Budget
+from reductions.round_trips.verify_all import verify_all
+from reductions.runtime.loading import file_of, load_file
+from reductions.solvers.budget import Budget
 
 LARGEST_FIXED_K = 50
 _RAISED_FOR_A_PRECONDITION = 8

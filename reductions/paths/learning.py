@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from instances import problems
-from instances.errors import InputError
-from instances.problem import Problem
+from reductions.instances import problems
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem
 
 _QUESTIONS = ("consistent", "fewest errors", "shortest")
 

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from instances.fields.samples import LabelledSample
-from instances.problem import Problem, layout
-from reductions.chain import Chain
-from reductions.checking.many_searches import VerifyResults
-from reductions.loading import address_of
+from reductions.catalog.chain import Chain
+from reductions.catalog.finding import address_of
+from reductions.catalog.reduction import Reduction
+from reductions.catalog.registry import built_in_reductions
+from reductions.instances.fields.samples import LabelledSample
+from reductions.instances.problem import Problem, layout
 from reductions.paths.learning import Consequences, consequences, learning_of
 from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
-from reductions.reduction import Reduction
-from reductions.registry import built_in_reductions
-from reductions.reports.result import Judged
+from reductions.report.result import Judged
+from reductions.round_trips.verify_all import VerifyResults
 
 OTHERS_SHOWN = 5
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from inspect import signature
 from itertools import islice
 
-from instances.fields import Integer
-from instances.problem import Problem, layout
+from reductions.catalog.reduction import Reduction
+from reductions.instances.fields import Integer
+from reductions.instances.problem import Problem, layout
 from reductions.paths.polynomial import Polynomial
-from reductions.reduction import Reduction
 
 Bounds = dict[str, Polynomial]
 

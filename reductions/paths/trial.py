@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
 
-from instances.errors import InputError
-from instances.generators.exhaustive import small_instances
-from instances.generators.random_instances import random_instance
-from instances.problem import Problem, layout, text_of
-from reductions.checking.round_trip import Checker, Found
-from reductions.checking.search import CALL_LIMIT
-from reductions.checking.watchdog import Watchdog, ticking
+from reductions.catalog.reduction import Reduction
+from reductions.instances.errors import InputError
+from reductions.instances.generators.exhaustive import small_instances
+from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.problem import Problem, layout, text_of
 from reductions.paths.routes import Route
-from reductions.reduction import Reduction
-from solvers.budget import Budget
-from solvers.decide import Solver
+from reductions.round_trips.round_trip import Checker, Found
+from reductions.round_trips.verify import CALL_LIMIT
+from reductions.runtime.guard import Watchdog, ticking
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
 
 _LISTED, _RANDOM_SIZES = 20, (2, 2, 3, 3, 3, 4, 4, 5)
 

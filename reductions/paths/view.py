@@ -10,7 +10,7 @@ from rich.text import Text
 
 from reductions.paths.result import OTHERS_SHOWN, PathResult, address
 from reductions.paths.routes import Route
-from reductions.reports.terminal import Verbatim, cell, headline
+from reductions.report.terminal import Verbatim, cell, headline
 
 _NO_CHAIN = "That does not show that there is none. Add reductions of your own with --with FILE.py."
 

@@ -1,13 +1,13 @@
 """PySAT and OR-Tools behind one interface. Each library is imported when first needed."""
 
-from instances.logic.formula import Formula
-from solvers.engines import cpsat, lp
-from solvers.engines.background import imported
-from solvers.engines.base import Engine, Model
-from solvers.engines.cpsat import CpSatEngine
-from solvers.engines.portfolio import Portfolio
-from solvers.engines.sat import SatEngine
-from solvers.run import AUTO, ORTOOLS, PYSAT, Run
+from reductions.instances.logic.formula import Formula
+from reductions.solvers.engines import cpsat, lp
+from reductions.solvers.engines.background import imported
+from reductions.solvers.engines.base import Engine, Model
+from reductions.solvers.engines.cpsat import CpSatEngine
+from reductions.solvers.engines.portfolio import Portfolio
+from reductions.solvers.engines.sat import SatEngine
+from reductions.solvers.run import AUTO, ORTOOLS, PYSAT, Run
 
 __all__ = ["Engine", "Model", "load_libraries", "open_engine"]
 

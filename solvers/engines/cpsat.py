@@ -9,11 +9,11 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
-from instances.logic.clausal import SumEncoder
-from instances.logic.formula import Formula, Limit
-from solvers.engines.background import imported, in_background
-from solvers.engines.base import Engine, LibraryError, Outcome, Undecided
-from solvers.run import ORTOOLS, Run
+from reductions.instances.logic.clausal import SumEncoder
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.solvers.engines.background import imported, in_background
+from reductions.solvers.engines.base import Engine, LibraryError, Outcome, Undecided
+from reductions.solvers.run import ORTOOLS, Run
 
 LIBRARY = "ortools.sat.python.cp_model_helper"
 _CLAUSES_PER_TICK = 20_000

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from solvers.engines.background import imported, in_background
-from solvers.run import Run
+from reductions.solvers.engines.background import imported, in_background
+from reductions.solvers.run import Run
 
 LIBRARY = "ortools.linear_solver.pywraplp"
 _QUICK_UP_TO = 3_000

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import cycle
 
-from instances.logic.formula import Formula, Limit
-from solvers.engines.base import Engine, Outcome, Undecided
-from solvers.engines.cpsat import CpSatEngine
-from solvers.engines.sat import SatEngine
-from solvers.run import Run
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.solvers.engines.base import Engine, Outcome, Undecided
+from reductions.solvers.engines.cpsat import CpSatEngine
+from reductions.solvers.engines.sat import SatEngine
+from reductions.solvers.run import Run
 
 _FIRST_ROUND_WITH_SUMS = 30_000
 _FIRST_ROUND_OF_CLAUSES = 3_000_000

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from instances.errors import InputError
-from instances.formats.cnf import cnf_lines
-from instances.logic.formula import Formula
-from solvers.export.objective import Objective
+from reductions.instances.errors import InputError
+from reductions.instances.formats.cnf import cnf_lines
+from reductions.instances.logic.formula import Formula
+from reductions.solvers.export.objective import Objective
 
 _LARGEST_COST = (1 << 63) - 2
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from instances.errors import InputError, NotAWitness, UnknownValueError
-from instances.logic.circuit import Circuit
-from instances.logic.clausal import as_cnf
-from instances.logic.lowering import Lowering
-from instances.problem import Problem
-from solvers.export import dimacs, mps, thresholds
-from solvers.export.legend import legend
-from solvers.export.objective import Goal, goal_for
-from solvers.export.span import Span
-from solvers.real_weights import RealWeights
-from solvers.run import Run
+from reductions.instances.errors import InputError, NotAWitness, UnknownValueError
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.clausal import as_cnf
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.problem import Problem
+from reductions.solvers.export import dimacs, mps, thresholds
+from reductions.solvers.export.legend import legend
+from reductions.solvers.export.objective import Goal, goal_for
+from reductions.solvers.export.span import Span
+from reductions.solvers.real_weights import RealWeights
+from reductions.solvers.run import Run
 
 CNF, WCNF, OLD_WCNF, MPS = FORMATS = ("cnf", "wcnf", "old-wcnf", "mps")
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from instances import plain
-from instances.hypotheses import ClauseClassifier
-from instances.hypotheses.normal_form_shapes import UnknownForm
-from instances.hypotheses.normal_forms import NormalForm
-from instances.hypotheses.threshold import UnknownThreshold
-from instances.logic.choices import Choice
-from instances.logic.collections import Possible
-from instances.logic.lowering import Lowering
-from instances.logic.values import Bit, Sum
-from instances.logic.words import Word
+from reductions.instances import plain
+from reductions.instances.hypotheses import ClauseClassifier
+from reductions.instances.hypotheses.normal_form_shapes import UnknownForm
+from reductions.instances.hypotheses.normal_forms import NormalForm
+from reductions.instances.hypotheses.threshold import UnknownThreshold
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.logic.values import Bit, Sum
+from reductions.instances.logic.words import Word
 
 
 def legend(witness: Any, lowering: Lowering) -> Any:

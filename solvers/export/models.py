@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from instances.errors import InputError
-from solvers.export.encoding import CNF, MPS
+from reductions.instances.errors import InputError
+from reductions.solvers.export.encoding import CNF, MPS
 
 _STATUSES_WITHOUT_A_MODEL = (
     r"(s )?(UNSAT(ISFIABLE)?|UNKNOWN|INDET(ERMINATE)?)\s*$",

@@ -4,17 +4,17 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
-from instances.errors import InputError
-from instances.fields.numbers import Bound
-from instances.hypotheses.normal_form_shapes import NormalForms, UnknownForm
-from instances.hypotheses.normal_forms import NormalForm
-from instances.logic import Truth, any_of, bit, not_
-from instances.logic.circuit import Circuit, Terms
-from instances.logic.lowering import Lowering
-from instances.logic.values import Bit, add_up
-from instances.problem import Problem, layout
-from instances.shapes import Labelling
-from solvers.export.span import Span, usual_span
+from reductions.instances.errors import InputError
+from reductions.instances.fields.numbers import Bound
+from reductions.instances.hypotheses.normal_form_shapes import NormalForms, UnknownForm
+from reductions.instances.hypotheses.normal_forms import NormalForm
+from reductions.instances.logic import Truth, any_of, bit, not_
+from reductions.instances.logic.circuit import Circuit, Terms
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.logic.values import Bit, add_up
+from reductions.instances.problem import Problem, layout
+from reductions.instances.shapes import Labelling
+from reductions.solvers.export.span import Span, usual_span
 
 
 @dataclass(frozen=True)

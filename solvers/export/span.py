@@ -4,11 +4,11 @@ from bisect import bisect_left
 from functools import cache
 from typing import Any
 
-from instances.errors import InvalidInstance, UnknownValueError
-from instances.fields.numbers import Bound
-from instances.logic.circuit import Circuit
-from instances.logic.values import Bit, all_of
-from instances.problem import Problem, context_of, layout, length_of
+from reductions.instances.errors import InvalidInstance, UnknownValueError
+from reductions.instances.fields.numbers import Bound
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.values import Bit, all_of
+from reductions.instances.problem import Problem, context_of, layout, length_of
 
 Span = tuple[int, int]
 """The lowest and the highest value."""

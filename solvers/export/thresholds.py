@@ -2,17 +2,17 @@
 
 from math import isqrt, prod
 
-from instances.errors import InputError, NotAWitness
-from instances.hypotheses.threshold import Threshold, UnknownThreshold
-from instances.limits import MAX_ENTRIES
-from instances.logic import Truth
-from instances.logic.lowering import Lowering
-from instances.logic.unknown import Valuation
-from instances.logic.values import Bit, add_up
-from instances.logic.words import ones
-from solvers.export.mps import Program
-from solvers.methods.separation import Separator
-from solvers.run import Run
+from reductions.instances.errors import InputError, NotAWitness
+from reductions.instances.hypotheses.threshold import Threshold, UnknownThreshold
+from reductions.instances.limits import MAX_ENTRIES
+from reductions.instances.logic import Truth
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.logic.values import Bit, add_up
+from reductions.instances.logic.words import ones
+from reductions.solvers.export.mps import Program
+from reductions.solvers.methods.separation import Separator
+from reductions.solvers.run import Run
 
 _CLAUSES_PER_DIGIT = 16
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from solvers.budget import Budget
+from reductions.solvers.budget import Budget
 
 Neighbours = Sequence[set[int]]
 _CAREFUL_UP_TO = 150

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from instances.logic.words import ones
-from solvers.budget import Budget
+from reductions.instances.logic.words import ones
+from reductions.solvers.budget import Budget
 
 _SMALL_WORD = 1 << 256
 

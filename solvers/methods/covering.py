@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Any
 
-from solvers.methods.hitting_sets import HittingSets
-from solvers.run import No, Run
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.run import No, Run
 
 
 def meet_all(

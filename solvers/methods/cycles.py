@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from instances.logic.formula import Formula
-from solvers.engines import open_engine
-from solvers.run import No, Run
+from reductions.instances.logic.formula import Formula
+from reductions.solvers.engines import open_engine
+from reductions.solvers.run import No, Run
 
 
 def hamiltonian_cycle(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
 
-from solvers.budget import Budget
+from reductions.solvers.budget import Budget
 
 Multipliers = dict[int, int]
 Weights = dict[int, int]

@@ -6,8 +6,8 @@ from typing import Any
 
 import networkx as nx
 
-from solvers.methods.hitting_sets import HittingSets
-from solvers.run import No, Run
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.run import No, Run
 
 Arc = tuple[Any, Any]
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from solvers.budget import Budget
+from reductions.solvers.budget import Budget
 
 _COMPARED_UP_TO = 200
 """An element in more sets than this is not tested, which keeps the rules near linear time."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 from random import Random
 
-from solvers.budget import Budget
+from reductions.solvers.budget import Budget
 
 _SAMPLED = 60
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
-from instances.logic.formula import Formula, Limit
-from solvers.engines import open_engine
-from solvers.methods.cliques import clique_partition
-from solvers.methods.hitting_kernel import Kernel
-from solvers.methods.hitting_search import HittingSearch
-from solvers.run import Run
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.solvers.engines import open_engine
+from reductions.solvers.methods.cliques import clique_partition
+from reductions.solvers.methods.hitting_kernel import Kernel
+from reductions.solvers.methods.hitting_search import HittingSearch
+from reductions.solvers.run import Run
 
 _LOCAL_SEARCH_LIMIT = 3_000_000
 _LEFT_TO_A_LIBRARY = 5_000

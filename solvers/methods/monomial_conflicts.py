@@ -6,11 +6,11 @@ settles the question.
 
 from itertools import pairwise
 
-from instances.hypotheses import Term
-from instances.sample import Sample
-from solvers.methods.hitting_sets import HittingSets
-from solvers.methods.subcubes import SubcubeCover
-from solvers.run import No, Run
+from reductions.instances.hypotheses import Term
+from reductions.instances.sample import Sample
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.methods.subcubes import SubcubeCover
+from reductions.solvers.run import No, Run
 
 _SPARSE_UP_TO = 4
 """Coordinates in which a typical positive differs from the next."""

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from math import isfinite
 
-from instances.hypotheses import Threshold
-from solvers.engines.base import LibraryError
-from solvers.engines.lp import SeparationProgram
-from solvers.methods.columns import Columns, majority, places
-from solvers.methods.exact_lp import CONSTANT, Multipliers, separate_exactly
-from solvers.run import Run
+from reductions.instances.hypotheses import Threshold
+from reductions.solvers.engines.base import LibraryError
+from reductions.solvers.engines.lp import SeparationProgram
+from reductions.solvers.methods.columns import Columns, majority, places
+from reductions.solvers.methods.exact_lp import CONSTANT, Multipliers, separate_exactly
+from reductions.solvers.run import Run
 
 Conflict = Multipliers
 """Examples, by position, with multipliers under which their positives and negatives have the same

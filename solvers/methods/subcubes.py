@@ -8,12 +8,12 @@ conflicts are the sets of points that span a forbidden one.
 from collections.abc import Iterator
 from functools import cached_property
 
-from instances.logic import mask
-from instances.logic.formula import Formula
-from instances.sample import Sample
-from solvers.methods.colouring import Colouring, Literals
-from solvers.methods.columns import Columns, majority, places
-from solvers.run import No, Run
+from reductions.instances.logic import mask
+from reductions.instances.logic.formula import Formula
+from reductions.instances.sample import Sample
+from reductions.solvers.methods.coloring import Colouring, Literals
+from reductions.solvers.methods.columns import Columns, majority, places
+from reductions.solvers.run import No, Run
 
 Subcube = tuple[int, int]
 """The coordinates that are fixed at 0, and those fixed at 1."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from solvers.budget import Budget
-from solvers.run import No
+from reductions.solvers.budget import Budget
+from reductions.solvers.run import No
 
 _TABLE_BITS = 1 << 30
 _LISTED_SUMS = 1 << 20

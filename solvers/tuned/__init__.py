@@ -10,8 +10,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from instances.problem import Problem
-from solvers.run import Run
+from reductions.instances.problem import Problem
+from reductions.solvers.run import Run
 
 Method = Callable[[Any, Run], Any]
 """From an instance to a witness, or to a `No`."""
@@ -24,7 +24,7 @@ def tuned_method(problem: type[Problem]) -> Method | None:
 @cache
 def _method_for(module: str) -> Method | None:
     package, _, name = module.rpartition(".")
-    if package != "instances.problems" or not find_spec(f"{__name__}.{name}"):
+    if package != "reductions.instances.problems" or not find_spec(f"{__name__}.{name}"):
         return None
     method: Method = import_module(f"{__name__}.{name}").decide
     return method

@@ -1,9 +1,9 @@
 """A positive example is a clause to satisfy, and a negative one makes its literals false."""
 
-from instances.hypotheses import ClauseClassifier
-from instances.problems import ClauseAssignment
-from solvers.run import No, Run
-from solvers.tuned.sat import satisfy
+from reductions.instances.hypotheses import ClauseClassifier
+from reductions.instances.problems import ClauseAssignment
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned.sat import satisfy
 
 
 def decide(instance: ClauseAssignment, run: Run) -> ClauseClassifier | No:

@@ -4,11 +4,11 @@ from typing import Any
 
 import networkx as nx
 
-from instances.logic import graph_of, non_edges
-from instances.logic.graphs import AnyGraph
-from instances.problems import Clique
-from solvers.run import No, Run
-from solvers.tuned.independent_set import independent_set
+from reductions.instances.logic import graph_of, non_edges
+from reductions.instances.logic.graphs import AnyGraph
+from reductions.instances.problems import Clique
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned.independent_set import independent_set
 
 _COMPLEMENTED_UP_TO = 400
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from instances.problems import CliqueCover
-from solvers.methods.colouring import Colouring
-from solvers.run import No, Run
+from reductions.instances.problems import CliqueCover
+from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: CliqueCover, run: Run) -> dict[Any, int] | No:

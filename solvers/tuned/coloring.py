@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.problems import Coloring
-from solvers.methods.colouring import Colouring
-from solvers.run import No, Run
-from solvers.tuned.vertex_cover import numbered_edges
+from reductions.instances.problems import Coloring
+from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned.vertex_cover import numbered_edges
 
 
 def decide(instance: Coloring, run: Run) -> dict[Any, int] | No:

@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.logic import edges_of
-from instances.problems import DirectedHamiltonianCycle
-from solvers.methods.cycles import hamiltonian_cycle
-from solvers.run import No, Run
+from reductions.instances.logic import edges_of
+from reductions.instances.problems import DirectedHamiltonianCycle
+from reductions.solvers.methods.cycles import hamiltonian_cycle
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: DirectedHamiltonianCycle, run: Run) -> list[Any] | No:

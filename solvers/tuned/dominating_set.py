@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from instances.problems import DominatingSet
-from solvers.methods.covering import meet_all
-from solvers.run import No, Run
+from reductions.instances.problems import DominatingSet
+from reductions.solvers.methods.covering import meet_all
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: DominatingSet, run: Run) -> set[Any] | No:

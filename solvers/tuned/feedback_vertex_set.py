@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.problems import FeedbackVertexSet
-from solvers.methods.feedback import Feedback
-from solvers.run import No, Run
-from solvers.tuned.vertex_cover import numbered_edges
+from reductions.instances.problems import FeedbackVertexSet
+from reductions.solvers.methods.feedback import Feedback
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned.vertex_cover import numbered_edges
 
 
 def decide(instance: FeedbackVertexSet, run: Run) -> set[Any] | No:

@@ -1,8 +1,8 @@
 from typing import Any
 
-from instances.problems import HittingSet
-from solvers.methods.covering import meet_all
-from solvers.run import No, Run
+from reductions.instances.problems import HittingSet
+from reductions.solvers.methods.covering import meet_all
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: HittingSet, run: Run) -> set[Any] | No:

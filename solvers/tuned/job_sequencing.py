@@ -1,8 +1,8 @@
 """The jobs that are on time save their penalties, and the others may as well run last."""
 
-from instances.problems import JobSequencing
-from solvers.methods.deadlines import on_time
-from solvers.run import No, Run
+from reductions.instances.problems import JobSequencing
+from reductions.solvers.methods.deadlines import on_time
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: JobSequencing, run: Run) -> list[int] | No:

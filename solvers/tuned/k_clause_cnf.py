@@ -1,9 +1,9 @@
 """Each clause is false on a subcube, and together those must cover the negatives alone."""
 
-from instances.hypotheses import Clause, Cnf
-from instances.problems import KClauseCnf
-from solvers.methods.subcubes import cover_with_subcubes
-from solvers.run import No, Run
+from reductions.instances.hypotheses import Clause, Cnf
+from reductions.instances.problems import KClauseCnf
+from reductions.solvers.methods.subcubes import cover_with_subcubes
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: KClauseCnf, run: Run) -> Cnf | No:

@@ -1,9 +1,9 @@
 """Each term is true on a subcube, and together those must cover the positives alone."""
 
-from instances.hypotheses import Dnf, Term
-from instances.problems import KTermDnf
-from solvers.methods.subcubes import cover_with_subcubes
-from solvers.run import No, Run
+from reductions.instances.hypotheses import Dnf, Term
+from reductions.instances.problems import KTermDnf
+from reductions.solvers.methods.subcubes import cover_with_subcubes
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: KTermDnf, run: Run) -> Dnf | No:

@@ -1,6 +1,6 @@
-from instances.problems import Knapsack
-from solvers.methods.deadlines import on_time
-from solvers.run import No, Run
+from reductions.instances.problems import Knapsack
+from reductions.solvers.methods.deadlines import on_time
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: Knapsack, run: Run) -> set[int] | No:

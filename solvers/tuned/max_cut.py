@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import Any
 
-from instances.logic import edges_of
-from instances.logic.formula import Formula, Limit
-from instances.problems import MaxCut
-from solvers.engines import open_engine
-from solvers.run import No, Run
-from solvers.tuned.vertex_cover import numbered_edges
+from reductions.instances.logic import edges_of
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.instances.problems import MaxCut
+from reductions.solvers.engines import open_engine
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned.vertex_cover import numbered_edges
 
 Weights = dict[tuple[int, ...], int]
 """By the sorted vertices of an edge or a triangle."""

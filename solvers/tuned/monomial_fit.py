@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from instances.problems import MonomialFit
-from solvers import derived
-from solvers.learners.evaluation import RowSets, row_set
-from solvers.learners.matrices import arrays_of
-from solvers.learners.monomial_search import better_monomials
-from solvers.methods.monomial_conflicts import by_conflicts
-from solvers.run import No, Run
+from reductions.instances.matrices import arrays_of
+from reductions.instances.problems import MonomialFit
+from reductions.solvers import derived
+from reductions.solvers.methods.monomial_conflicts import by_conflicts
+from reductions.solvers.methods.monomial_search import better_monomials
+from reductions.solvers.methods.row_sets import RowSets, row_set
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: MonomialFit, run: Run) -> Any:

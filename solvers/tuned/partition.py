@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from instances.problems import Partition, SubsetSum
-from solvers import derived
-from solvers.run import No, Run
-from solvers.tuned import subset_sum
+from reductions.instances.problems import Partition, SubsetSum
+from reductions.solvers import derived
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned import subset_sum
 
 
 def decide(instance: Partition, run: Run) -> Any:

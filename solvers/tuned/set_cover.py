@@ -1,9 +1,9 @@
 """A cover meets, for each element, the group of sets that hold it."""
 
-from instances.fields import holders
-from instances.problems import SetCover
-from solvers.methods.covering import meet_all
-from solvers.run import No, Run
+from reductions.instances.fields import holders
+from reductions.instances.problems import SetCover
+from reductions.solvers.methods.covering import meet_all
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: SetCover, run: Run) -> set[int] | No:

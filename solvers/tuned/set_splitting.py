@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from instances.problems import SetSplitting
-from solvers.methods.colouring import Colouring
-from solvers.run import No, Run
+from reductions.instances.problems import SetSplitting
+from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: SetSplitting, run: Run) -> set[Any] | No:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from instances.hypotheses import Term
-from instances.problems import ShortestMonomial
-from solvers.methods.covering import meet_all
-from solvers.run import No, Run
+from reductions.instances.hypotheses import Term
+from reductions.instances.problems import ShortestMonomial
+from reductions.solvers.methods.covering import meet_all
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: ShortestMonomial, run: Run) -> Term | No:

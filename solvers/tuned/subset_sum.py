@@ -1,9 +1,9 @@
 from typing import Any
 
-from instances.problems import SubsetSum
-from solvers import derived
-from solvers.methods.subset_sums import adding_up_to
-from solvers.run import Run
+from reductions.instances.problems import SubsetSum
+from reductions.solvers import derived
+from reductions.solvers.methods.subset_sums import adding_up_to
+from reductions.solvers.run import Run
 
 
 def decide(instance: SubsetSum, run: Run) -> Any:

@@ -7,14 +7,14 @@ they hold a new conflict. No bound on the weights is used.
 from collections import Counter
 from collections.abc import Callable
 
-from instances.hypotheses import Threshold
-from instances.logic.formula import Formula, Limit
-from instances.problems import ThresholdFit
-from instances.sample import Sample
-from solvers.engines import open_engine
-from solvers.methods.hitting_sets import HittingSets
-from solvers.methods.separation import Conflict, Separator
-from solvers.run import No, Run
+from reductions.instances.hypotheses import Threshold
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.instances.problems import ThresholdFit
+from reductions.instances.sample import Sample
+from reductions.solvers.engines import open_engine
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.methods.separation import Conflict, Separator
+from reductions.solvers.run import No, Run
 
 _INCREMENTAL_UP_TO = 24
 """For so few errors, one growing formula beats simplifying the conflicts afresh each round."""

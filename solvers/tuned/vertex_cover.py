@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from instances.logic import edges_of
-from instances.logic.graphs import AnyGraph
-from instances.problems import VertexCover
-from solvers.methods.hitting_sets import HittingSets
-from solvers.run import No, Run
+from reductions.instances.logic import edges_of
+from reductions.instances.logic.graphs import AnyGraph
+from reductions.instances.problems import VertexCover
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.run import No, Run
 
 
 def decide(instance: VertexCover, run: Run) -> set[Any] | No:

@@ -7,15 +7,15 @@ from random import Random
 import networkx as nx
 import pytest
 
-from instances.documents import from_document, to_document
-from instances.generators.exhaustive import small_instances
-from instances.generators.random_instances import random_instance
-from instances.generators.shrinking import simpler_instances
-from instances.problem import layout
 from reductions import InvalidInstance, Sample, problems, solve
+from reductions.catalog.registry import built_in_problems
 from reductions.hypotheses import Threshold
-from reductions.registry import built_in_problems
-from solvers.decide import Solver
+from reductions.instances.documents import from_document, to_document
+from reductions.instances.generators.exhaustive import small_instances
+from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.generators.shrinking import simpler_instances
+from reductions.instances.problem import layout
+from reductions.solvers.decide import Solver
 
 
 def subsets(items, most=None):

@@ -8,10 +8,10 @@ from statistics import median
 import networkx as nx
 import pytest
 
-from instances.generators.exhaustive import small_instances
-from instances.problem import layout
 from reductions import InputError, check, find_reduction, problems, prove, reduce, verify
-from reductions.registry import built_in_problems, built_in_reductions
+from reductions.catalog.registry import built_in_problems, built_in_reductions
+from reductions.instances.generators.exhaustive import small_instances
+from reductions.instances.problem import layout
 
 NAMES = sorted(built_in_reductions())
 

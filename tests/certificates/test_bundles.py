@@ -22,8 +22,8 @@ from reductions import (
 from reductions.certificates import certify as certifying
 from reductions.certificates.audit import audit
 from reductions.certificates.certify import certify
-from reductions.proving.prove import prove
-from solvers.budget import OutOfBudget
+from reductions.prover.prove import prove
+from reductions.solvers.budget import OutOfBudget
 
 COVER, COLOURING = "vertex-cover-to-threshold-fit", "coloring-to-k-clause-cnf"
 GROETZSCH = nx.mycielski_graph(4)
@@ -137,9 +137,9 @@ def test_an_audit_imports_no_solver(bundles):
         "print(*sys.modules)"
     ).splitlines()[-1]
     solvers = ("pysat", "pysolvers", "ortools", "scipy", "solvers.")
-    allowed = ("solvers.budget", "solvers.proofs.trusted")
+    allowed = ("reductions.solvers.budget", "reductions.solvers.refutations.trusted")
     others = [x for x in loaded.split() if x.startswith(solvers) and not x.startswith(allowed)]
-    assert others == ["solvers.proofs"]
+    assert others == ["reductions.solvers.refutations"]
 
 
 PROOF = (".cnf", ".lrat", ".drat")

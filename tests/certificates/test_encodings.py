@@ -8,18 +8,18 @@ import networkx as nx
 import pytest
 from pysat.solvers import Glucose4
 
-from instances.generators.random_instances import random_instance
-from instances.logic.clausal import as_cnf
 from reductions import Sample, problems, solve
-from reductions.registry import built_in_problems
-from solvers.proofs.floors import hitting_steps
-from solvers.proofs.justifying import circuit_steps, justify
-from solvers.proofs.trusted.encodings import formula_of
-from solvers.proofs.trusted.farkas import check_conflict
-from solvers.proofs.trusted.hitting import hitting_formula
-from solvers.proofs.trusted.plain import verifier_circuit
-from solvers.proofs.trusted.rejection import Rejected
-from solvers.run import Run
+from reductions.catalog.registry import built_in_problems
+from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.logic.clausal import as_cnf
+from reductions.solvers.refutations.floors import hitting_steps
+from reductions.solvers.refutations.justifying import circuit_steps, justify
+from reductions.solvers.refutations.trusted.encodings import formula_of
+from reductions.solvers.refutations.trusted.farkas import check_conflict
+from reductions.solvers.refutations.trusted.hitting import hitting_formula
+from reductions.solvers.refutations.trusted.plain import verifier_circuit
+from reductions.solvers.refutations.trusted.rejection import Rejected
+from reductions.solvers.run import Run
 
 REFUSALS = (Rejected, LookupError, TypeError, ValueError)
 XOR = [(0b00, False), (0b11, False), (0b01, True), (0b10, True)]

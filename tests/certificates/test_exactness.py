@@ -6,10 +6,10 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from instances.documents import to_document
-from instances.problem import differ_only_in_bound
 from reductions import Problem, Reduction, Sample, audit, certify, check, solve
 from reductions.fields import AtMost, Data, Graph
+from reductions.instances.documents import to_document
+from reductions.instances.problem import differ_only_in_bound
 from reductions.logic import has
 from reductions.shapes import Subset
 

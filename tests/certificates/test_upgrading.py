@@ -95,6 +95,6 @@ def test_lack_of_time_or_room_rejects_nothing(monkeypatch):
 def test_the_public_audit_loads_no_solver():
     code = (
         "import sys, reductions; assert reductions.audit(sys.argv[1]);"
-        "assert not {'pysat', 'ortools', 'solvers.engines'} & sys.modules.keys()"
+        "assert not {'pysat', 'ortools', 'reductions.solvers.engines'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code, old("cover").absolute()], cwd=ROOT, check=True)

@@ -5,7 +5,7 @@ import copy
 import inspect
 from random import Random
 
-from reductions.registry import PAPER_REDUCTIONS, reduction_named
+from reductions.catalog.registry import PAPER_REDUCTIONS, reduction_named
 
 UNCHANGED = {"overhead", "example"}
 OPERATORS = {

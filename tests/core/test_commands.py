@@ -7,9 +7,9 @@ import networkx as nx
 import pytest
 
 from reductions import InputError, Reduction, check, describe, find_problem, problems, reduce
-from solvers import derived
-from solvers.engines.sat import SatEngine
-from solvers.run import No
+from reductions.solvers import derived
+from reductions.solvers.engines.sat import SatEngine
+from reductions.solvers.run import No
 
 COVER, COLORING = "vertex-cover-to-threshold-fit", "coloring-to-k-clause-cnf"
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -92,7 +92,7 @@ def test_a_time_out_gives_bounds(run, monkeypatch):
         now[0] = 1000
         return attempt(self, *arguments, **options)
 
-    monkeypatch.setattr("solvers.budget.monotonic", lambda: now[0])
+    monkeypatch.setattr("reductions.solvers.budget.monotonic", lambda: now[0])
     monkeypatch.setattr(SatEngine, "attempt", late)
     outcome = run("check", COLORING, "hard.edges", "--timeout", 2, "--json")
     assert (outcome.status, outcome.json["verdict"], outcome.json["source"]["answer"]) == (
@@ -102,7 +102,7 @@ def test_a_time_out_gives_bounds(run, monkeypatch):
     )
     low, high = outcome.json["source"]["bounds"]
     assert low < 7 == high
-    monkeypatch.setattr("solvers.budget.monotonic", time.monotonic)
+    monkeypatch.setattr("reductions.solvers.budget.monotonic", time.monotonic)
     for command in (["solve", "coloring"], ["check", COLORING]):
         outcome = run(*command, "hard.edges", "-k", 6, "--timeout", 0, "--json")
         assert outcome.status == 3

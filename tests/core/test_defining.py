@@ -11,21 +11,21 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from instances import plain
-from instances.documents import from_document, to_document, witness_from_document
-from instances.errors import NotAWitness
-from instances.generators.exhaustive import small_instances
-from instances.generators.random_instances import random_instance
-from instances.generators.shrinking import simpler_instances
-from instances.problem import length_of, size_of
 from reductions import InputError, Problem, Reduction, Sample, check, problems, prove, solve, verify
-from reductions.checking.witnesses import gather
+from reductions.catalog.registry import built_in_problems
 from reductions.fields import *  # noqa: F403
 from reductions.hypotheses import Clause, Cnf, Dnfs, Term, Threshold
+from reductions.instances import plain
+from reductions.instances.documents import from_document, to_document, witness_from_document
+from reductions.instances.errors import NotAWitness
+from reductions.instances.generators.exhaustive import small_instances
+from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.generators.shrinking import simpler_instances
+from reductions.instances.problem import length_of, size_of
 from reductions.logic import *  # noqa: F403
-from reductions.registry import built_in_problems
+from reductions.search.witnesses import gather
 from reductions.shapes import *  # noqa: F403
-from solvers.decide import Solver
+from reductions.solvers.decide import Solver
 
 # ruff: noqa: F405
 

@@ -11,8 +11,8 @@ import networkx as nx
 import pytest
 
 from reductions import check, find_problem, problems, prove, verify
-from reductions.checking import checkpoint
 from reductions.lemmas import check_lemmas
+from reductions.search import checkpoint
 from tests.core.subjects import interrupted_after
 
 MINE = """

@@ -11,12 +11,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from instances.errors import UnknownValueError
-from instances.logic.circuit import Circuit
-from instances.logic.unknown import Valuation
-from instances.modelling import verdict_on
 from reductions import InputError, Problem, Reduction, SolverFault, logic, problems, prove, solve
 from reductions.fields import AtLeast, AtMost, Number
+from reductions.instances.errors import UnknownValueError
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.modelling import verdict_on
 from reductions.logic import *  # noqa: F403
 from reductions.shapes import Assignment, Integers, Labelling, Permutation, Subset, Together
 

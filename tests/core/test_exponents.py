@@ -1,10 +1,10 @@
 import pytest
 
 from reductions import verify
-from reductions.checking.growth import Growth, assess
-from reductions.checking.search import VerifyResult
-from reductions.checking.tally import Tally
-from reductions.reports.searches import account
+from reductions.report.searches import account
+from reductions.round_trips.growth import Growth, assess
+from reductions.round_trips.verify import VerifyResult
+from reductions.search.tally import Tally
 from tests.core.subjects import Complement
 
 

@@ -7,10 +7,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from instances import plain
-from instances.documents import from_document, to_document
-from instances.generators.shrinking import shrink
 from reductions import InputError, Sample, problems, write_instance
+from reductions.instances import plain
+from reductions.instances.documents import from_document, to_document
+from reductions.instances.generators.shrinking import shrink
 from reductions.logic import edges_of, graph_of
 
 COPIERS = [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]

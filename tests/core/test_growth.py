@@ -3,9 +3,9 @@ from reductions import (
     problems,
     verify,
 )
-from reductions.checking import plan
-from reductions.checking.growth import assess
-from reductions.checking.tally import Tally
+from reductions.round_trips.growth import assess
+from reductions.search import plan
+from reductions.search.tally import Tally
 
 
 def points(length, seconds):

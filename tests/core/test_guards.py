@@ -9,7 +9,6 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from instances.documents import to_document
 from reductions import (
     InputError,
     Reduction,
@@ -21,17 +20,20 @@ from reductions import (
     verify,
     verify_all,
 )
-from reductions.checking import checkpoint, plan, round_trip, workers
-from reductions.checking.growth import assess
-from reductions.checking.isolation import isolated
-from reductions.checking.tally import Tally
+from reductions.instances.documents import to_document
 from reductions.logic import all_of, size
-from reductions.proving import claims
-from solvers import derived, opinions, tuned
-from solvers.budget import OutOfBudget
-from solvers.engines.cpsat import CpSatEngine
-from solvers.run import No
-from solvers.tuned import independent_set, vertex_cover
+from reductions.prover import claims
+from reductions.round_trips import round_trip
+from reductions.round_trips.growth import assess
+from reductions.round_trips.isolation import isolated
+from reductions.runtime import pool as workers
+from reductions.search import checkpoint, plan
+from reductions.search.tally import Tally
+from reductions.solvers import derived, opinions, tuned
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.engines.cpsat import CpSatEngine
+from reductions.solvers.run import No
+from reductions.solvers.tuned import independent_set, vertex_cover
 from tests.core.subjects import COLORING, GOOD, Complement, interrupted_after, outline, variant
 
 EDGE = problems.VertexCover(nx.path_graph(2), 1)

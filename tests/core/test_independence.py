@@ -6,7 +6,6 @@ from pkgutil import iter_modules
 import networkx as nx
 import pytest
 
-from instances.problem import size_of
 from reductions import (
     InputError,
     Problem,
@@ -18,14 +17,15 @@ from reductions import (
     solve,
     verify,
 )
+from reductions.catalog.registry import PAPER_REDUCTIONS, all_problems
 from reductions.fields import Clauses, Variables
-from reductions.registry import PAPER_REDUCTIONS, all_problems
+from reductions.instances.problem import size_of
 from reductions.shapes import Assignment
-from solvers import derived, opinions, tuned
-from solvers.decide import Solver
-from solvers.engines import cpsat, sat
-from solvers.methods.colouring import Colouring
-from solvers.run import No
+from reductions.solvers import derived, opinions, tuned
+from reductions.solvers.decide import Solver
+from reductions.solvers.engines import cpsat, sat
+from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.run import No
 from tests.core.subjects import COLORING, Complement, variant
 
 TUNED = [module.name for module in iter_modules(tuned.__path__)]
@@ -34,7 +34,7 @@ TUNED = [module.name for module in iter_modules(tuned.__path__)]
 @pytest.fixture
 def plant(monkeypatch):
     def planted(module, decide):
-        monkeypatch.setattr(import_module(f"solvers.tuned.{module}"), "decide", decide)
+        monkeypatch.setattr(import_module(f"reductions.solvers.tuned.{module}"), "decide", decide)
         tuned._method_for.cache_clear()
 
     yield planted
@@ -85,7 +85,7 @@ def test_a_fault_that_both_sides_share(greedy_is_best):
 def test_checked_steps_catch_what_the_definition_is_too_slow_for(greedy_is_best, monkeypatch):
     instance = hard_for_greedy()
     monkeypatch.setattr(opinions, "_from_definition", lambda no, solver: None)
-    monkeypatch.setattr("solvers.decide.Solver.confirm", lambda self, solution: None)
+    monkeypatch.setattr("reductions.solvers.decide.Solver.confirm", lambda self, solution: None)
     with pytest.raises(SolverFault, match="checked steps"):
         check(COLORING, instance, witnesses=1)
 

@@ -7,20 +7,20 @@ from random import Random
 import networkx as nx
 import pytest
 
-from instances.errors import InvalidInstance, UnknownValueError
-from instances.logic import *  # noqa: F403
-from instances.logic import clausal
-from instances.logic.choices import choice_of
-from instances.logic.circuit import Circuit
-from instances.logic.collections import Possible
-from instances.logic.formula import Formula, Limit
-from instances.logic.unknown import Valuation
-from instances.logic.values import Bit
-from instances.logic.words import Word
-from instances.shapes import Permutation, Subset
-from solvers.engines import open_engine
-from solvers.query import Query
-from solvers.run import Run
+from reductions.instances.errors import InvalidInstance, UnknownValueError
+from reductions.instances.logic import *  # noqa: F403
+from reductions.instances.logic import clausal
+from reductions.instances.logic.choices import choice_of
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.formula import Formula, Limit
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.logic.values import Bit
+from reductions.instances.logic.words import Word
+from reductions.instances.shapes import Permutation, Subset
+from reductions.solvers.engines import open_engine
+from reductions.solvers.query import Query
+from reductions.solvers.run import Run
 
 # ruff: noqa: F405
 

@@ -6,10 +6,10 @@ import networkx as nx
 import pytest
 
 from reductions import InputError, Problem, Reduction, find_reduction, problems, prove
+from reductions.catalog.registry import PAPER_REDUCTIONS
 from reductions.fields import AtLeast, Bound, Graph
 from reductions.hypotheses import Cnf
 from reductions.logic import all_of, count, every, has, if_else, not_, select, size, total
-from reductions.registry import PAPER_REDUCTIONS
 from reductions.shapes import Subset
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "cover_to_independent_set.py"

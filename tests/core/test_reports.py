@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from instances.generators.random_instances import random_instance
 from reductions import Sample, check, problems, solve, verify
-from reductions.registry import built_in_problems
+from reductions.catalog.registry import built_in_problems
+from reductions.instances.generators.random_instances import random_instance
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COVER = "vertex-cover-to-threshold-fit"

@@ -9,7 +9,7 @@ from reductions import (
     InputError,
     verify,
 )
-from reductions.checking import checkpoint, plan
+from reductions.search import checkpoint, plan
 from tests.core.subjects import (
     COLORING,
     Complement,

@@ -20,12 +20,13 @@ from reductions import (
     problems,
     verify,
 )
-from reductions.checking import minimise, plan
 from reductions.fields import AtMost, Data, Graph
 from reductions.logic import every, has, size, total
+from reductions.search import plan
+from reductions.search import shrinking as minimise
 from reductions.shapes import Subset
-from solvers.run import No
-from solvers.tuned import vertex_cover
+from reductions.solvers.run import No
+from reductions.solvers.tuned import vertex_cover
 from tests.core.subjects import (
     COLORING,
     Complement,
@@ -167,7 +168,7 @@ def test_exhaustive_covers_every_class_with_every_k(tmp_path):
 
 
 def test_the_shipped_classes_have_the_published_counts():
-    from instances.generators.small_graphs import _lines
+    from reductions.instances.generators.small_graphs import _lines
 
     assert [len(set(_lines(n))) for n in range(5, 10)] == [34, 156, 1044, 12346, 274668]
     with pytest.raises(InputError, match="geng 10"):

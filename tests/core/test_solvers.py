@@ -8,19 +8,19 @@ from random import Random
 import networkx as nx
 import pytest
 
-from instances.generators.random_instances import random_instance
 from reductions import InputError, Sample, SolverFault, problems, reduce, solve
-from solvers import derived
-from solvers.budget import Budget
-from solvers.decide import Solver
-from solvers.engines import lp, portfolio
-from solvers.methods import colouring
-from solvers.methods.exact_lp import CONSTANT, separate_exactly
-from solvers.methods.hitting_search import HittingSearch
-from solvers.methods.hitting_sets import HittingSets
-from solvers.optimum import optimize
-from solvers.run import No, Run
-from solvers.tuned import clique
+from reductions.instances.generators.random_instances import random_instance
+from reductions.solvers import derived
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
+from reductions.solvers.engines import lp, portfolio
+from reductions.solvers.methods import coloring as colouring
+from reductions.solvers.methods.exact_lp import CONSTANT, separate_exactly
+from reductions.solvers.methods.hitting_search import HittingSearch
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.optimum import optimize
+from reductions.solvers.run import No, Run
+from reductions.solvers.tuned import clique
 
 WAYS = [("auto", True), ("pysat", True), ("ortools", True), ("pysat", False), ("ortools", False)]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from instances.errors import InputError
-from instances.formats import read_instance
+from reductions.instances.errors import InputError
+from reductions.instances.formats import read_instance
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from instances.fields import Elements, Sets, VertexWeights
-from instances.problem import Problem
-from instances.problems import ClauseAssignment, Sat, SetSplitting, ThreeSat
+from reductions.instances.fields import Elements, Sets, VertexWeights
+from reductions.instances.problem import Problem
+from reductions.instances.problems import ClauseAssignment, Sat, SetSplitting, ThreeSat
 
 
 class WeightedSets(Problem):

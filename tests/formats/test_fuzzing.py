@@ -7,12 +7,12 @@ from random import Random
 import networkx as nx
 import pytest
 
-from instances.documents import to_document
-from instances.errors import InputError
-from instances.fields import AtMost, DiGraph, EdgeWeights, VertexWeights
-from instances.formats import read_instance
-from instances.problem import Problem
-from instances.problems import (
+from reductions.instances.documents import to_document
+from reductions.instances.errors import InputError
+from reductions.instances.fields import AtMost, DiGraph, EdgeWeights, VertexWeights
+from reductions.instances.formats import read_instance
+from reductions.instances.problem import Problem
+from reductions.instances.problems import (
     ClauseAssignment,
     Coloring,
     KClauseCnf,
@@ -20,7 +20,7 @@ from instances.problems import (
     SetSplitting,
     ThreeSat,
 )
-from instances.sample import Sample
+from reductions.instances.sample import Sample
 
 
 class Network(Problem):

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import scipy.io
 
-from instances.errors import InputError
-from instances.fields import AtMost, DiGraph, EdgeWeights, Graph, VertexWeights
-from instances.formats import graph6_lines, parse_graph6, read_instance
-from instances.problem import Problem
-from instances.problems import VertexCover
+from reductions.instances.errors import InputError
+from reductions.instances.fields import AtMost, DiGraph, EdgeWeights, Graph, VertexWeights
+from reductions.instances.formats import graph6_lines, parse_graph6, read_instance
+from reductions.instances.problem import Problem
+from reductions.instances.problems import VertexCover
 
 
 class Directed(Problem):

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from instances.errors import InputError
-from instances.fields import DiGraph, EdgeWeights, Graph
-from instances.formats import (
+from reductions.instances.errors import InputError
+from reductions.instances.fields import DiGraph, EdgeWeights, Graph
+from reductions.instances.formats import (
     graph6_lines,
     parse_graph6,
     read_instance,
@@ -16,9 +16,9 @@ from instances.formats import (
     source,
     write_instance,
 )
-from instances.problem import Problem
-from instances.problems import Partition, ThresholdFit, VertexCover
-from instances.sample import Sample
+from reductions.instances.problem import Problem
+from reductions.instances.problems import Partition, ThresholdFit, VertexCover
+from reductions.instances.sample import Sample
 
 BIG = 2**53 + 1
 

@@ -12,12 +12,18 @@ import typing
 import networkx as nx
 import pytest
 
-from instances.documents import to_document
-from instances.errors import InputError
-from instances.fields import Bound, Data, Graph, Number, Vertex
-from instances.formats import graph6_lines, read_instance, read_json, source, write_instance
-from instances.problem import Problem
-from instances.problems import Coloring, HamiltonianPath, SubsetSum, VertexCover
+from reductions.instances.documents import to_document
+from reductions.instances.errors import InputError
+from reductions.instances.fields import Bound, Data, Graph, Number, Vertex
+from reductions.instances.formats import (
+    graph6_lines,
+    read_instance,
+    read_json,
+    source,
+    write_instance,
+)
+from reductions.instances.problem import Problem
+from reductions.instances.problems import Coloring, HamiltonianPath, SubsetSum, VertexCover
 
 EDGE = "p edge 2 1\ne 1 2\n"
 COLORING = Coloring(nx.path_graph(3), 3)
@@ -165,5 +171,5 @@ def test_running_out_of_memory_is_reported(refusal, monkeypatch):
     def exhausted(*arguments, **options):
         raise MemoryError
 
-    monkeypatch.setattr("instances.formats.graphs.graph_of", exhausted)
+    monkeypatch.setattr("reductions.instances.formats.graphs.graph_of", exhausted)
     assert "not enough memory" in refusal(VertexCover, "g.col", EDGE)

@@ -1,9 +1,9 @@
 import pytest
 
-from instances.errors import InputError
-from instances.formats import read_points, read_sample, spreadsheet_text, write_instance
-from instances.problems import Partition, SubsetSum, ThresholdFit
-from instances.sample import Sample
+from reductions.instances.errors import InputError
+from reductions.instances.formats import read_points, read_sample, spreadsheet_text, write_instance
+from reductions.instances.problems import Partition, SubsetSum, ThresholdFit
+from reductions.instances.sample import Sample
 
 SAMPLE = Sample(2, [("10", 1), ("01", 0), ("11", 0)])
 

@@ -8,11 +8,11 @@ import networkx as nx
 import pytest
 from pysat.formula import CNF
 
-from instances.errors import InputError
-from instances.fields import AtMost, DiGraph, EdgeWeights, VertexWeights
-from instances.formats import atomic_output, read_instance, write_instance
-from instances.problem import Problem
-from instances.problems import (
+from reductions.instances.errors import InputError
+from reductions.instances.fields import AtMost, DiGraph, EdgeWeights, VertexWeights
+from reductions.instances.formats import atomic_output, read_instance, write_instance
+from reductions.instances.problem import Problem
+from reductions.instances.problems import (
     ClauseAssignment,
     KTermDnf,
     Partition,
@@ -20,7 +20,7 @@ from instances.problems import (
     SetSplitting,
     VertexCover,
 )
-from instances.sample import Sample
+from reductions.instances.sample import Sample
 
 AWKWARD = [*"ab01 ,;|\t\n\"'=+-#%{}é", "label", "y", "class", "yes", "p edge 1 1", "{'a'"]
 
@@ -219,7 +219,7 @@ def test_an_impossible_destination(tmp_path, name):
 
 
 def test_what_could_not_be_read_back_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr("instances.formats.writing.MAX_TEXT_BYTES", 50)
+    monkeypatch.setattr("reductions.instances.formats.writing.MAX_TEXT_BYTES", 50)
     with pytest.raises(InputError, match="too large to read back"):
         write_instance(Partition(range(100)), tmp_path / "numbers.json")
     assert not list(tmp_path.iterdir())

@@ -11,11 +11,11 @@ from pysat.formula import CNF, WCNF
 from pysat.solvers import Minisat22
 from scipy.optimize import linprog
 
-from instances.logic import size, total
 from reductions import InputError, Problem, Reduction, Sample, fields, problems, shapes, solve
+from reductions.catalog.registry import PAPER_REDUCTIONS
 from reductions.generation import BrokenReduction, decode, export, generate
-from reductions.registry import PAPER_REDUCTIONS
-from solvers.export.models import read_model
+from reductions.instances.logic import size, total
+from reductions.solvers.export.models import read_model
 from tests.generation import oracles
 
 

@@ -6,11 +6,11 @@ from random import Random
 import networkx as nx
 import pytest
 
-from instances.generators.hard.family import Unsuitable
-from instances.generators.hard.wiring import evenly, wire
 from reductions import InputError
 from reductions.generation import families, generate
-from solvers.effort import USUAL_SOLVERS, Median, measure
+from reductions.hard_instances.effort import USUAL_SOLVERS, Median, measure
+from reductions.hard_instances.families.family import Unsuitable
+from reductions.hard_instances.families.wiring import evenly, wire
 from tests.generation import oracles
 
 PROBLEMS = ("3sat", "coloring", "set-splitting", "vertex-cover")

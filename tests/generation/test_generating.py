@@ -10,9 +10,9 @@ import pytest
 from pysat.formula import CNF
 
 from reductions import InputError, Reduction, problems, read_instance, solve
+from reductions.catalog.registry import PAPER_REDUCTIONS
 from reductions.cli import run
 from reductions.generation import BrokenReduction, Undecided, generate, generate_suite
-from reductions.registry import PAPER_REDUCTIONS
 from tests.generation import oracles
 
 
@@ -191,7 +191,7 @@ def test_an_interrupted_write_leaves_no_answer_for_another_instance(monkeypatch)
     def interrupt(path):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("reductions.generation.records.file_digest", interrupt)
+    monkeypatch.setattr("reductions.exchange.records.file_digest", interrupt)
     assert command("generate 3sat --size 20 --answer no -o f.cnf") == 130
     assert os.listdir() == ["f.cnf"]
 

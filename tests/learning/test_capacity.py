@@ -6,8 +6,8 @@ import pytest
 
 from reductions import InputError
 from reductions.learning import bounds, count_functions, growth_function, vcdim
-from solvers.capacity import tables
-from solvers.capacity.classes import class_named
+from reductions.learning.capacity import tables
+from reductions.learning.capacity.classes import class_named
 
 SMALL = [
     (name, n)

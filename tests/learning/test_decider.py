@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from instances.hypotheses import Dnf, Threshold
 from reductions import InputError, Sample, find_reduction, problems, solve
+from reductions.instances.hypotheses import Dnf, Threshold
 from reductions.learning import (
     Classifier,
     LearnerDecider,
@@ -16,7 +16,7 @@ from reductions.learning import (
     decide_via_learner,
     exact_learner,
 )
-from solvers.learners.decider import sufficient_draws
+from reductions.learning.algorithms.decider import sufficient_draws
 
 COVER, COLOUR = "vertex-cover-to-threshold-fit", "coloring-to-k-clause-cnf"
 SPLIT, SAT = "set-splitting-to-2-term-dnf", "3sat-to-clause-assignment"

@@ -5,17 +5,17 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from instances.hypotheses import Clause, Cnf, Dnf, Term, Threshold
 from reductions import InputError, Sample, problems, solve
+from reductions.instances.hypotheses import Clause, Cnf, Dnf, Term, Threshold
+from reductions.instances.matrices import sample_of
 from reductions.learning import learn
-from solvers.budget import Budget
-from solvers.decide import Solver
-from solvers.learners.evaluation import values_on
-from solvers.learners.examples import Examples
-from solvers.learners.linear import disjoint_conflicts
-from solvers.learners.matrices import sample_of
-from solvers.learners.methods import fit_class
-from solvers.learners.shortening import shortened
+from reductions.learning.algorithms.examples import Examples
+from reductions.learning.algorithms.linear import disjoint_conflicts
+from reductions.learning.algorithms.methods import fit_class
+from reductions.learning.algorithms.shortening import shortened
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
+from reductions.solvers.methods.row_sets import values_on
 
 
 def cube(n):
@@ -74,8 +74,8 @@ def test_exact_learners_make_the_fewest_errors(name, engine):
 def test_the_solver_alone_repairs_a_poor_start(name, monkeypatch):
     from itertools import repeat
 
-    from instances.hypotheses import ClauseClassifier
-    from solvers.learners import exact
+    from reductions.instances.hypotheses import ClauseClassifier
+    from reductions.learning.algorithms import exact
 
     rows, labels = random_sample(3, m=24) if name == "2-term-dnf" else random_clauses(3)
     expected = learn(name, rows, labels).errors

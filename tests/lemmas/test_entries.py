@@ -9,9 +9,12 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from instances.hypotheses import Clause, ClauseClassifier, Cnf, Dnf, Term, Threshold
-from instances.sample import Sample
-from reductions.catalog import set_splitting_to_2_term_dnf
+from reductions.catalog.entries import set_splitting_to_2_term_dnf
+from reductions.instances.hypotheses import Clause, ClauseClassifier, Cnf, Dnf, Term, Threshold
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.decider import LearnerDecider
+from reductions.learning.algorithms.majority import ClauseTable
+from reductions.learning.capacity import bounds
 from reductions.lemmas import all_lemmas, check_lemmas
 from reductions.lemmas.entries import (
     deciders,
@@ -22,9 +25,6 @@ from reductions.lemmas.entries import (
     subjects,
     upper_bounds,
 )
-from solvers.capacity import bounds
-from solvers.learners.decider import LearnerDecider
-from solvers.learners.majority import ClauseTable
 
 ENTRIES = all_lemmas()
 MISPRINTS = [id for id, lemma in ENTRIES.items() if lemma.expected == "violated"]

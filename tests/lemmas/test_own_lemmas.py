@@ -7,10 +7,10 @@ from typing import Annotated
 import networkx as nx
 import pytest
 
-from instances.documents import from_document
 from reductions import InputError, Problem, SolverFault, fields, problems
+from reductions.instances.documents import from_document
 from reductions.lemmas import Lemma, check_lemmas, step
-from solvers.decide import Solver
+from reductions.solvers.decide import Solver
 
 FILE = '''
 from reductions import problems

@@ -38,7 +38,7 @@ def command(
 
     Exit status: 0 accepted, 1 rejected, 2 not a bundle, 3 out of time.
     """
-    from solvers.budget import Budget
+    from reductions.solvers.budget import Budget
 
     budget = Budget(timeout)
     from reductions.certificates.entry import audit

@@ -54,13 +54,13 @@ def command(
 
     Without -k, do so at the optimum and just past it.
     """
-    from solvers.budget import Budget
+    from reductions.solvers.budget import Budget
 
     budget = Budget(timeout)
-    from reductions.checking.check import check
+    from reductions.catalog.finding import find_reduction
     from reductions.cli.inputs import blamed_on, load
     from reductions.cli.output import certified, emit, progress, save_views, users_prints_aside
-    from reductions.loading import find_reduction
+    from reductions.round_trips.check import check
 
     if bundle and (via_learner or learner):
         raise click.UsageError("a learner's no has no proof, so it cannot be certified")

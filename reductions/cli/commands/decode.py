@@ -20,7 +20,7 @@ def command(
 
     from reductions import generation
     from reductions.cli.output import emit, note, users_prints_aside
-    from reductions.generation.exporting import MAP_SUFFIX
+    from reductions.exchange.exporting import MAP_SUFFIX
 
     if Path(variable_map + MAP_SUFFIX).is_file():
         variable_map += MAP_SUFFIX

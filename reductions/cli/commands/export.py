@@ -49,13 +49,13 @@ def command(
     WCNF asks for the optimum, and so does MPS without -k. 'reductions decode' turns the solver's
     model into a checked witness.
     """
-    from instances.errors import InputError
     from reductions import generation
     from reductions.cli.inputs import blamed_on, load
     from reductions.cli.output import emit, note
-    from reductions.generation.subjects import problem_and_reduction
-    from solvers.budget import Budget
-    from solvers.export.encoding import CNF, format_of
+    from reductions.exchange.subjects import problem_and_reduction
+    from reductions.instances.errors import InputError
+    from reductions.solvers.budget import Budget
+    from reductions.solvers.export.encoding import CNF, format_of
 
     if output == map_file or (as_json and output == "-"):
         raise InputError("the encoding needs a file of its own; give it with -o")

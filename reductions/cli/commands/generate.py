@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from instances.formats.names import FORMATS
 from reductions.cli import EXIT_STATUS, options
+from reductions.instances.formats.names import FORMATS
 
 
 @click.command("generate", short_help="Write a hard instance whose answer is known.")
@@ -65,12 +65,12 @@ def command(
     Its witness, or the reason why it has none, goes in a file beside it. A name ending in .cnf,
     .wcnf or .mps gets the instance's encoding.
     """
-    from instances.errors import InputError
     from reductions import generation
+    from reductions.catalog.finding import find_problem, find_reduction
     from reductions.cli.output import emit, note, print_json, progress, show, users_prints_aside
-    from reductions.generation.generated import SIDECAR_SUFFIX, written_format
-    from reductions.generation.records import beside
-    from reductions.loading import find_problem, find_reduction
+    from reductions.exchange.records import beside
+    from reductions.hard_instances.generated import SIDECAR_SUFFIX, written_format
+    from reductions.instances.errors import InputError
 
     if listing:
         _list_families(problem, as_json)
@@ -121,7 +121,7 @@ def command(
 def _list_families(problem: str, as_json: bool) -> None:
     from reductions.cli.output import print_json, show
     from reductions.generation import families
-    from reductions.reports.terminal import table
+    from reductions.report.terminal import table
 
     headings = ("family", "answers", "summary")
     rows = [(x.name, ", ".join(x.answers) or "by solving", x.summary) for x in families(problem)]

@@ -104,8 +104,8 @@ def command(
 
     from reductions import generation
     from reductions.cli.output import emit, note, progress, save_views, users_prints_aside
-    from reductions.generation.subjects import problem_and_reduction
-    from reductions.reports.plots import plot_format
+    from reductions.exchange.subjects import problem_and_reduction
+    from reductions.report.plots import plot_format
 
     problem, reduction = problem_and_reduction(subject, through)
     if plot:

@@ -1,7 +1,7 @@
 import click
 
-from instances.errors import InputError
 from reductions.cli import EXIT_STATUS, options
+from reductions.instances.errors import InputError
 
 
 @click.command("learn", short_help="Learn a hypothesis from labelled examples.")

@@ -1,7 +1,7 @@
 import click
 
-from instances.errors import InputError
 from reductions.cli import options
+from reductions.instances.errors import InputError
 
 
 @click.command("predict", short_help="Apply a saved hypothesis to a table.")

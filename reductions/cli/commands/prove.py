@@ -46,8 +46,8 @@ def command(
         save_views,
         users_prints_aside,
     )
-    from reductions.proving.prove import prove
-    from solvers.budget import Budget
+    from reductions.prover.prove import prove
+    from reductions.solvers.budget import Budget
 
     budget = Budget(settings["timeout"])
     with progress("proving") as update, users_prints_aside():

@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from instances.formats.names import FORMATS
 from reductions.cli import options
+from reductions.instances.formats.names import FORMATS
 
 
 @click.command("reduce", short_help="Write the target instance.")
@@ -25,14 +25,14 @@ def command(
 
     Only JSON holds the bound, so only JSON needs -k.
     """
-    from instances.errors import InputError
-    from instances.formats import output_format, write_instance
-    from instances.problem import summary_of
-    from reductions.checking.check import reduce
+    from reductions.catalog.finding import find_reduction
     from reductions.cli.inputs import blamed_on, load
     from reductions.cli.output import note, print_json, users_prints_aside
-    from reductions.loading import find_reduction
-    from solvers.budget import Budget
+    from reductions.instances.errors import InputError
+    from reductions.instances.formats import output_format, write_instance
+    from reductions.instances.problem import summary_of
+    from reductions.round_trips.check import reduce
+    from reductions.solvers.budget import Budget
 
     found = find_reduction(reduction)
     to = to or ("json" if as_json and output == "-" else None)
@@ -62,8 +62,8 @@ def command(
 
 def _data_varies(reduction: Any, instance: Any, target: Any) -> bool:
     """Whether anything but the target's own bound changes with the source's bound."""
-    from instances.problem import layout, size_of
-    from reductions.checking.check import reduce
+    from reductions.instances.problem import layout, size_of
+    from reductions.round_trips.check import reduce
 
     own, theirs = str(layout(reduction.source).bound_name), layout(reduction.target).bound_name
     moved = min(size_of(instance), getattr(instance, own) + 2)

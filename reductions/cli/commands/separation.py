@@ -35,7 +35,7 @@ def command(
     """
     from reductions.cli.output import emit, note, progress
     from reductions.learning.separating import separation
-    from reductions.reports.plots import plot_format
+    from reductions.report.plots import plot_format
 
     if plot:
         plot_format(plot)

@@ -25,14 +25,14 @@ def command(
     **file: Any,
 ) -> int:
     """Decide the instance of PROBLEM in FILE. Without -k, find the optimum."""
-    from solvers.budget import Budget
+    from reductions.solvers.budget import Budget
 
     budget = Budget(timeout)
-    from reductions.checking.check import solve
+    from reductions.catalog.finding import find_problem
     from reductions.cli.inputs import load
     from reductions.cli.output import certified, emit, progress, save_views, users_prints_aside
-    from reductions.loading import find_problem
-    from reductions.reports.solutions import Solved
+    from reductions.report.solutions import Solved
+    from reductions.round_trips.check import solve
 
     with progress(f"solving {file['file']}"), users_prints_aside():
         loaded = load(find_problem(problem), budget, **file)

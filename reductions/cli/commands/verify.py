@@ -61,11 +61,11 @@ def command(
     REDUCTION is a name from 'reductions list', file.py, file.py:ClassName, or a chain a,b,c.
     By default the search takes all small instances, then random ones of growing size.
     """
-    from instances.formats import atomic_output
-    from reductions.checking.many_searches import verify_all
+    from reductions.catalog.registry import PAPER_REDUCTIONS, all_reductions
     from reductions.cli.output import emit, progress, save_views
-    from reductions.registry import PAPER_REDUCTIONS, all_reductions
-    from reductions.reports.junit import junit_text
+    from reductions.instances.formats import atomic_output
+    from reductions.round_trips.junit import junit_text
+    from reductions.round_trips.verify_all import verify_all
 
     chosen = [*names, *(all_reductions() if everything else () if names else PAPER_REDUCTIONS)]
     with progress("starting") as update:

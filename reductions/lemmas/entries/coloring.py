@@ -3,10 +3,10 @@
 from itertools import combinations
 from typing import Any
 
-from instances.hypotheses import Cnf
-from instances.problems import Coloring
-from instances.sample import unit_vectors
-from reductions.catalog.coloring_to_k_clause_cnf import ColoringToKClauseCnf
+from reductions.catalog.entries.coloring_to_k_clause_cnf import ColoringToKClauseCnf
+from reductions.instances.hypotheses import Cnf
+from reductions.instances.problems import Coloring
+from reductions.instances.sample import unit_vectors
 from reductions.lemmas.entries.common import AboutReduction, anthony
 from reductions.lemmas.lemma import step
 

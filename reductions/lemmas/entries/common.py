@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
 from typing import Any, ClassVar, TypeVar
 
+from reductions.catalog.reduction import Reduction
 from reductions.lemmas.lemma import Lemma, step
-from reductions.reduction import Reduction
 
 T = TypeVar("T")
 

@@ -9,22 +9,22 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from instances.hypotheses import Term
-from instances.problems import MonomialFit, SetSplitting, ThreeSat
-from instances.sample import Sample
-from reductions.catalog.set_splitting_to_2_term_dnf import SetSplittingTo2TermDnf
-from reductions.catalog.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
+from reductions.catalog.entries.set_splitting_to_2_term_dnf import SetSplittingTo2TermDnf
+from reductions.catalog.entries.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
+from reductions.catalog.reduction import Reduction
+from reductions.instances.hypotheses import Term
+from reductions.instances.matrices import arrays_of
+from reductions.instances.problems import MonomialFit, SetSplitting, ThreeSat
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.decider import Learner, LearnerDecider, examples_of
+from reductions.learning.algorithms.elimination import learn_monomial
+from reductions.learning.algorithms.exact import exact_learner
+from reductions.learning.capacity import bounds
 from reductions.lemmas.entries.common import ESSAY, anthony
 from reductions.lemmas.entries.monomials import monomials
 from reductions.lemmas.entries.subjects import AboutSamples, Labelled, Masses
 from reductions.lemmas.entries.trials import Simulation
 from reductions.lemmas.lemma import Lemma, step
-from reductions.reduction import Reduction
-from solvers.capacity import bounds
-from solvers.learners.decider import Learner, LearnerDecider, examples_of
-from solvers.learners.elimination import learn_monomial
-from solvers.learners.exact import exact_learner
-from solvers.learners.matrices import arrays_of
 
 _ROUNDS_ON_A_NO = 4
 

@@ -8,19 +8,19 @@ from math import comb
 
 import numpy as np
 
-from instances.hypotheses import Dnf, Hypothesis, Term, Threshold
-from instances.logic import mask
-from instances.problems import ThresholdFit
-from instances.sample import Sample
+from reductions.instances.hypotheses import Dnf, Hypothesis, Term, Threshold
+from reductions.instances.logic import mask
+from reductions.instances.matrices import unpacked
+from reductions.instances.problems import ThresholdFit
+from reductions.instances.sample import Sample
+from reductions.learning.capacity import bounds
+from reductions.learning.capacity.tables import Symmetries, growth, largest_shattered
+from reductions.learning.capacity.threshold_functions import threshold_functions
 from reductions.lemmas.entries.common import anthony, subsets
 from reductions.lemmas.entries.subjects import Cube, Degree, Size
 from reductions.lemmas.lemma import Lemma, step
-from solvers.capacity import bounds
-from solvers.capacity.tables import Symmetries, growth, largest_shattered
-from solvers.capacity.threshold_functions import threshold_functions
-from solvers.learners.matrices import unpacked
-from solvers.methods.separation import Separator
-from solvers.run import Run
+from reductions.solvers.methods.separation import Separator
+from reductions.solvers.run import Run
 
 Points = frozenset[int]
 _EVERY_SUBSET_UP_TO = 8

@@ -5,16 +5,24 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any, ClassVar
 
-from instances.hypotheses import Clause, ClauseClassifier, Cnf, Dnf, Hypothesis, Term, Threshold
-from instances.problems import ClauseAssignment, KClauseCnf
-from instances.sample import Sample
+from reductions.instances.hypotheses import (
+    Clause,
+    ClauseClassifier,
+    Cnf,
+    Dnf,
+    Hypothesis,
+    Term,
+    Threshold,
+)
+from reductions.instances.matrices import arrays_of
+from reductions.instances.problems import ClauseAssignment, KClauseCnf
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.elimination import learn_clause, learn_k_cnf, learn_k_dnf
+from reductions.learning.algorithms.linear import learn_threshold
+from reductions.learning.algorithms.majority import learn_majority_table
 from reductions.lemmas.entries.common import ESSAY, anthony
 from reductions.lemmas.entries.subjects import AboutSamples, Cube, Labelled, NormalForm
 from reductions.lemmas.lemma import Lemma, step
-from solvers.learners.elimination import learn_clause, learn_k_cnf, learn_k_dnf
-from solvers.learners.linear import learn_threshold
-from solvers.learners.majority import learn_majority_table
-from solvers.learners.matrices import arrays_of
 
 _TARGETS = 8
 _ASSIGNMENTS_UP_TO = 256

@@ -12,16 +12,16 @@ from typing import Annotated
 import numpy as np
 from scipy.special import bdtr
 
-from instances.hypotheses import Term
-from instances.problem import Problem
-from instances.sample import Sample
+from reductions.instances.hypotheses import Term
+from reductions.instances.matrices import arrays_of
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.elimination import learn_monomial
+from reductions.learning.capacity import bounds
 from reductions.lemmas.entries.common import anthony
 from reductions.lemmas.entries.subjects import OneOf, Size
 from reductions.lemmas.entries.trials import Simulation, exactly
 from reductions.lemmas.lemma import Lemma, step
-from solvers.capacity import bounds
-from solvers.learners.elimination import learn_monomial
-from solvers.learners.matrices import arrays_of
 
 _SPREAD = 8
 """Erring on every doubtful point costs 8ε, so a learner fails if it errs on one in eight."""

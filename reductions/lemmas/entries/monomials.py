@@ -9,17 +9,17 @@ from math import ceil, log
 
 import numpy as np
 
-from instances.hypotheses import Term
-from instances.logic import mask
-from instances.problems import MonomialFit
-from instances.sample import Sample
+from reductions.instances.hypotheses import Term
+from reductions.instances.logic import mask
+from reductions.instances.matrices import arrays_of
+from reductions.instances.problems import MonomialFit
+from reductions.instances.sample import Sample
+from reductions.learning.algorithms.elimination import learn_monomial
+from reductions.learning.capacity import bounds
 from reductions.lemmas.entries.common import anthony
 from reductions.lemmas.entries.subjects import AboutSamples, Experiment, Labelled
 from reductions.lemmas.entries.trials import Simulation, exactly
 from reductions.lemmas.lemma import Lemma, step
-from solvers.capacity import bounds
-from solvers.learners.elimination import learn_monomial
-from solvers.learners.matrices import arrays_of
 
 _COUNTED_UP_TO = 4
 

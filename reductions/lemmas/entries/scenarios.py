@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reductions.instances.matrices import unpacked
+from reductions.learning.capacity.tables import largest_shattered
 from reductions.lemmas.entries.trials import exactly
-from solvers.capacity.tables import largest_shattered
-from solvers.learners.matrices import unpacked
 
 Numbers = NDArray[Any]
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from instances.hypotheses import Cnf, Dnf, Term
-from instances.problems import SetSplitting
-from reductions.catalog import set_splitting_to_2_term_dnf as construction
-from reductions.catalog.set_splitting_to_2_clause_cnf import SetSplittingTo2ClauseCnf
+from reductions.catalog.entries import set_splitting_to_2_term_dnf as construction
+from reductions.catalog.entries.set_splitting_to_2_clause_cnf import SetSplittingTo2ClauseCnf
+from reductions.instances.hypotheses import Cnf, Dnf, Term
+from reductions.instances.problems import SetSplitting
 from reductions.lemmas.entries.common import ESSAY, AboutReduction, anthony
 from reductions.lemmas.lemma import step
 

@@ -9,14 +9,22 @@ from functools import cached_property
 from random import Random
 from typing import Annotated, Any
 
-from instances.fields import ClauseList, Elements, Integer, Kind, NumberList, SetList, Variables
-from instances.fields.kind import Context, Space
-from instances.fields.multisets import as_many_as_fit
-from instances.problem import Problem
-from instances.sample import Sample
+from reductions.instances.fields import (
+    ClauseList,
+    Elements,
+    Integer,
+    Kind,
+    NumberList,
+    SetList,
+    Variables,
+)
+from reductions.instances.fields.kind import Context, Space
+from reductions.instances.fields.multisets import as_many_as_fit
+from reductions.instances.problem import Problem
+from reductions.instances.sample import Sample
+from reductions.learning.capacity.tables import largest_shattered
 from reductions.lemmas.entries.common import subsets
 from reductions.lemmas.lemma import Lemma
-from solvers.capacity.tables import largest_shattered
 
 _MOST_PARTS = 4
 

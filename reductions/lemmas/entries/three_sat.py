@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from instances.hypotheses import ClauseClassifier
-from instances.problems import ThreeSat
-from reductions.catalog.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
+from reductions.catalog.entries.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
+from reductions.instances.hypotheses import ClauseClassifier
+from reductions.instances.problems import ThreeSat
 from reductions.lemmas.entries.common import ESSAY, AboutReduction
 from reductions.lemmas.lemma import step
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 from scipy.special import bdtr, bdtrc
 
-from reductions.lemmas.case import Undecided
 from reductions.lemmas.lemma import Lemma
+from reductions.search.questions import Undecided
 
 FALSE_ALARM = 1e-9
 """The chance that one test calls a true bound violated."""

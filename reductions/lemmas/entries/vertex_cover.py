@@ -7,10 +7,10 @@ from typing import Any
 
 import networkx as nx
 
-from instances.hypotheses import Threshold
-from instances.problems import VertexCover
-from instances.sample import Sample, unit_vectors
-from reductions.catalog.vertex_cover_to_threshold_fit import VertexCoverToThresholdFit
+from reductions.catalog.entries.vertex_cover_to_threshold_fit import VertexCoverToThresholdFit
+from reductions.instances.hypotheses import Threshold
+from reductions.instances.problems import VertexCover
+from reductions.instances.sample import Sample, unit_vectors
 from reductions.lemmas.entries.common import AboutReduction, anthony
 from reductions.lemmas.lemma import Lemma, step
 

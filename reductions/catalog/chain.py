@@ -1,0 +1,90 @@
+"""Reductions composed one after another."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from reductions.catalog.reduction import Reduction
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem, as_declared
+
+
+class Chain(Reduction):
+    """It has a map, or a declared overhead, when every step does."""
+
+    def __init__(self, steps: Sequence[Reduction]) -> None:
+        for before, after in pairwise(steps):
+            if not issubclass(before.target, after.source):
+                raise InputError(
+                    f"{before.name} ends at {before.target.problem_name}, "
+                    f"but {after.name} starts at {after.source.problem_name}"
+                )
+        self.steps = tuple(steps)
+        self.source, self.target = steps[0].source, steps[-1].target
+        self.name = ",".join(step.name for step in steps)
+        claims = "\n".join(f"{step.name}: {step.claim}" for step in steps)
+        self.__doc__ = (
+            f"{self.source.problem_name} reduces to {self.target.problem_name}.\n\n{claims}"
+        )
+        self._built: list[Problem] = []
+
+    def defines(self, method: str) -> bool:
+        if method == "random":
+            return self.steps[0].defines(method)
+        return (any if method == "accepts" else all)(step.defines(method) for step in self.steps)
+
+    @property
+    def precondition(self) -> str | None:
+        stated = [
+            f"For {step.name}: {step.precondition}" for step in self.steps if step.precondition
+        ]
+        return " ".join(stated) or None
+
+    def accepts(self, instance: Problem) -> Any:
+        accepted = True
+        for place, step in enumerate(self.steps):
+            if step.defines("accepts") and accepted is not False:
+                accepted &= step.accepts(self._input_of(place, instance))
+        return accepted
+
+    def random(self, size: int, rng: Random) -> Problem | None:
+        return self.steps[0].random(size, rng)
+
+    def construct(self, instance: Problem) -> Problem:
+        self._built = []
+        return self._input_of(len(self.steps), instance)
+
+    def forward(self, instance: Problem, witness: Any) -> Any:
+        for place, step in enumerate(self.steps):
+            mapped = step.forward(self._input_of(place, instance), witness)
+            witness = self._input_of(place + 1, instance).witness_shape.clean(mapped)
+        return witness
+
+    def backward(self, instance: Problem, witness: Any) -> Any:
+        for place, step in reversed(list(enumerate(self.steps))):
+            own = self._input_of(place, instance)
+            witness = own.witness_shape.clean(step.backward(own, witness))
+        return witness
+
+    def overhead_for(self, measures: Mapping[str, Any]) -> Mapping[str, Any] | None:
+        for step in self.steps:
+            try:
+                bounds = step.overhead_for(measures)
+            except InputError:
+                return None  # An earlier step does not bound a measure that this one needs.
+            if bounds is None:
+                return None
+            measures = bounds
+        return measures
+
+    def _input_of(self, place: int, instance: Problem) -> Problem:
+        """The instance that the step at this place is given."""
+        if not self._built or self._built[0] is not instance:
+            self._built = [instance]
+        while len(self._built) <= place:
+            step = self.steps[len(self._built) - 1]
+            image = step.construct(self._built[-1])
+            is_one = isinstance(image, step.target)
+            self._built.append(as_declared(step.target, image) if is_one else image)
+        return self._built[place]

@@ -1,0 +1,1 @@
+"""The built-in reductions, one to a file."""

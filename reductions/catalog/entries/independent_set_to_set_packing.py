@@ -1,0 +1,38 @@
+from typing import Any
+
+import networkx as nx
+
+from reductions.catalog.entries.gadgets import edges_at, items_at, places_of
+from reductions.catalog.reduction import Reduction
+from reductions.instances.logic import edges_of
+from reductions.instances.problems import IndependentSet, SetPacking
+
+
+class IndependentSetToSetPacking(Reduction):
+    """A graph has an independent set of size k iff k of the sets are pairwise disjoint.
+
+    The elements are the edges. Each vertex has the set of the edges that it touches.
+    """
+
+    source = IndependentSet
+    target = SetPacking
+    reference = "Karp (1972), who starts from a clique of the complement"
+
+    @staticmethod
+    def overhead(vertices: int, edges: int, k: int) -> dict[str, int]:
+        return {"elements": edges, "sets": vertices, "memberships": 2 * edges, "k": k}
+
+    def construct(self, instance: IndependentSet) -> SetPacking:
+        graph = instance.graph
+        return SetPacking(edges_of(graph), list(edges_at(graph).values()), instance.k)
+
+    def forward(self, instance: IndependentSet, independent: set[Any]) -> set[int]:
+        """Take the sets of those vertices."""
+        return places_of(independent, instance.graph)
+
+    def backward(self, instance: IndependentSet, packing: set[int]) -> set[Any]:
+        """Take the vertices of those sets."""
+        return items_at(packing, instance.graph)
+
+    def example(self) -> IndependentSet:
+        return IndependentSet(nx.cycle_graph(5), 2)

@@ -1,0 +1,121 @@
+"""A reduction: a claim, a construction and two witness maps."""
+
+from collections.abc import Callable, Mapping
+from inspect import cleandoc, signature
+from random import Random
+from typing import Any, ClassVar
+
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem, kebab_case, measures_of, restore_definition
+
+_MISSPELT = {"forwards": "forward", "backwards": "backward", "accept": "accepts"}
+
+
+class Reduction:
+    """Subclass this, set ``source`` and ``target``, and write `construct`. The rest is optional.
+
+    The first paragraph of the docstring is the claim, and the others describe the construction.
+    """
+
+    source: type[Problem]
+    target: type[Problem]
+    name: str = ""
+    reference: ClassVar[str] = ""
+    ensures: ClassVar[str] = ""
+    """What is true of every constructed instance. If it is worded as the next step's
+    precondition, ``reductions path`` takes that as met."""
+
+    overhead: ClassVar[Callable[..., Mapping[str, Any]] | None] = None
+    """Optional static method: upper bounds on the target's measures, such as its vertices and
+    edges, from those measures of the source that it names as parameters."""
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        cls.name = name or cls.__dict__.get("name") or kebab_case(cls.__name__)
+
+    def construct(self, instance: Any, /) -> Any:
+        """An instance of the target with the same answer."""
+        raise NotImplementedError
+
+    def forward(self, instance: Any, witness: Any, /) -> Any:
+        """A witness for the constructed instance, from any witness for the source instance."""
+        raise NotImplementedError
+
+    def backward(self, instance: Any, witness: Any, /) -> Any:
+        """A witness for the source instance, from any witness for the constructed one."""
+        raise NotImplementedError
+
+    def accepts(self, instance: Any, /) -> Any:
+        """The precondition. Its docstring tells users what it asks for."""
+        return True
+
+    def random(self, size: int, rng: Random, /) -> Problem | None:
+        """A random source instance, for a precondition that generated ones seldom meet."""
+        raise NotImplementedError
+
+    def example(self) -> Problem | None:
+        """A small yes-instance for ``reductions show``. Without one, a random one is found."""
+        return None
+
+    def defines(self, method: str) -> bool:
+        """Whether this reduction has its own version of an optional method."""
+        return getattr(type(self), method) not in (getattr(Reduction, method), None)
+
+    @property
+    def claim(self) -> str:
+        default = f"{self.source.problem_name} reduces to {self.target.problem_name}."
+        return " ".join(cleandoc(self.__doc__ or default).partition("\n\n")[0].split())
+
+    @property
+    def construction(self) -> str:
+        return cleandoc(self.__doc__ or "").partition("\n\n")[2]
+
+    @property
+    def precondition(self) -> str | None:
+        if not self.defines("accepts"):
+            return None
+        return " ".join((self.accepts.__doc__ or "accepts(instance) is true.").split())
+
+    def overhead_for(self, measures: Mapping[str, Any]) -> Mapping[str, Any] | None:
+        """The declared bounds, given the source's measures."""
+        declared = type(self).overhead
+        if declared is None:
+            return None
+        names = signature(declared).parameters
+        if unknown := [name for name in names if name not in measures]:
+            raise InputError(
+                f"{self.name}: overhead takes {unknown[0]}, not one of {list(measures)}"
+            )
+        return declared(**{name: measures[name] for name in names})
+
+    def excess(self, instance: Problem, image: Problem) -> str | None:
+        """How the constructed instance exceeds the declared overhead, if it does."""
+        given, found = measures_of(instance), measures_of(image)
+        if min(given.values(), default=0) < 0:
+            return None  # An overhead is about sizes, and a negative bound is none.
+        for name, bound in (self.overhead_for(given) or {}).items():
+            if name not in found:
+                raise InputError(f"{self.name}: overhead gives {name}, not one of {list(found)}")
+            if found[name] > bound:
+                return f"the target has {found[name]} {name}, but at most {bound} are declared"
+        return None
+
+
+def ready(reduction: Reduction | type[Reduction]) -> Reduction:
+    """An object of a complete reduction."""
+    kind = reduction if isinstance(reduction, type) else type(reduction)
+    if not issubclass(kind, Reduction):
+        raise InputError(f"expected a subclass of Reduction, got {reduction!r}")
+    made = reduction() if isinstance(reduction, type) else reduction
+    for side in ("source", "target"):
+        problem = getattr(made, side, None)
+        if not (isinstance(problem, type) and issubclass(problem, Problem)):
+            raise InputError(f"{kind.__name__}.{side} must be a problem, such as problems.Clique")
+        restore_definition(problem)
+    if not made.defines("construct"):
+        raise InputError(f"{kind.__name__} must define construct(self, instance)")
+    for name in set(vars(kind)) & _MISSPELT.keys():
+        if not made.defines(_MISSPELT[name]):
+            raise InputError(
+                f"{kind.__name__}.{name} would never be called; name it {_MISSPELT[name]}"
+            )
+    return made

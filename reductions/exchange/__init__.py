@@ -1,0 +1,1 @@
+"""Encodings written for outside solvers, and their models read back."""

@@ -1,0 +1,69 @@
+"""What a family is asked for, and what it gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from reductions.instances.errors import InputError
+from reductions.instances.limits import MAX_ENTRIES, within
+
+YES, NO = "yes", "no"
+
+
+class Unsuitable(InputError):
+    """This family has no such instance, though another family may."""
+
+
+@dataclass(frozen=True)
+class Request:
+    size: int
+    k: int | None = None
+    answer: str | None = None
+    density: float | None = None
+    """Clauses a variable, sets an element, or the average degree of a graph."""
+
+    def density_or(self, default: float) -> float:
+        return default if self.density is None else self.density
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An instance before it is shuffled, so its names and order may still give the answer away.
+
+    With neither labels nor a reason, the answer has yet to be found by solving.
+    """
+
+    size: int
+    rows: Sequence[Sequence[int]]
+    """Edges or sets over 0..size-1, or clauses over the variables 1..size."""
+    k: int | None = None
+    labels: Sequence[int] | None = None
+    """The planted witness: each item's truth value, colour, side, or place in the cover."""
+    reason: str | None = None
+    """Why there is no witness."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    draw: Callable[[Request, Random], Draft]
+    answers: tuple[str, ...]
+    """The answers that it can give by construction. With none, its instances are solved."""
+    has_density: bool = True
+
+    @property
+    def summary(self) -> str:
+        return (self.draw.__doc__ or "").partition("\n")[0]
+
+
+def row_count(amount: float) -> int:
+    """The nearest whole number of rows, refused before they are built if there are too many."""
+    within(round(amount), MAX_ENTRIES, "edges, clauses or sets")
+    return round(amount)
+
+
+def need(condition: bool, what: str) -> None:
+    if not condition:
+        raise Unsuitable(f"needs {what}")

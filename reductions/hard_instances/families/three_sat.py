@@ -1,0 +1,104 @@
+"""Families of 3-CNF formulas. Each plants "all false" or "all true"; shuffling hides which."""
+
+from math import ceil, comb
+from random import Random
+
+from reductions.hard_instances.families import parity
+from reductions.hard_instances.families.family import (
+    NO,
+    YES,
+    Draft,
+    Family,
+    Request,
+    need,
+    row_count,
+)
+from reductions.hard_instances.families.uniform import Row, distinct_rows, subset
+from reductions.hard_instances.families.wiring import evenly, wire
+
+THRESHOLD = 4.26
+_ALL_TRUE_SHARE = 0.2
+"""At 1/4 no clause has two true literals, and the formula is a linear system again."""
+
+
+def xor(request: Request, rng: Random) -> Draft:
+    """Regular 3-XOR: four clauses an equation. Gaussian elimination solves it."""
+    size = request.size
+    need(size >= 6, "at least 6 variables")
+    amount = row_count(request.density_or(4) * size) // 4
+    if request.answer == NO:
+        need(3 * amount >= 2 * size - 2, "at least 2.67 clauses a variable to answer no")
+        return _contradictory(size, amount, rng)
+    rows = parity.regular_system(size, amount, rng)
+    return Draft(size, _clauses(rows, False), labels=[0] * size, parameters={"equations": amount})
+
+
+def tseitin(request: Request, rng: Random) -> Draft:
+    """Odd-parity Tseitin formula on a random cubic graph."""
+    need(request.size >= 6, "at least 6 variables")
+    return _contradictory(request.size, ceil(2 * request.size / 3), rng)
+
+
+def balanced(request: Request, rng: Random) -> Draft:
+    """Quiet planting with every literal equally frequent. It is no linear system."""
+    size = request.size
+    need(size >= 6, "at least 6 variables")
+    amount = row_count(request.density_or(4) * size)
+    # Half of all literals are true, so counting signs says nothing about the witness.
+    three = int(amount * _ALL_TRUE_SHARE)
+    two = amount // 2 - 2 * three
+    one = amount - three - two
+    patterns = [(1, 1, 1)] * three + [(1, 1, 0)] * two + [(1, 0, 0)] * one
+    pools = [evenly(range(size), 2 * one + two), evenly(range(size), 3 * three + 2 * two + one)]
+    clauses = [
+        (a + 1, b + 1 if second else ~b, c + 1 if third else ~c)
+        for (a, b, c), (_, second, third) in zip(
+            wire(size, patterns, pools, rng), patterns, strict=True
+        )
+    ]
+    parameters = {"clauses_by_true_literals": {"1": one, "2": two, "3": three}}
+    return Draft(size, clauses, labels=[1] * size, parameters=parameters)
+
+
+def planted(request: Request, rng: Random) -> Draft:
+    """Uniform among the clauses that a hidden assignment satisfies. Easy: signs give it away."""
+    return Draft(request.size, _uniform(request, 1, rng), labels=[1] * request.size)
+
+
+def random(request: Request, rng: Random) -> Draft:
+    """Uniform clauses at the phase transition."""
+    return Draft(request.size, _uniform(request, 0, rng))
+
+
+def _uniform(request: Request, first_signs: int, rng: Random) -> list[Row]:
+    """Signs are the bits of a number, so starting from 1 leaves out the all-negative clauses."""
+    size, width = request.size, min(request.size, 3)
+
+    def clause() -> Row:
+        signs = rng.randrange(first_signs, 1 << width)
+        variables = enumerate(subset(size, width, rng))
+        return tuple([v + 1 if signs >> place & 1 else ~v for place, v in variables])
+
+    possible = comb(size, width) * (2**width - first_signs)
+    return distinct_rows(row_count(request.density_or(THRESHOLD) * size), possible, clause)
+
+
+def _contradictory(size: int, amount: int, rng: Random) -> Draft:
+    rows = parity.even_system(size, [3] * (amount + amount % 2), rng)
+    clauses = _clauses(rows[:1], True) + _clauses(rows[1:], False)
+    return Draft(size, clauses, reason=parity.CONTRADICTION, parameters={"equations": len(rows)})
+
+
+def _clauses(rows: list[list[int]], odd: bool) -> list[Row]:
+    """One clause against each assignment of the wrong parity."""
+    signs = [[1 - 2 * bit for bit in bits] for bits in parity.assignments(3, not odd)]
+    return [(x * (a + 1), y * (b + 1), z * (c + 1)) for a, b, c in rows for x, y, z in signs]
+
+
+FAMILIES = (
+    Family("tseitin", tseitin, (NO,), has_density=False),
+    Family("xor", xor, (YES, NO)),
+    Family("balanced", balanced, (YES,)),
+    Family("planted", planted, (YES,)),
+    Family("random", random, ()),
+)

@@ -1,0 +1,127 @@
+"""A generated instance with its answer, and the files that hold them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from reductions.exchange import records
+from reductions.exchange.exporting import export
+from reductions.hard_instances.harder import Search
+from reductions.hard_instances.through import Image
+from reductions.instances.formats import output_format, write_instance
+from reductions.instances.problem import Problem, context_of, layout, summary_of
+from reductions.instances.problems import Sat
+from reductions.report.result import Result
+from reductions.solvers.export import encoding
+
+FORMAT = "reductions-answer"
+SIDECAR_SUFFIX = ".answer.json"
+_NUMBERED_FROM_ONE = ("dimacs", "pace", "hmetis")
+
+
+@dataclass(frozen=True)
+class Generated(Result):
+    instance: Any
+    answer: str
+    witness: Any
+    """It has passed the verifier. None for a no-instance."""
+    evidence: str
+    family: str
+    parameters: dict[str, Any]
+    seed: int
+    request: dict[str, Any]
+    """With the family and the seed, the arguments that make it again."""
+    search: Search | None = None
+    reduction: str | None = None
+    source: "Generated | None" = None
+    """What went into the reduction, if there was one."""
+
+    def carried_to(self, image: Image, reduction: str) -> "Generated":
+        return replace(self, **vars(image), reduction=reduction, source=self)
+
+    def write(
+        self,
+        destination: str | Path,
+        *,
+        format: str | None = None,
+        sidecar: str | Path | None = None,
+    ) -> dict[str, Any]:
+        """Write the instance, and its answer to ``DESTINATION.answer.json``. Gives that record.
+
+        The name or ``format`` may also ask for an encoding, which is written with its variable map.
+        """
+        name = written_format(type(self.instance), destination, format)
+        default = records.beside(destination, SIDECAR_SUFFIX)
+        with records.rewriting(sidecar or default) as members:
+            if is_encoding(type(self.instance), name):
+                export(self.instance, destination, format=name)
+            else:
+                write_instance(self.instance, destination, format=name)
+            members |= self.to_json(from_one=name in _NUMBERED_FROM_ONE)
+            members["file"] = default and Path(destination).name
+            members["file_format"] = name
+            members["sha256"] = default and records.file_digest(destination)
+        return members
+
+    def to_json(self, from_one: bool = False) -> dict[str, Any]:
+        """With ``from_one``, the witness names the items 0..n-1 as 1..n, as DIMACS files do."""
+        members = self._answer(from_one) | {
+            "family": self.family,
+            "parameters": self.parameters,
+            "seed": self.seed,
+            "request": self.request,
+            "search": self.search and self.search.to_json(),
+            "reduction": self.reduction,
+            "source": self.source and self.source._answer(False),
+        }
+        return records.record(FORMAT, members)
+
+    def _answer(self, from_one: bool) -> dict[str, Any]:
+        instance, witness = self.instance, self.witness
+        parameter = layout(type(instance)).parameter
+        stored = None if witness is None else instance.witness_shape.to_json(witness)
+        if stored is not None and from_one:
+            stored = _counted_from_one(stored, context_of(instance).universe)
+        return {
+            "problem": instance.problem_name,
+            "instance": summary_of(instance),
+            "k": parameter and getattr(instance, parameter),
+            "answer": self.answer,
+            "evidence": self.evidence,
+            "witness": stored,
+        }
+
+    def __rich__(self) -> Any:
+        from rich.console import Group
+
+        from reductions.report.terminal import cell, headline
+
+        lines = [f"Family: {self.family}, seed {self.seed}"]
+        if self.source:
+            origin = self.source.instance
+            lines += [f"From: {origin.problem_name} ({summary_of(origin)}), by {self.reduction}"]
+        lines += [f"Evidence: {self.evidence}"]
+        lines += [f"Search: {self.search}"] * bool(self.search)
+        subject = f"{self.instance.problem_name} ({summary_of(self.instance)})"
+        return Group(headline(self.answer, subject), *map(cell, lines))
+
+
+def is_encoding(problem: type[Problem], format: str | None) -> bool:
+    """A formula written as CNF is just itself."""
+    return format in encoding.FORMATS and not (format == encoding.CNF and issubclass(problem, Sat))
+
+
+def written_format(problem: type[Problem], destination: str | Path, format: str | None) -> str:
+    name = format or encoding.format_of(destination)
+    return (
+        name if name and is_encoding(problem, name) else output_format(problem, destination, format)
+    )
+
+
+def _counted_from_one(stored: Any, items: Any) -> Any:
+    """Files list any other names in their comments, so those are left as they are."""
+    if set(items) != set(range(len(items))):
+        return stored
+    if isinstance(stored, dict):
+        return {"map": [[item + 1, value] for item, value in stored["map"]]}
+    return [_counted_from_one(x, items) if isinstance(x, list) else x + 1 for x in stored]

@@ -1,0 +1,97 @@
+"""Many instances in one folder, with a manifest."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from reductions.catalog.finding import ProblemLike, find_problem, find_reduction
+from reductions.exchange import records
+from reductions.hard_instances.generated import SIDECAR_SUFFIX, written_format
+from reductions.hard_instances.generating import generate
+from reductions.hard_instances.parallel import Progress, results
+from reductions.instances.errors import InputError
+from reductions.instances.formats.names import format_of_suffix
+from reductions.instances.problem import layout
+from reductions.report.result import Result
+from reductions.solvers.export import encoding
+
+FORMAT = "reductions-suite"
+_MOST_INSTANCES = 1_000_000
+_LISTED = ("file", "sha256", "problem", "k", "answer", "family", "parameters", "seed", "search")
+_SUFFIXES = {"dimacs": "col", "pace": "gr", "graph6": "g6", "table": "tsv", "old-wcnf": "wcnf"}
+
+
+@dataclass(frozen=True)
+class Suite(Result):
+    manifest: Path
+    record: dict[str, Any]
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.manifest.with_name(entry["file"]) for entry in self.record["instances"]]
+
+    def to_json(self) -> dict[str, Any]:
+        return self.record | {"manifest": str(self.manifest)}
+
+    def __rich__(self) -> Any:
+        from reductions.report.terminal import Verbatim
+
+        answers = [entry["answer"] for entry in self.record["instances"]]
+        counts = f"{answers.count('yes'):,} yes and {answers.count('no'):,} no"
+        return Verbatim(f"Wrote {counts}, listed in {self.manifest}")
+
+
+def generate_suite(
+    problem: ProblemLike,
+    size: int | None = None,
+    *,
+    count: int,
+    destination: str | Path,
+    format: str | None = None,
+    seed: int = 0,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Suite:
+    """Write so many instances, each with its answer and its own seed. Options are `generate`'s.
+
+    The destination is a folder, or a name such as ``suite/hard.cnf``, which is numbered.
+    """
+    if not 1 <= count <= _MOST_INSTANCES:
+        raise InputError(f"the count must be from 1 to {_MOST_INSTANCES:,}, not {count}")
+    if str(destination) == "-":
+        raise InputError("a suite needs a folder; give it with -o")
+    through, path = options.get("through"), Path(destination)
+    written = find_problem(problem) if through is None else find_reduction(through).target
+    if not path.is_dir() and (format_of_suffix(path) or encoding.format_of(path)):
+        format = written_format(written, path, format)
+        folder, (stem, _, suffix) = path.parent, path.name.partition(".")
+        manifest = folder / f"{stem}-manifest.json"
+    else:
+        format = written_format(written, "", format)
+        folder, stem, suffix = path, written.problem_name, _SUFFIXES.get(format, format)
+        suffix = "h" * (suffix == "gr" and "sets" in layout(written).kinds) + suffix
+        manifest = folder / "manifest.json"
+    seeds = Random(f"suite {seed}").sample(range(2**48), count)
+    made = results(lambda own: generate(problem, size, seed=own, **options), seeds, jobs)
+    entries = []
+    with records.rewriting(manifest) as members:
+        for number, generated in enumerate(made, start=1):
+            _make_folder(folder)
+            file = folder / f"{stem}-{number:0{max(3, len(str(count)))}}.{suffix}"
+            answer = generated.write(file, format=format)
+            entries.append({key: answer[key] for key in _LISTED})
+            entries[-1]["sidecar"] = file.name + SIDECAR_SUFFIX
+            if progress:
+                progress("generating", number, count)
+        shared = {key: answer[key] for key in ("request", "reduction", "file_format")}
+        members |= records.record(FORMAT, {"seed": seed, **shared, "instances": entries})
+    return Suite(manifest, members)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Loading and running users' code, within limits on time and memory."""

@@ -1,0 +1,98 @@
+"""A search's progress, saved so that it can go on after being killed."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from platformdirs import user_state_path
+
+from reductions.catalog.reduction import Reduction
+from reductions.instances.errors import InputError
+from reductions.instances.formats import atomic_output, read_json
+from reductions.instances.origins import PACKAGE
+from reductions.runtime import sources
+from reductions.search.plan import Request, Stage
+from reductions.search.tally import Tally
+
+FORMAT, VERSION = "reductions-checkpoint", 2
+_SECONDS_BETWEEN_SAVES = 0.25
+
+
+class Checkpoint:
+    """One file for each combination of a reduction's code and a search's options.
+
+    It lists the modules that the code imported, and is passed over once any of them has changed.
+    """
+
+    def __init__(self, reduction: Reduction, request: Request, engine: str, resume: bool) -> None:
+        steps = getattr(reduction, "steps", [reduction])
+        ends = [kind for step in steps for kind in (type(step), step.source, step.target)]
+        files = [getattr(sys.modules.get(kind.__module__), "__file__", None) for kind in ends]
+        identity = sha256(repr((VERSION, _our_code(), reduction.name, request, engine)).encode())
+        for file in filter(None, files):
+            identity.update(Path(file).read_bytes())
+        self.path = user_state_path("reductions") / f"search-{identity.hexdigest()[:20]}.json"
+        self._saved: list[dict[str, Any]] = []
+        self._saved_at = monotonic()
+        sources.watch()
+        self._imported = sources.digests()
+        if resume and os.path.exists(self.path):
+            stored = read_json(self.path)
+            if (stored.get("format"), stored.get("version")) != (FORMAT, VERSION):
+                raise InputError(f"{self.path} is not a checkpoint of this release; delete it")
+            if sources.unchanged(stored["imported"]):
+                self._saved = stored["stages"]
+                self._imported |= stored["imported"]
+
+    def restore(self, number: int, stage: Stage) -> bool:
+        """Put back a stage's progress, and say whether the stage had ended."""
+        if number >= len(self._saved):
+            return False
+        saved = self._saved[number]
+        stage.tally, stage.parts_done = Tally(**saved["tally"]), saved["parts_done"]
+        stage.complete, stage.checksum = saved["complete"], saved["checksum"]
+        return number < len(self._saved) - 1
+
+    def add_imports(self, digests: dict[str, str]) -> None:
+        """Note what a worker imported. A file that it ran in two forms matches nothing."""
+        for file, digest in digests.items():
+            if self._imported.setdefault(file, digest) != digest:
+                self._imported[file] = "edited during the search"
+
+    def save(self, stages: list[Stage], now: bool = False) -> None:
+        if not now and monotonic() - self._saved_at < _SECONDS_BETWEEN_SAVES:
+            return
+        if len(stages) < len(self._saved):
+            return
+        progress = [
+            {name: getattr(stage, name) for name in ("parts_done", "complete", "checksum")}
+            | {"tally": stage.tally.to_json()}
+            for stage in stages
+        ]
+        document = {"format": FORMAT, "version": VERSION, "imported": self._imported}
+        # A search is worth finishing even where its progress cannot be saved.
+        with suppress(OSError, InputError):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_output(self.path) as file:
+                json.dump(document | {"stages": progress}, file)
+        self._saved_at = monotonic()
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
+
+
+@cache
+def _our_code() -> str:
+    """Progress means something only under the plan, the generators and the solvers that made it."""
+    checksum = sha256()
+    for folder, _, names in sorted(os.walk(PACKAGE, followlinks=True)):
+        for name in sorted(name for name in names if name.endswith(".py")):
+            checksum.update(Path(folder, name).read_bytes())
+    return checksum.hexdigest()

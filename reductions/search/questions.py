@@ -1,0 +1,134 @@
+"""What the steps of a lemma share while they look at one instance."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from random import Random
+from time import monotonic
+from typing import Any
+
+from reductions.instances import plain
+from reductions.instances.problem import Problem, exact_form, text_of
+from reductions.search.witness_lists import WitnessList, every_witness
+from reductions.search.witnesses import gather
+from reductions.solvers.budget import Budget
+from reductions.solvers.decide import Solver
+from reductions.solvers.optimum import optimize
+from reductions.solvers.solution import Solution
+
+_WORK_PER_QUESTION = 20_000_000
+
+
+class Inapplicable(BaseException):
+    """The step assumes something that is false here. It passes through ``except Exception``."""
+
+
+class Undecided(BaseException):
+    """The step can say neither true nor false, for the reason given."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    engine: str
+    witnesses: int
+    deadline: float = inf
+
+    def budget(self) -> Budget:
+        return Budget(self.deadline - monotonic())
+
+
+class Case:
+    """Each question gets a fresh solver, so that no answer depends on what was asked before."""
+
+    def __init__(self, instance: Problem, settings: Settings) -> None:
+        self.instance, self._settings = instance, settings
+        self._known: dict[tuple[str, Problem], list[tuple[Problem, Any]]] = {}
+        self.begin("")
+
+    def begin(self, step: str) -> None:
+        self.notes: dict[str, Any] = {}
+        self._step = step
+        self._rng: Random | None = None
+        self._handed_out: list[tuple[Any, Problem]] = []
+
+    @property
+    def rng(self) -> Random:
+        self._rng = self._rng or Random(f"{self._seed} {self._step}")
+        return self._rng
+
+    @cached_property
+    def _seed(self) -> str:
+        return f"{self._settings.seed} {text_of(self.instance)}"
+
+    def solve(self, instance: Problem) -> Solution:
+        return self._decided("answer", instance, lambda solver: solver.decide(instance, False))
+
+    def optimum(self, instance: Problem) -> int | None:
+        return self._decided(
+            "optimum", instance, lambda solver: optimize(instance, solver, False).solution
+        ).optimum
+
+    def some_witnesses(self, instance: Problem) -> list[Any]:
+        return self._hand_out(self._sample(instance), instance)
+
+    def witnesses(self, instance: Problem) -> WitnessList:
+        return WitnessList.of(
+            self.some_witnesses(instance), lambda: self._hand_out(self._rest(instance), instance)
+        )
+
+    def count(self, instance: Problem) -> int:
+        return len(self._sample(instance)) + len(self._rest(instance))
+
+    def _sample(self, instance: Problem) -> list[Any]:
+        solution, most = self.solve(instance), self._settings.witnesses
+        found: list[Any] = self._once(
+            "witnesses", instance, lambda solver: gather(solution, most, solver, Random(self._seed))
+        ).found
+        return found
+
+    def _rest(self, instance: Problem) -> list[Any]:
+        """The witnesses that are not in the sample."""
+        sampled = set(map(plain.frozen, self._sample(instance)))
+        if not sampled:
+            return []
+        found = self._once(
+            "all", instance, lambda solver: every_witness(instance, solver, Random(self._seed))
+        )
+        if found is None or not sampled <= found.keys():
+            raise Undecided(
+                "it needs every witness, and there are too many to list; "
+                'for a sample, use each="witnesses" or self.some_witnesses'
+            )
+        return [witness for value, witness in found.items() if value not in sampled]
+
+    def _hand_out(self, witnesses: list[Any], instance: Problem) -> list[Any]:
+        copies = [instance.witness_shape.clean(witness) for witness in witnesses]
+        self._handed_out += [(witness, instance) for witness in copies]
+        return copies
+
+    def text(self, value: Any) -> str:
+        """A witness is written with the names of its instance."""
+        for witness, instance in self._handed_out:
+            if witness is value:
+                return instance.witness_shape.text(witness)
+        return plain.text(value)
+
+    def _decided(self, what: str, instance: Problem, ask: Callable[[Solver], Solution]) -> Solution:
+        solution: Solution = self._once(what, instance, ask)
+        if solution.answer == "unknown":
+            raise Undecided("a solver reached its limit")
+        return solution
+
+    def _once(self, what: str, instance: Problem, ask: Callable[[Solver], Any]) -> Any:
+        # Equal instances can still differ in what a verifier reads, such as the order of vertices.
+        equal = self._known.setdefault((what, instance), [])
+        for asked, found in equal:
+            if asked is instance or exact_form(asked) == exact_form(instance):
+                return found
+        budget = self._settings.budget()
+        with budget.limited(work=_WORK_PER_QUESTION):
+            found = ask(Solver(self._settings.engine, budget))
+        equal.append((instance, found))
+        return found

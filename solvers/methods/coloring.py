@@ -1,0 +1,229 @@
+"""Colour the items 0..n-1 so that no conflict is all of one colour."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from heapq import heapify, heappop, heappush
+from itertools import chain, combinations, filterfalse
+
+from reductions.instances.logic.formula import Formula
+from reductions.solvers.engines import Engine, open_engine
+from reductions.solvers.methods.cliques import grow_clique
+from reductions.solvers.run import No, Run
+
+Colours = list[int]
+Literals = dict[int, Sequence[int]]
+"""For each item and colour, the literal that says that the item has that colour."""
+
+_CLIQUE_SEARCH_WORK = 100_000
+_LARGE_FORMULA = 50_000
+_ORDERED_ITEMS = 24
+
+
+class Colouring:
+    """Decides any number of colours. ``extra`` adds constraints that treat all colours alike."""
+
+    def __init__(
+        self,
+        items: int,
+        conflicts: Iterable[Sequence[int]],
+        run: Run,
+        extra: Callable[[Formula, Literals, int], None] | None = None,
+    ) -> None:
+        self._run, self._extra = run, extra
+        self.neighbours: list[set[int]] = [set() for _ in range(items)]
+        self._wide: list[Sequence[int]] = []
+        for conflict in conflicts:
+            if len(conflict) == 2:
+                u, v = conflict
+                self.neighbours[u].add(v)
+                self.neighbours[v].add(u)
+            else:
+                self._wide.append(conflict)
+        self._hopeless = min(map(len, self._wide), default=2) < 2
+        self._degrees = list(map(len, self.neighbours))
+        for item, times in Counter(chain.from_iterable(self._wide)).items():
+            self._degrees[item] += times
+        run.budget.spend(items + sum(self._degrees) / 4)
+        self._best: Colours | None = None
+        self._refuted = -1
+        self._searches: dict[int, tuple[list[int], Literals, Engine]] = {}
+        """The last two that ran out of budget, which can go on from where they stopped."""
+
+    def solve(self, k: int, names: str = "items") -> Colours | No:
+        run = self._run
+        run.refuted_bound = len(self.clique) - 1
+        if run.shortcuts:
+            if self._hopeless or (self._degrees and not k):
+                return No("one item cannot be placed even alone")
+            if self._best is None and not self._extra and not self._wide:
+                self._best = self._greedy()
+            if self._best is not None and max(self._best, default=-1) < k:
+                return self._best
+            if len(self.clique) > k:
+                return No(f"{len(self.clique)} {names}, every two of them in conflict")
+            if (found := self._local_search(k)) is not None:
+                self._best = found
+                return found
+        colours = None if k <= self._refuted else self._search(min(k, len(self._degrees)))
+        if colours is None:
+            self._refuted = max(self._refuted, k)
+            return No()
+        self._best = colours
+        return colours
+
+    @cached_property
+    def clique(self) -> list[int]:
+        """The largest clique found by growing one from each item, for as long as that is cheap."""
+        neighbours, budget = self.neighbours, self._run.budget
+        stop_at = budget.spent + min(_CLIQUE_SEARCH_WORK, sum(self._degrees) * len(neighbours) / 20)
+        best: list[int] = []
+        for item in sorted(range(len(neighbours)), key=lambda v: -self._degrees[v]):
+            if len(neighbours[item]) >= len(best) and item not in best:
+                best = max(best, grow_clique(item, neighbours[item], neighbours, budget), key=len)
+                if budget.spent > stop_at:
+                    break
+        if not all(v in neighbours[u] for u, v in combinations(best, 2)):
+            raise AssertionError("the clique search returned a non-clique")
+        return best
+
+    def _greedy(self) -> Colours:
+        """DSATUR: next is always the item whose neighbours show the most colours."""
+        colours = [-1] * len(self._degrees)
+        seen: list[set[int]] = [set() for _ in colours]
+        queue = [(0, -degree, item) for item, degree in enumerate(self._degrees)]
+        heapify(queue)
+        while queue:
+            item = heappop(queue)[2]
+            if colours[item] < 0:
+                colours[item] = colour = _first_free(seen[item])
+                self._run.budget.spend(1 + self._degrees[item] / 2)
+                for other in self.neighbours[item]:
+                    if colours[other] < 0 and colour not in seen[other]:
+                        seen[other].add(colour)
+                        heappush(queue, (-len(seen[other]), -self._degrees[other], other))
+        return colours
+
+    def _local_search(self, k: int) -> Colours | None:
+        """Where the formula would be large, first spend about as long on a search without one."""
+        clauses = k * sum(self._degrees) // 2
+        untried = k > max(2, self._refuted) and k not in self._searches
+        if (
+            self._best is None
+            or self._wide
+            or self._extra
+            or not untried
+            or clauses < _LARGE_FORMULA
+        ):
+            return None
+        from reductions.solvers.methods.tabu_coloring import recolour
+
+        return recolour(self.neighbours, self._best, k, self._run.budget, 2 * clauses)
+
+    def _peel(self, k: int) -> list[int]:
+        """Items that, taken in reverse, each have fewer than k conflicts to avoid."""
+        if self._extra or self._hopeless:
+            return []
+        degrees = list(self._degrees)
+        peeled = [item for item, degree in enumerate(degrees) if degree < k]
+        for item in peeled:
+            for other in self.neighbours[item]:
+                degrees[other] -= 1
+                if degrees[other] == k - 1:
+                    peeled.append(other)
+        return peeled
+
+    def _search(self, k: int) -> Colours | None:
+        if k not in self._searches:
+            peeled = self._peel(k)
+            formula, literals = self._encode(set(range(len(self._degrees))).difference(peeled), k)
+            self._searches = dict(list(self._searches.items())[-1:])
+            self._searches[k] = peeled, literals, open_engine(formula, self._run)
+        peeled, literals, engine = self._searches[k]
+        model = engine.solve()
+        del self._searches[k]
+        if model is None:
+            return None
+        colours = [-1] * len(self._degrees)
+        for item, options in literals.items():
+            colours[item] = [(abs(x) in model) == (x > 0) for x in options].index(True)
+        wide_of: dict[int, list[Sequence[int]]] = {item: [] for item in peeled}
+        for conflict in filterfalse(wide_of.keys().isdisjoint, self._wide if peeled else ()):
+            for item in wide_of.keys() & conflict:
+                wide_of[item].append(conflict)
+        for item in reversed(peeled):
+            taken = {colours[other] for other in self.neighbours[item]}
+            for conflict in wide_of[item]:
+                taken.add(colours[conflict[conflict[0] == item]])
+            colours[item] = _first_free(taken)
+        return colours
+
+    def _encode(self, core: set[int], k: int) -> tuple[Formula, Literals]:
+        formula, spend = Formula(), self._run.budget.spend
+        clauses = formula.clauses
+        literals: Literals
+        if k == 2:
+            literals = {
+                item: (-x, x) for item, x in zip(core, formula.block(len(core)), strict=True)
+            }
+        else:
+            literals = {item: list(formula.block(k)) for item in core}
+            clauses += literals.values()
+        negated = {item: [-x for x in options] for item, options in literals.items()}
+        for item, own in negated.items():
+            spend(k * self._degrees[item] / 8)
+            for other in self.neighbours[item]:
+                if other > item and other in core:
+                    clauses += zip(own, negated[other], strict=True)
+        wide = list(filter(core.issuperset, self._wide))
+        for colour in range(k):
+            lacks = {item: options[colour] for item, options in negated.items()}.__getitem__
+            clauses += [list(map(lacks, conflict)) for conflict in wide]
+        if not all(wide):
+            clauses.append([])  # An empty conflict cannot be avoided, even with no colours.
+        if self._extra:
+            self._extra(formula, literals, k)
+        if k == 2 and core:
+            clauses.append([literals[max(core, key=self._degrees.__getitem__)][0]])
+        elif k > 2:
+            self._break_symmetry(formula, literals, k)
+        return formula, literals
+
+    def _break_symmetry(self, formula: Formula, literals: Literals, k: int) -> None:
+        """Number the colours in order of first use, along a list that starts with a clique."""
+        order = [item for item in self.clique if item in literals]
+        fixed = len(order)
+        formula.clauses += ([literals[item][c]] for c, item in zip(range(k), order, strict=False))
+        links = dict.fromkeys(literals, 0)
+        for place in range(min(len(literals), fixed + _ORDERED_ITEMS) if fixed + 1 < k else 0):
+            if place >= fixed:
+                self._run.budget.spend(len(links) / 4)
+                order.append(max(links, key=lambda v: (links[v], self._degrees[v])))
+                for colour in range(fixed + 1, k):
+                    earlier = [literals[item][colour - 1] for item in order[fixed:place]]
+                    formula.clauses.append([-literals[order[place]][colour], *earlier])
+            del links[order[place]]
+            for other in self.neighbours[order[place]] & links.keys():
+                links[other] += 1
+        if fixed == k:
+            self._use_every_colour(formula, literals, k)
+
+    def _use_every_colour(self, formula: Formula, literals: Literals, k: int) -> None:
+        """A clique of k items uses all k colours, which a SAT solver is slow to work out."""
+        uncovered = {item: self.neighbours[item] & literals.keys() for item in literals}
+        budget = self._run.budget
+        stop_at = budget.spent + 2 * len(formula.clauses)
+        for item, others in uncovered.items():
+            while k > 3 and len(others) >= k - 1 and budget.spent < stop_at:
+                clique = grow_clique(item, others, self.neighbours, budget)[:k]
+                for member in clique:
+                    uncovered[member].difference_update(clique)
+                if len(clique) == k:
+                    formula.clauses += zip(*(literals[member] for member in clique), strict=True)
+
+
+def _first_free(taken: set[int]) -> int:
+    colour = 0
+    while colour in taken:
+        colour += 1
+    return colour

@@ -1,0 +1,41 @@
+"""The encoding that every problem has: its verifier, run on an unknown witness."""
+
+from collections.abc import Callable, Sequence
+
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.formula import Formula
+from reductions.instances.logic.lowering import Lowering
+from reductions.instances.logic.values import Truth
+from reductions.instances.modelling import FEW_CANDIDATES, has_a_listed_witness, verdict_on
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem
+from reductions.solvers.refutations.trusted.farkas import check_conflict
+from reductions.solvers.refutations.trusted.rejection import Steps, insist, positions
+
+Tick = Callable[[float], None]
+
+
+def verifier_circuit(instance: Problem, tick: Tick) -> tuple[Circuit, list[Truth]]:
+    circuit = Circuit(tick)
+    verdict = verdict_on(instance, instance.witness_shape.unknown(circuit), circuit)
+    if not is_built_in(type(instance)):
+        insist(not has_a_listed_witness(instance, FEW_CANDIDATES, tick), "it has a witness")
+    return circuit, [verdict, *circuit.obligations]
+
+
+def circuit_formula(circuit: Circuit, truths: Sequence[Truth], steps: Steps, tick: Tick) -> Formula:
+    """An unknown threshold function has a free value on each point, except as conflicts forbid."""
+    lowering = Lowering(circuit, tick)
+    lowering.require(*circuit.facts, *truths)
+    functions = [list(function.values.items()) for function in circuit.thresholds]
+    for conflict in steps["farkas"]:
+        [function] = positions([conflict["function"]], len(functions))
+        values = functions[function]
+        chosen = [values[place] for place in positions(conflict["points"], len(values))]
+        labelled = list(zip(chosen, map(bool, conflict["labels"]), strict=True))
+        check_conflict([(x, label) for (x, _), label in labelled], conflict["multipliers"])
+        clause = [lowering.literal(bit) * (-1 if label else 1) for (_, bit), label in labelled]
+        # The multipliers cancel just as well with every label turned round.
+        lowering.formula.clauses += [clause, [-literal for literal in clause]]
+        tick(len(clause))
+    return lowering.formula
