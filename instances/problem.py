@@ -146,6 +146,9 @@ def layout(problem: type[Problem]) -> Layout:
                 kinds[name] = replace(kind, fixed=getattr(problem, name))
         if not kinds:
             raise InputError(f"{problem.__name__} declares no fields, such as 'graph: Graph'")
+        for name in ("is_witness", "replace", "substitute", "witness_shape"):
+            if name in kinds or getattr(problem, name) is not getattr(Problem, name):
+                raise InputError(f"{problem.__name__}.{name} hides Problem.{name}; rename it")
         if "__slots__" in vars(problem):
             raise InputError(f"{problem.__name__} may not use slots")
         if is_dataclass(problem):

@@ -6,6 +6,7 @@ from . import lemmas as lemmas
 from . import logic as logic
 from . import problems as problems
 from . import shapes as shapes
+from .catalog.claim import step as step
 from .catalog.finding import find_problem as find_problem
 from .catalog.finding import find_reduction as find_reduction
 from .catalog.reduction import Reduction as Reduction
@@ -37,12 +38,12 @@ from .public import SolverFault as SolverFault
 from .public import UnknownValueError as UnknownValueError
 from .public import read_instance as read_instance
 from .public import write_instance as write_instance
-from .round_trips.check import CheckResult as CheckResult
 from .round_trips.check import check as check
 from .round_trips.check import reduce as reduce
-from .round_trips.check import solve as solve
+from .round_trips.checked import CheckResult as CheckResult
 from .round_trips.counterexample import Counterexample as Counterexample
-from .round_trips.verify import VerifyResult as VerifyResult
+from .round_trips.searched import VerifyResult as VerifyResult
 from .round_trips.verify import assert_holds as assert_holds
 from .round_trips.verify import verify as verify
 from .round_trips.verify_all import verify_all as verify_all
+from .solving import solve as solve

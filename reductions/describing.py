@@ -13,7 +13,8 @@ from reductions.instances.documents import to_document
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.problem import Problem, layout, text_of
 from reductions.report.result import Result
-from reductions.round_trips.check import CheckResult, check
+from reductions.round_trips.check import check
+from reductions.round_trips.checked import CheckResult
 
 _EXAMPLE_SECONDS = 2
 

@@ -36,8 +36,7 @@ class Solver:
         threads: bool = False,
         tuned: bool = True,
     ) -> None:
-        if engine not in ENGINES:
-            raise InputError(f"unknown engine {engine!r}; choose from {', '.join(ENGINES)}")
+        check_engine(engine)
         self.engine, self.budget, self.tuned = engine, budget or Budget(), tuned
         self.runs = {name: Run(name, self.budget, threads) for name in (AUTO, PYSAT, ORTOOLS)}
         self.refuted_bound: int | None = None
@@ -115,6 +114,11 @@ class Solver:
         elif agreeing:
             evidence = solution.evidence.removesuffix(" alone")
             solution.evidence = f"{evidence}; confirmed by {names_of('+'.join(agreeing))}"
+
+
+def check_engine(engine: str) -> None:
+    if engine not in ENGINES:
+        raise InputError(f"unknown engine {engine!r}; choose from {', '.join(ENGINES)}")
 
 
 def insist_on_agreement(first: Solution, second: Solution) -> None:

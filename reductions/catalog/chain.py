@@ -88,3 +88,9 @@ class Chain(Reduction):
             is_one = isinstance(image, step.target)
             self._built.append(as_declared(step.target, image) if is_one else image)
         return self._built[place]
+
+
+def objects_of(reduction: Reduction) -> list[Any]:
+    """A reduction, and the classes that define it."""
+    parts = reduction.steps if isinstance(reduction, Chain) else [reduction]
+    return [reduction, *(kind for x in parts for kind in (type(x), x.source, x.target))]

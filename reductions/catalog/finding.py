@@ -66,10 +66,14 @@ def address_of(reduction: Reduction) -> str:
     """What to type on the command line to name this reduction."""
     if isinstance(reduction, Chain):
         return ",".join(map(address_of, reduction.steps))
-    kind = type(reduction)
+    return address_of_class(type(reduction), reduction.name)
+
+
+def address_of_class(kind: type, name: str) -> str:
+    """``file.py:ClassName`` for a user's class that has a file, and otherwise the name."""
     module = sys.modules.get(kind.__module__)
     if kind.__module__.startswith("reductions.") or not getattr(module, "__file__", None):
-        return reduction.name
+        return name
     path = Path(str(module and module.__file__))
     shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
     return f"{shown}:{kind.__name__}"

@@ -5,13 +5,23 @@ from inspect import cleandoc, signature
 from random import Random
 from typing import Any, ClassVar
 
+from reductions.catalog.claim import Claim, first_paragraph, validate_steps
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, kebab_case, measures_of, restore_definition
 
 _MISSPELT = {"forwards": "forward", "backwards": "backward", "accept": "accepts"}
+_NOT_METHODS = ("name", "reference", "ensures", "claim", "construction", "precondition")
+_ARGUMENTS = {
+    "construct": ("instance",),
+    "forward": ("instance", "witness"),
+    "backward": ("instance", "witness"),
+    "accepts": ("instance",),
+    "random": ("size", "rng"),
+    "example": (),
+}
 
 
-class Reduction:
+class Reduction(Claim):
     """Subclass this, set ``source`` and ``target``, and write `construct`. The rest is optional.
 
     The first paragraph of the docstring is the claim, and the others describe the construction.
@@ -44,10 +54,6 @@ class Reduction:
         """A witness for the source instance, from any witness for the constructed one."""
         raise NotImplementedError
 
-    def accepts(self, instance: Any, /) -> Any:
-        """The precondition. Its docstring tells users what it asks for."""
-        return True
-
     def random(self, size: int, rng: Random, /) -> Problem | None:
         """A random source instance, for a precondition that generated ones seldom meet."""
         raise NotImplementedError
@@ -63,7 +69,7 @@ class Reduction:
     @property
     def claim(self) -> str:
         default = f"{self.source.problem_name} reduces to {self.target.problem_name}."
-        return " ".join(cleandoc(self.__doc__ or default).partition("\n\n")[0].split())
+        return first_paragraph(self.__doc__ or default)
 
     @property
     def construction(self) -> str:
@@ -118,4 +124,16 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
             raise InputError(
                 f"{kind.__name__}.{name} would never be called; name it {_MISSPELT[name]}"
             )
+    for name in (*_NOT_METHODS, "defines", "excess"):
+        own = getattr(kind, name)
+        if callable(own) and own is not getattr(Reduction, name):
+            raise InputError(f"{kind.__name__}.{name} hides Reduction.{name}; give it another name")
+    validate_steps(kind, Reduction)
+    for name, arguments in _ARGUMENTS.items():
+        try:
+            if made.defines(name):
+                signature(getattr(made, name)).bind(*arguments)
+        except TypeError:
+            wanted = ", ".join(["self", *arguments])
+            raise InputError(f"{kind.__name__}.{name} must take ({wanted})") from None
     return made

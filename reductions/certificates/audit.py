@@ -28,7 +28,7 @@ from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem, identity_of, layout
 from reductions.prover import claims
 from reductions.prover.claims import DIRECTIONS, Scope
-from reductions.runtime.guard import Watchdog, ticking
+from reductions.runtime.guard import guarded
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.refutations.trusted.encodings import PLAIN, formula_of, formula_of_question
 from reductions.solvers.refutations.trusted.lrat import check_refutation, dimacs_lines, drat_lines
@@ -51,11 +51,10 @@ def audit(
     """Accept or reject a bundle as it stands."""
     started, folder, budget = perf_counter(), Path(directory), Budget(timeout)
     manifest = bundle.read_manifest(folder)
-    auditor = _Auditor(folder, Definitions(reduction, problem), budget)
-    watchdog = Watchdog(budget)
+    definitions = Definitions(reduction, problem)
+    auditor = _Auditor(folder, definitions, budget)
     try:
-        with ticking(watchdog.tick, wanted=timeout is not None):
-            result: AuditResult = watchdog.call(auditor.check, manifest)
+        result = guarded(lambda: auditor.check(manifest), budget, keep=definitions.objects)
     except Rejected as reason:
         result = AuditResult("rejected", folder, " ".join(str(reason).split()))
         if isinstance(reason, _Mismatch) and manifest["version"] < bundle.VERSION:

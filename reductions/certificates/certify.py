@@ -15,8 +15,8 @@ from reductions.certificates.writing import BundleWriter
 from reductions.instances.errors import InputError
 from reductions.prover.prove import ProveResult
 from reductions.report.result import Result
-from reductions.round_trips.check import CheckResult
-from reductions.runtime.guard import Watchdog, ticking
+from reductions.round_trips.checked import CheckResult
+from reductions.runtime.guard import guarded
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 from reductions.solvers.solution import Solution
@@ -52,7 +52,7 @@ class CertifyResult(Result):
     def __rich__(self) -> Any:
         from rich.console import Group
 
-        from reductions.report.solutions import Solved
+        from reductions.report.answers import Solved
         from reductions.report.terminal import Verbatim
 
         lines = [f"Not certified, and nothing was saved: {self.reason}."]
@@ -76,7 +76,13 @@ def certify(
         return CertifyResult(result, verdict, reason=reason)
     outcome = CertifyResult(result, "undecided")
     try:
-        found = save_audited(target, lambda draft: _write(result, draft, budget), budget, verdict)
+        found = save_audited(
+            target,
+            lambda draft: _write(result, draft, budget),
+            _definitions(result),
+            budget,
+            verdict,
+        )
         found.directory = Path(directory)
         outcome.verdict, outcome.audit = verdict, found
     except OutOfBudget:
@@ -89,21 +95,21 @@ def certify(
 
 def save_audited(
     target: Path,
-    write: Callable[[Path], dict[str, Any]],
+    write: Callable[[Path], list[str] | None],
+    definitions: dict[str, Any],
     budget: Budget,
     verdict: str | None = None,
 ) -> AuditResult:
     """Keep what is written only if an audit accepts it, and its round trips have this verdict."""
-    watchdog = Watchdog(budget)
     with staged(target) as draft:
-        with ticking(watchdog.tick, wanted=budget.timeout is not None):
-            definitions = watchdog.call(write, draft)
+        notes = guarded(lambda: write(draft), budget)
         found = audit(draft, timeout=budget.timeout, **definitions)
         if found.verdict == "undecided":
             raise OutOfBudget
         insist(found.accepted, str(found.reason))
         same = all(verdict in (None, trip.verdict) for trip in found.round_trips)
         insist(same, "it gives another verdict, so the construction is not deterministic")
+    found.notes = notes or []
     return found
 
 
@@ -116,13 +122,12 @@ def _obstacle(result: Certifiable, verdict: str) -> str | None:
     return None
 
 
-def _write(result: Certifiable, folder: Path, budget: Budget) -> dict[str, Any]:
-    """Gives the definitions that the audit needs."""
+def _write(result: Certifiable, folder: Path, budget: Budget) -> None:
     if isinstance(result, Solution):
         writer = BundleWriter(folder, budget, None)
         writer.add_solution("instance", result)
         writer.finish()
-        return {"problem": type(result.instance)}
+        return
     reduction = result.reduction
     writer = BundleWriter(folder, budget, reduction)
     if failure := result.counterexample:
@@ -142,4 +147,10 @@ def _write(result: Certifiable, folder: Path, budget: Budget) -> dict[str, Any]:
             if solution and solution.optimum is not None:
                 writer.add_solution(name, solution)
     writer.finish()
-    return {"reduction": reduction}
+
+
+def _definitions(result: Certifiable) -> dict[str, Any]:
+    """What the audit must be given."""
+    if isinstance(result, Solution):
+        return {"problem": type(result.instance)}
+    return {"reduction": result.reduction}

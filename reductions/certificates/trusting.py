@@ -1,6 +1,6 @@
 """The code that an audit may run: what is built in, and what the auditor hands over."""
 
-from reductions.catalog.chain import Chain
+from reductions.catalog.chain import Chain, objects_of
 from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem, find_reduction
 from reductions.catalog.reduction import Reduction, ready
 from reductions.catalog.registry import built_in_problems, built_in_reductions
@@ -24,6 +24,10 @@ class Definitions:
     @property
     def given(self) -> dict[str, object]:
         return {"reduction": self._reduction, "problem": self._problem}
+
+    @property
+    def objects(self) -> list[object]:
+        return [self._problem, *((self._reduction and objects_of(self._reduction)) or ())]
 
     def problem(self, name: str, built_in: bool) -> type[Problem]:
         given = [self._problem]

@@ -39,10 +39,11 @@ def upgraded(
     manifest, target = bundle.read_manifest(folder), require_room(new)
     if target.is_relative_to(folder.resolve()):
         raise InputError(f"{new}: it is inside {old}, which an upgrade leaves as it is")
-    upgrade = _Upgrade(folder, manifest, Definitions(reduction, problem), budget)
+    definitions = Definitions(reduction, problem)
+    upgrade = _Upgrade(folder, manifest, definitions, budget)
     try:
-        result = save_audited(target, upgrade.write, budget)
-        result.directory, result.notes = Path(new), upgrade.notes
+        result = save_audited(target, upgrade.write, definitions.given, budget)
+        result.directory = Path(new)
     except Rejected as reason:
         result = AuditResult("rejected", folder, " ".join(str(reason).split()))
     except OutOfBudget:
@@ -62,8 +63,8 @@ class _Upgrade:
         self._answers: dict[str, Solution] = {}
         self.notes: list[str] = []
 
-    def write(self, draft: Path) -> dict[str, Any]:
-        """Gives the definitions that the audit needs."""
+    def write(self, draft: Path) -> list[str]:
+        """Gives notes on what has changed."""
         manifest, reduction = self._manifest, None
         with about(bundle.MANIFEST):
             for name, claim in manifest["answers"].items():
@@ -91,7 +92,7 @@ class _Upgrade:
             for scope in scopes:
                 writer.add_proof(reduction, scope)
         writer.finish()
-        return self._definitions.given
+        return self.notes
 
     def _claimed(self, name: str, claim: dict[str, Any]) -> Solution:
         """The old witness is kept for a yes, if it passes."""

@@ -87,8 +87,8 @@ def _unexpected(error: Exception, as_json: bool) -> int:
     # A native module that is interrupted while it loads raises ImportError.
     if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
         return _fail("interrupted", _INTERRUPTED)
-    from reductions.round_trips.counterexample import fault_account
     from reductions.runtime.tracebacks import user_frames, user_traceback
+    from reductions.search.findings import fault_account
     from reductions.solvers.budget import OutOfBudget
     from reductions.solvers.solution import SolverFault
 

@@ -9,14 +9,13 @@ from reductions.instances.errors import InputError, InvalidInstance
 from reductions.instances.formats import Loaded, read_instance
 from reductions.instances.memory import collector_paused
 from reductions.instances.problem import Problem
-from reductions.runtime.guard import Watchdog, ticking
+from reductions.runtime.guard import guarded
 from reductions.solvers.budget import Budget
 
 
 def load(problem: type[Problem], budget: Budget, file: str, **options: Any) -> Loaded:
-    watchdog = Watchdog(budget)
-    with ticking(watchdog.tick), collector_paused():
-        loaded: Loaded = watchdog.call(lambda: read_instance(problem, file, **options))
+    with collector_paused():
+        loaded = guarded(lambda: read_instance(problem, file, **options), budget)
     gc.freeze()  # The instance lives as long as the command does.
     return loaded
 

@@ -105,6 +105,13 @@ witnesses = click.option(
     metavar="W",
     help="The most witnesses to map, on each side of each instance.",
 )
+memory_limit = click.option(
+    "--memory-limit",
+    type=click.FloatRange(min=1),
+    callback=_a_number,
+    metavar="MB",
+    help="The memory that each worker may add.  [default: its share of the machine's]",
+)
 save_in = click.option(
     "--save-in",
     type=click.Path(file_okay=False),
@@ -123,6 +130,21 @@ certify = click.option(
 report = written_file("--report", "FILE.html", "Also write a self-contained web page.")
 svg = written_file("--svg", "FILE.svg", "Draw the counterexample, if there is one.")
 junit = written_file("--junit", "FILE", "Also write JUnit XML.")
+searching = together(
+    click.option(
+        "--from",
+        "stream",
+        type=click.Path(allow_dash=True),
+        metavar="FILE",
+        help="Graphs in graph6, each with every k; or a saved counterexample. - is standard input.",
+    ),
+    witnesses,
+    click.option("--resume", is_flag=True, help="Go on from where this same command was stopped."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
+    memory_limit,
+    save_in,
+    tuned,
+)
 common = together(engine, timeout, jobs, seed, as_json)
 
 k = click.option(

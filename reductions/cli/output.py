@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from io import TextIOWrapper
 from time import monotonic
@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-if TYPE_CHECKING:
-    from reductions.report.result import Result
+from reductions.runtime.progress import Progress
 
-Progress = Callable[..., None]
-"""Takes a description and, if they are known, how much is done and how much there is."""
+if TYPE_CHECKING:
+    from reductions.report.blocks import Block
+    from reductions.report.result import Result
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -24,7 +24,9 @@ def emit(result: "Result", as_json: bool, notes: Sequence[str] = ()) -> None:
     if as_json:
         print_json(result.to_json() | ({"notes": list(notes)} if notes else {}))
     else:
-        show(result, *(f"Note: {line}" for line in notes))
+        from reductions.report.blocks import Verbatim
+
+        show([*result.blocks(), *(Verbatim(f"Note: {line}") for line in notes)])
 
 
 def save_views(
@@ -37,7 +39,7 @@ def save_views(
         from reductions.report.web.page import page
 
         with atomic_output(report) as file:
-            file.write(page(result, click.get_current_context().obj, notes))
+            file.write(page(result.blocks(), click.get_current_context().obj, notes))
     if svg and (picture := _counterexample_svg(result)):
         with atomic_output(svg) as file:
             file.write(picture)
@@ -56,21 +58,20 @@ def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data))
 
 
-def show(*views: Any) -> None:
-    from reductions.report.terminal import Verbatim, console
+def show(blocks: Sequence["Block"]) -> None:
+    from reductions.report.terminal import console, rendered
 
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     terminal = console(sys.stdout)
     with terminal.capture() as captured:
-        for view in views:
-            terminal.print(Verbatim(view) if isinstance(view, str) else view, crop=False)
+        terminal.print(rendered(blocks), crop=False)
     sys.stdout.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
     sys.stdout.flush()
 
 
 def note(message: str) -> None:
-    from reductions.report.terminal import harmless
+    from reductions.report.blocks import harmless
 
     print(harmless(message), file=sys.stderr)
 
@@ -97,7 +98,8 @@ def progress(description: str) -> Iterator[Progress]:
         return
     from rich import progress as bars
 
-    from reductions.report.terminal import console, harmless
+    from reductions.report.blocks import harmless
+    from reductions.report.terminal import console
 
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
     with bars.Progress(

@@ -15,8 +15,8 @@ from reductions.instances.errors import InputError, NotAWitness
 from reductions.instances.formats import read_json
 from reductions.instances.formats.source import opened
 from reductions.instances.problem import Problem, layout, summary_of
+from reductions.report.answers import Solved
 from reductions.report.result import Result
-from reductions.report.solutions import Solved
 from reductions.round_trips.check import reduce
 from reductions.solvers.decide import WITNESS_EVIDENCE
 from reductions.solvers.export.encoding import MPS, Encoding, Options

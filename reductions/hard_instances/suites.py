@@ -9,11 +9,12 @@ from reductions.catalog.finding import ProblemLike, find_problem, find_reduction
 from reductions.exchange import records
 from reductions.hard_instances.generated import SIDECAR_SUFFIX, written_format
 from reductions.hard_instances.generating import generate
-from reductions.hard_instances.parallel import Progress, results
 from reductions.instances.errors import InputError
 from reductions.instances.formats.names import format_of_suffix
 from reductions.instances.problem import layout
 from reductions.report.result import Result
+from reductions.runtime.pool import results
+from reductions.runtime.progress import Progress
 from reductions.solvers.export import encoding
 
 FORMAT = "reductions-suite"

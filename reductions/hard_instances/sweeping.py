@@ -12,13 +12,14 @@ from reductions.hard_instances.drawing import FamilyLike, candidates, draw
 from reductions.hard_instances.families.catalog import Source, source_of
 from reductions.hard_instances.families.family import Family, Request
 from reductions.hard_instances.generating import SOLVING_SECONDS
-from reductions.hard_instances.parallel import Progress, results
 from reductions.hard_instances.sweep_result import HardnessResult, Measured, Point, Trial
 from reductions.hard_instances.through import reduction_from
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
 from reductions.instances.problems import VertexCover
 from reductions.round_trips.check import reduce
+from reductions.runtime.pool import results
+from reductions.runtime.progress import Progress
 from reductions.solvers.budget import Budget
 from reductions.solvers.solution import Answer, SolverFault
 

@@ -1,6 +1,7 @@
 """Learn a hypothesis of a named class from labelled examples."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from time import perf_counter
 from typing import Any
@@ -18,7 +19,7 @@ from reductions.learning.arrays import column_names, rows_for, truths_of
 from reductions.learning.files import read_examples
 from reductions.learning.model import Model
 from reductions.report.result import Result
-from reductions.runtime.guard import Watchdog, ticking
+from reductions.runtime.guard import guarded
 from reductions.runtime.pool import cores
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
@@ -136,11 +137,9 @@ def learn(
     classes = Classes.choosing(positive, symmetric=name in SYMMETRIC)
     notes: tuple[str, ...] = ()
     if isinstance(data, str | PathLike) and labels is None:
-        watchdog = Watchdog(solver.budget)
-        with ticking(watchdog.tick, wanted=timeout is not None):
-            examples, notes = watchdog.call(
-                lambda: read_examples(name, str(data), classes, label=label, format=format)
-            )
+        read = partial(read_examples, name, str(data), classes, label=label, format=format)
+        # Reading notes the labels in the classes, which must come back from a worker too.
+        (examples, notes), classes = guarded(lambda: (read(), classes), solver.budget)
     else:
         classes.option = "positive="
         examples = _examples(name, data, labels, classes)

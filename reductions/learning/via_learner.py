@@ -1,13 +1,14 @@
 """Decide a source problem with a proper learner for its reduction's target."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
 from typing import Any
 
 from reductions.catalog.finding import ReductionLike, find_reduction
+from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.matrices import arrays_of
 from reductions.instances.plain import counted
@@ -22,14 +23,17 @@ from reductions.learning.algorithms.decider import (
     sufficient_draws,
 )
 from reductions.learning.algorithms.exact import exact_learner
+from reductions.report.answers import parameter_of
+from reductions.report.blocks import Block, Headline, Table, Verbatim, texts
 from reductions.report.result import Judged
-from reductions.round_trips.check import around_optimum, checker_for, require_precondition
 from reductions.round_trips.counterexample import Counterexample
-from reductions.round_trips.round_trip import Checker, Found
-from reductions.runtime.guard import ticking
+from reductions.round_trips.one_instance import One, OneByOne, run_one
+from reductions.round_trips.round_trip import of_a_step
+from reductions.runtime.guard import Guard
 from reductions.runtime.loading import file_of, load_file
-from reductions.solvers.budget import Budget, OutOfBudget
-from reductions.solvers.decide import Solver
+from reductions.search.examiner import Case, Report
+from reductions.search.settings import Settings
+from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.solution import Answer, Solution
 
 __all__ = [
@@ -92,15 +96,12 @@ class LearnerCheck(Judged):
             "seconds": round(self.seconds, 4),
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        from reductions.report.solutions import parameter_of
-        from reductions.report.terminal import Verbatim, headline, table
-
-        top = headline(self.verdict, f"{self.reduction}, via a learner")
-        if self.counterexample or not self.decisions:
-            return Group(top, Verbatim(self.counterexample or "The time ran out."))
+    def blocks(self) -> list[Block]:
+        top = Headline(f"{self.reduction}, via a learner", self.verdict)
+        if self.counterexample:
+            return [top, *self.counterexample.blocks()]
+        if not self.decisions:
+            return [top, *texts("The time ran out.")]
         rows, lines = [], []
         for decision, direct in zip(self.decisions, self.direct, strict=False):
             best = best_of(decision.rounds) if decision.rounds else None
@@ -112,7 +113,7 @@ class LearnerCheck(Judged):
             if (decision.answer, direct.answer) == ("no", "yes"):
                 lines.append("The learner missed a yes: allow it more rounds or more draws.")
         headings = "k", "learner", "solver", "rounds", "draws a round", "fewest errors"
-        return Group(top, table(headings, rows), "", *map(Verbatim, lines))
+        return [top, Table(headings, rows), *map(Verbatim, lines)]
 
 
 def decide_via_learner(
@@ -132,15 +133,14 @@ def decide_via_learner(
     an estimator whose ``fit(X, y)`` leaves one in ``hypothesis_``; or ``"file.py:name"`` for
     either. By default it is `exact_learner`.
     """
-    with _prepared(reduction, instance, learner, rounds, draws, engine, timeout) as (
-        checker,
-        decider,
-    ):
-        try:
-            require_precondition(checker, instance)
-            return _decide(checker, decider, instance, seed)
-        except Found as found:
-            raise InputError(f"the reduction is faulty: {found.counterexample}") from None
+    found, settings = find_reduction(reduction), Settings(seed, engine, timeout=timeout)
+    report = _run(found, One(instance), settings, learner, rounds, draws, compares=False)
+    for finding in report.findings.values():
+        raise InputError(f"the reduction is faulty: {finding}")
+    if not report.kept:
+        raise OutOfBudget
+    decision: LearnerDecision = report.kept[0]
+    return decision
 
 
 def check_via_learner(
@@ -156,60 +156,52 @@ def check_via_learner(
     seed: int = 0,
 ) -> LearnerCheck:
     """As `decide_via_learner`, and compare the answer with a solver's on the source instance."""
-    started, counterexample, finished = perf_counter(), None, False
-    decisions: list[LearnerDecision] = []
-    direct: list[Solution] = []
-    with _prepared(reduction, instance, learner, rounds, draws, engine, timeout) as (
-        checker,
-        decider,
-    ):
-        try:
-            cases: list[tuple[Problem, Solution | None]] = [(instance, None)]
-            settled = True
-            if optimum:
-                best, cases = around_optimum(checker, instance)
-                settled = best.answer != "unknown"
-            else:
-                require_precondition(checker, instance)
-            for case, solution in cases:
-                decisions.append(decision := _decide(checker, decider, case, seed))
-                direct.append(solution or checker.solver.decide(case))
-                if decision.answer == "yes":
-                    checker.compare(direct[-1], decision.target)
-                elif decision.answer == "no" and direct[-1].answer == "yes":
-                    # A solver must say whether the learner missed or the reduction is at fault.
-                    checker.compare(direct[-1], checker.solver.decide(decision.target.instance))
-            finished = settled
-        except Found as found:
-            counterexample = found.counterexample
-        except OutOfBudget:
-            pass
+    started, found = perf_counter(), find_reduction(reduction)
+    settings = Settings(seed, engine, timeout=timeout)
+    report = _run(found, One(instance, optimum), settings, learner, rounds, draws, compares=True)
+    settled = not optimum or (report.kept and report.kept.pop(0).answer != "unknown")
+    decisions, direct = report.kept[::2], report.kept[1::2]
+    counterexample = next(map(of_a_step, report.findings.values()), None)
     agreed = all(x.answer == y.answer != "unknown" for x, y in zip(decisions, direct, strict=False))
-    verdict = "violated" if counterexample else "holds" if finished and agreed else "undecided"
-    seconds = perf_counter() - started
-    return LearnerCheck(checker.reduction.name, verdict, decisions, direct, counterexample, seconds)
+    passed = settled and agreed and not report.stopped
+    verdict = "violated" if counterexample else "holds" if passed else "undecided"
+    return LearnerCheck(
+        found.name, verdict, decisions, direct, counterexample, perf_counter() - started
+    )
 
 
-@contextmanager
-def _prepared(
-    reduction: ReductionLike,
-    instance: Problem,
+def _run(
+    reduction: Reduction,
+    case: One,
+    settings: Settings,
     learner: Any,
     rounds: int,
     draws: Draws,
-    engine: str,
-    timeout: float | None,
-) -> Iterator[tuple[Checker, LearnerDecider]]:
-    solver = Solver(engine, Budget(timeout))
-    checker = checker_for(find_reduction(reduction), instance, solver)
-    if not checker.reduction.defines("backward"):
-        raise InputError(f"{checker.reduction.name} has no backward map to check a yes with")
-    checker.confirm = True
-    train: Learner = partial(exact_learner, solver=solver)
-    if learner is not None:
-        train = partial(checker.watchdog.call, _as_function(learner))
-    with ticking(checker.watchdog.tick, wanted=timeout is not None):
-        yield checker, LearnerDecider(train, rounds, draws)
+    compares: bool,
+) -> Report:
+    """The report keeps each decision and, if it compares, then the solver's own answer."""
+    if not reduction.defines("backward"):
+        raise InputError(f"{reduction.name} has no backward map to check a yes with")
+    own = None if learner is None else _as_function(learner)
+
+    class ViaLearner(OneByOne):
+        def examine(self, case: Case) -> None:
+            # Training may take any time, but not more than the limit on the whole.
+            guard = Guard(self.solver.budget)
+            train = partial(guard.call, own) if own else partial(exact_learner, solver=self.solver)
+            with guard.watching():
+                decision = _decide(self, LearnerDecider(train, rounds, draws), case.instance)
+            self.report.kept.append(decision)
+            if compares:
+                self.report.kept.append(direct := case.solution or self.decide(case.instance))
+                if decision.answer == "yes":
+                    self.compare(direct, decision.target)
+                elif decision.answer == "no" and direct.answer == "yes":
+                    # A solver must say whether the learner missed or the reduction is at fault.
+                    self.compare(direct, self.decide(decision.target.instance))
+
+    # An estimator's own threads may not survive a fork, and its caller may want it trained.
+    return run_one(reduction, ViaLearner, case, settings, isolated=False)
 
 
 def _as_function(learner: Any) -> Learner:
@@ -238,13 +230,11 @@ def _as_function(learner: Any) -> Learner:
     return train
 
 
-def _decide(
-    checker: Checker, decider: LearnerDecider, instance: Problem, seed: int
-) -> LearnerDecision:
+def _decide(checker: OneByOne, decider: LearnerDecider, instance: Problem) -> LearnerDecision:
     started, image = perf_counter(), checker.construct(instance)
     rounds: list[Round] = []
     with suppress(OutOfBudget):
-        for attempt in decider.attempts(image, seed):
+        for attempt in decider.attempts(image, checker.settings.seed):
             rounds.append(attempt)
             checker.solver.budget.spend(0)
     tried = counted(len(rounds), "round")

@@ -7,9 +7,10 @@ from importlib import import_module
 from os import PathLike
 from types import ModuleType
 
+from reductions.catalog.claim import steps_of
 from reductions.catalog.registry import defined_in
 from reductions.instances.errors import InputError
-from reductions.lemmas.lemma import Lemma, steps_of, validate
+from reductions.lemmas.lemma import Lemma, validate
 from reductions.runtime.loading import file_of, load_file
 
 LemmaLike = type[Lemma] | str | PathLike[str]

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from reductions.catalog.claim import steps_of
 from reductions.lemmas.finding import LemmaLike, find_lemmas
-from reductions.lemmas.lemma import Lemma, statement_of, steps_of
+from reductions.lemmas.lemma import Lemma, statement_of
+from reductions.report.blocks import Block, Table
 from reductions.report.result import Result
-from reductions.report.terminal import table
 
 
 @dataclass
@@ -27,9 +28,9 @@ class LemmaListing(Result):
         ]
         return {"lemmas": entries}
 
-    def __rich__(self) -> Any:
+    def blocks(self) -> list[Block]:
         rows = [(x.id, x.expected, statement_of(x)) for x in self.lemmas]
-        return table(("id", "expected", "statement"), rows)
+        return [Table(("id", "expected", "statement"), rows)]
 
 
 def describe_lemmas(*names: LemmaLike) -> LemmaListing:

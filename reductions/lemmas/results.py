@@ -1,77 +1,32 @@
 """What checking lemmas found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
-from reductions.instances.documents import from_document, to_document
+from reductions.catalog.claim import steps_of
 from reductions.instances.plain import counted
-from reductions.instances.problem import Problem, size_of, summary_of
-from reductions.lemmas import views
+from reductions.instances.problem import summary_of
 from reductions.lemmas.lemma import Lemma, statement_of
+from reductions.report.blocks import Block, Headline, InTerminal, OnPage, Section, Table, texts
 from reductions.report.result import Judged
-from reductions.round_trips.counterexample import family_member
+from reductions.search.coverage import by_origin
+from reductions.search.findings import Finding
+from reductions.search.runner import Search
 
 Verdict = Literal["holds", "violated", "undecided"]
-
-
-@dataclass
-class Failure:
-    """An instance on which a step is false, or raises an exception."""
-
-    step: str
-    kind: Literal["false", "error"]
-    message: str
-    instance: Problem
-    values: dict[str, str] = field(default_factory=dict)
-    """The witness or other value that the step was given, and what it noted."""
-    traceback: str | None = None
-    shrunk_from: "Failure | None" = None
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "step": self.step,
-            "kind": self.kind,
-            "message": self.message,
-            "size": size_of(self.instance),
-            "summary": summary_of(self.instance),
-            "instance": to_document(self.instance),
-            "values": self.values,
-            "traceback": self.traceback,
-            "shrunk_from": self.shrunk_from and self.shrunk_from.to_json(),
-        }
-
-    @classmethod
-    def from_json(cls, over: type[Problem], data: dict[str, Any]) -> "Failure":
-        instance = instance_from(over, data["instance"])
-        return cls(
-            data["step"], data["kind"], data["message"], instance, data["values"], data["traceback"]
-        )
-
-
-def instance_from(over: type[Problem], document: dict[str, Any]) -> Problem:
-    return from_document(family_member(over, document["problem"]), document)
+_IN_FULL_UP_TO = 5
 
 
 @dataclass
 class StepResult:
     name: str
-    claim: str = ""
-    checks: int = 0
+    claim: str
+    checks: int
     """How often the step said true or false: once an instance, or once for each value."""
-    undecided: int = 0
-    reason: str | None = None
-    """Why it was first left undecided."""
-    counterexample: Failure | None = None
-
-    def leave_undecided(self, reason: str | None, times: int = 1) -> None:
-        self.undecided += times
-        self.reason = self.reason or reason
-
-    @property
-    def doubt(self) -> str | None:
-        if self.undecided:
-            return f"{self.name} is open on {counted(self.undecided, 'instance')}: {self.reason}"
-        return None if self.checks else f"{self.name} was never checked"
+    undecided: int
+    doubt: str | None
+    counterexample: Finding | None
 
 
 @dataclass
@@ -81,19 +36,33 @@ class Coverage:
     origin: str
     size: int | None
     scope: str
-    cases: int = 0
+    cases: int
 
 
 @dataclass
 class LemmaResult(Judged):
     lemma: type[Lemma]
-    steps: list[StepResult]
-    coverage: list[Coverage] = field(default_factory=list)
-    rejected: int = 0
-    seconds: float = 0
-    """Processor time, over all workers."""
-    stopped: str | None = None
-    """Why the search did not reach its end."""
+    search: Search
+
+    @cached_property
+    def steps(self) -> list[StepResult]:
+        tally, findings = self.search.tally, self.search.findings
+        return [
+            StepResult(
+                x,
+                step.claim,
+                tally.checks[x],
+                tally.open_for(x)[0],
+                tally.doubt_about(x),
+                findings.get(x),
+            )
+            for x, step in steps_of(self.lemma).items()
+        ]
+
+    @property
+    def coverage(self) -> list[Coverage]:
+        stages = (stage for stage in self.search.stages if stage.tally.instances)
+        return [Coverage(x.phase, x.size, x.scope, x.tally.instances) for x in stages]
 
     @property
     def id(self) -> str:
@@ -108,11 +77,11 @@ class LemmaResult(Judged):
         return sum(part.cases for part in self.coverage)
 
     @property
-    def counterexamples(self) -> list[Failure]:
+    def counterexamples(self) -> list[Finding]:
         return [step.counterexample for step in self.steps if step.counterexample]
 
     @property
-    def counterexample(self) -> Failure | None:
+    def counterexample(self) -> Finding | None:
         """For the first step that fails."""
         return next(iter(self.counterexamples), None)
 
@@ -122,7 +91,7 @@ class LemmaResult(Judged):
         if self.counterexample:
             return None
         unrefuted = "a counterexample was expected, and none was found"
-        doubts = [self.stopped, *(step.doubt for step in self.steps)]
+        doubts = [self.search.stopped, *(step.doubt for step in self.steps)]
         return next(filter(None, doubts), unrefuted if self.lemma.expected == "violated" else None)
 
     @property
@@ -132,7 +101,7 @@ class LemmaResult(Judged):
     def verdict_of(self, step: StepResult) -> Verdict:
         if step.counterexample:
             return "violated"
-        return "undecided" if step.doubt or self.stopped else "holds"
+        return "undecided" if step.doubt or self.search.stopped else "holds"
 
     @property
     def as_expected(self) -> bool:
@@ -164,13 +133,40 @@ class LemmaResult(Judged):
             "corrected": self.lemma.corrected,
             "steps": steps,
             "cases": self.cases,
-            "rejected": self.rejected,
+            "rejected": self.search.tally.rejected,
             "coverage": [vars(part) for part in self.coverage],
-            "seconds": round(self.seconds, 3),
+            "seconds": round(self.search.tally.seconds, 3),
         }
 
-    def __rich__(self) -> Any:
-        return views.lemma_view(self)
+    def blocks(self) -> list[Block]:
+        lemma, rejected = self.lemma, self.search.tally.rejected
+        refuted = self.as_expected and self.counterexample
+        rows = [(step.name, self.verdict_of(step), step.checks, step.claim) for step in self.steps]
+        capped = lemma.largest and any(part.size == lemma.largest for part in self.coverage)
+        return [
+            Headline(self.id + (", as expected" if refuted else ""), self.verdict),
+            *texts(
+                self.statement + (f" ({lemma.reference})" if lemma.reference else ""),
+                lemma.corrected and f"Its corrected form is {lemma.corrected}.",
+                self.doubt and f"Not a pass: {self.doubt}.",
+            ),
+            Table(("step", "verdict", "checks", "claim"), rows),
+            *(block for finding in self.counterexamples for block in finding.blocks()),
+            by_origin(self.search.stages),
+            *texts(
+                f"The hypothesis ruled out {rejected:,} more." if rejected else None,
+                f"This lemma goes no further than size {lemma.largest}." if capped else None,
+            ),
+        ]
+
+    @property
+    def row(self) -> tuple[Any, ...]:
+        remark = ""
+        if self.counterexample:
+            remark = "expected" if self.as_expected else "NOT expected"
+            remark += f": {summary_of(self.counterexample.instance)}"
+        checks = sum(step.checks for step in self.steps)
+        return self.id, self.verdict, len(self.steps), self.cases, checks, remark
 
 
 @dataclass
@@ -196,5 +192,28 @@ class LemmaResults(Judged):
             "seconds": round(self.seconds, 3),
         }
 
-    def __rich__(self) -> Any:
-        return views.lemmas_view(self)
+    def blocks(self) -> list[Block]:
+        results, in_full = self.lemmas, len(self.lemmas) <= _IN_FULL_UP_TO
+        counts = []
+        for expected, noun, done in (
+            ("holds", "statement", "held"),
+            ("violated", "false statement", "refuted as expected"),
+        ):
+            if alike := [result for result in results if result.lemma.expected == expected]:
+                met = sum(result.as_expected for result in alike)
+                counts.append(f"{met} of {counted(len(alike), noun)} {done}")
+        held = any(result.verdict == "holds" for result in results)
+        summary = [
+            Headline(f"{', and '.join(counts)}, in {self.seconds:.1f} s.", self.verdict),
+            *texts("What held was checked on these instances: evidence, not a proof." * held),
+        ]
+        headings = ("id", "verdict", "steps", "instances", "checks", "remark")
+        table = [] if in_full else [Table(headings, [result.row for result in results])]
+        sections = [
+            Section(Headline(x.id, x.verdict), x.blocks(), is_open=in_full or not x.as_expected)
+            for x in results
+        ]
+        hint = (
+            "" if in_full else "'reductions lemmas ID' shows an entry's steps and counterexamples."
+        )
+        return [OnPage([*summary, *table]), *sections, InTerminal([*table, *summary, *texts(hint)])]

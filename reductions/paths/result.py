@@ -13,7 +13,7 @@ from reductions.paths.learning import Consequences, consequences, learning_of
 from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
 from reductions.report.result import Judged
-from reductions.round_trips.verify_all import VerifyResults
+from reductions.round_trips.graded import VerifyResults
 
 OTHERS_SHOWN = 5
 

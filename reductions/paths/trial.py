@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
 
+from reductions.catalog.claim import GivenUp
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.generators.exhaustive import small_instances
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.problem import Problem, layout, text_of
 from reductions.paths.routes import Route
-from reductions.round_trips.round_trip import Checker, Found
-from reductions.round_trips.verify import CALL_LIMIT
-from reductions.runtime.guard import Watchdog, ticking
+from reductions.round_trips.calls import Caller
+from reductions.runtime.clock import can_tick
+from reductions.runtime.guard import guarded
+from reductions.search.cases import Given
+from reductions.search.examiner import Batch, Found
+from reductions.search.settings import Settings
 from reductions.solvers.budget import Budget
-from reductions.solvers.decide import Solver
 
 _LISTED, _RANDOM_SIZES = 20, (2, 2, 3, 3, 3, 4, 4, 5)
 
@@ -40,29 +43,31 @@ def unsettled(route: Route, whole_source: bool) -> list[Reduction]:
 
 
 def try_out(route: Route, whole_source: bool, budget: Budget) -> Trial:
-    trial, watchdog = Trial(), Watchdog(budget, CALL_LIMIT)
-    checkers = [Checker(step, Solver(), watchdog) for step in route.steps]
-    parameter = layout(route.target).parameter
-    with ticking(watchdog.tick):
-        for start in _instances(route.source):
-            instance = start
-            for checker in checkers:
-                step = checker.reduction
-                try:
-                    if checker.accepts(instance):
-                        instance = checker.construct(instance)
+    return guarded(lambda: _tried(route, whole_source), budget, isolated=not can_tick())
+
+
+def _tried(route: Route, whole_source: bool) -> Trial:
+    trial, parameter = Trial(), layout(route.target).parameter
+    for start in _instances(route.source):
+        instance = start
+        for place, step in enumerate(route.steps):
+            caller = Caller(step, Settings(), Batch(Given(instance)))
+            try:
+                with caller.guard.watching():
+                    if caller.accepts(instance):
+                        instance = caller.construct(instance)
                         continue
-                    if checker is checkers[0] and not whole_source:
-                        break
-                    fault = f"does not take what it is given ({step.precondition})"
-                except Found as found:
-                    fault = f"fails ({found.counterexample.message})"
-                shown = text_of(start).replace("\n", "; ")
-                trial.gap = f"{step.name} {fault} when {start.problem_name} starts with {shown}"
-                return trial
-            else:
-                trial.tried += 1
-                trial.parameters |= {getattr(instance, parameter)} if parameter else set()
+                if not place and not whole_source:
+                    break
+                fault = f"does not take what it is given ({step.precondition})"
+            except (Found, GivenUp) as found:
+                fault = f"fails ({found.finding.message if isinstance(found, Found) else found})"
+            shown = text_of(start).replace("\n", "; ")
+            trial.gap = f"{step.name} {fault} when {start.problem_name} starts with {shown}"
+            return trial
+        else:
+            trial.tried += 1
+            trial.parameters |= {getattr(instance, parameter)} if parameter else set()
     return trial
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from reductions.catalog.chain import Chain
+from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError, NotAWitness, TooLarge
 from reductions.instances.fields.kind import Context
@@ -190,10 +190,7 @@ def _take_obligations(circuit: Circuit) -> Truth:
 @contextmanager
 def _on_unknowns(reduction: Reduction, circuit: Circuit) -> Iterator[None]:
     try:
-        steps = reduction.steps if isinstance(reduction, Chain) else [reduction]
-        with watching(
-            circuit, *(x for step in steps for x in (type(step), step.source, step.target))
-        ):
+        with watching(circuit, *objects_of(reduction)[1:]):
             yield
     except (OutOfBudget, TooLarge):
         raise

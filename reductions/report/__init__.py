@@ -1,1 +1,1 @@
-"""Results as people read them."""
+"""A result says what to show, as blocks. The terminal and the web page each say how."""

@@ -1,17 +1,27 @@
-"""Pieces for terminal output. Users' text is never read as markup or as control codes."""
+"""Blocks in a terminal. Users' text is never read as markup or as control codes."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import StringIO
 from typing import IO, Any
 
-from rich import box
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich import box, table, text
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderResult
 from rich.segment import Segment
-from rich.table import Table
-from rich.text import Text
 
 from reductions.instances import plain
+from reductions.report.blocks import (
+    Block,
+    Heading,
+    Headline,
+    InTerminal,
+    Section,
+    Table,
+    Text,
+    Verbatim,
+    harmless,
+    shown_in,
+)
 
 _STYLES = {
     "holds": "bold green",
@@ -21,7 +31,6 @@ _STYLES = {
     "undecided": "bold yellow",
     "unknown": "yellow",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _PIPED_WIDTH = 140
 
 
@@ -37,43 +46,80 @@ def as_text(view: Any) -> str:
     return "\n".join(line.rstrip() for line in buffer.getvalue().splitlines())
 
 
-def harmless(text: object) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
+def rendered(blocks: Sequence[Block]) -> Group:
+    """Tables, headings and sections stand apart, with an empty line on each side."""
+    parts: list[Any] = []
+    apart = False
+    for block in shown_in(blocks, InTerminal):
+        if (part := _rendered(block)) is not None:
+            if parts and (apart or isinstance(block, Table | Section | Heading)):
+                parts.append("")
+            parts.append(part)
+            apart = isinstance(block, Table | Section)
+    return Group(*parts)
 
 
-def _one_line(text: object) -> str:
-    return harmless(plain.text(str(text)))
+def _rendered(block: Block) -> Any:
+    match block:
+        case Headline(subject, None) | Heading(subject):
+            return text.Text(_one_line(subject), "bold")
+        case Headline(subject, str(verdict)):
+            opening = (verdict, _STYLES.get(verdict, "bold"))
+            return text.Text.assemble(opening, ": ", _one_line(subject), overflow="fold")
+        case Text(prose):
+            return _cell(prose)
+        case Verbatim(lines):
+            return _Unwrapped(harmless(lines))
+        case Table(headings, rows):
+            return _Grid(headings, rows)
+        case Section(_, inner, True):
+            return rendered(inner)
+    return None
 
 
-def cell(value: object) -> Text:
+def _one_line(value: object) -> str:
+    return harmless(plain.text(str(value)))
+
+
+def _cell(value: object) -> text.Text:
     """A number with separators, or text; coloured if it is a verdict or an answer."""
-    if isinstance(value, Text):
-        return value
-    text = f"{value:,}" if type(value) is int else _one_line("" if value is None else value)
-    return Text(text, _STYLES.get(text, ""), overflow="fold")
+    shown = f"{value:,}" if type(value) is int else _one_line("" if value is None else value)
+    return text.Text(shown, _STYLES.get(shown, ""), overflow="fold")
 
 
-def headline(verdict: str, subject: str) -> Text:
-    return Text.assemble((verdict, _STYLES.get(verdict, "bold")), ": ", _one_line(subject))
+class _Grid:
+    """It grows past the terminal's edge sooner than break a word. Integers go to the right."""
 
-
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
-    """Columns of integers are aligned to the right."""
-    listed = [list(row) for row in rows]
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column, heading in enumerate(headings):
-        numeric = any(type(row[column]) is int for row in listed)
-        grid.add_column(cell(heading), justify="right" if numeric else "left", overflow="fold")
-    for row in listed:
-        grid.add_row(*map(cell, row))
-    return grid
-
-
-class Verbatim:
-    """Lines that are not wrapped, so that a formula or a command can be copied whole."""
-
-    def __init__(self, text: object) -> None:
-        self._text = harmless(text)
+    def __init__(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        self._columns = list(zip(headings, *rows, strict=True))
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Segment(self._text + "\n")
+        cells = [list(map(_cell, column)) for column in self._columns]
+        widths = [max(cell.cell_len for cell in column) for column in cells]
+        least = [
+            max((cell_len(word) for cell in column for word in cell.plain.split()), default=0)
+            for column in cells
+        ]
+        gaps = 2 * (len(cells) - 1)
+        for _ in range(sum(widths) + gaps - options.max_width):
+            widest = max(range(len(cells)), key=lambda i: (widths[i] > least[i], widths[i]))
+            if widths[widest] == least[widest]:
+                break
+            widths[widest] -= 1
+        grid = table.Table(
+            box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False
+        )
+        for (heading, *_), column, width in zip(cells, self._columns, widths, strict=True):
+            numeric = any(type(value) is int for value in column)
+            grid.add_column(heading, justify="right" if numeric else "left", width=width)
+        for row in list(zip(*cells, strict=True))[1:]:
+            grid.add_row(*row)
+        yield from console.render(grid, options.update(width=sum(widths) + gaps))
+
+
+class _Unwrapped:
+    def __init__(self, lines: str) -> None:
+        self._lines = lines
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Segment(self._lines + "\n")

@@ -1,1 +1,1 @@
-"""How a claim is checked: on one instance, by search, and for all instances of a size."""
+"""Solve both sides of a reduction and check its maps: on one instance, or in a search."""

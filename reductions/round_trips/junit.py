@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from reductions.report.terminal import harmless
-from reductions.round_trips.verify_all import VerifyResults
+from reductions.report.blocks import harmless
+from reductions.round_trips.graded import VerifyResults
 
 
 def junit_text(outcome: VerifyResults) -> str:

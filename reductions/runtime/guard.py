@@ -1,17 +1,18 @@
 """Stop code that does not watch the clock itself, such as a user's construction."""
 
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from math import inf
 from time import monotonic, process_time
-from typing import Any
+from typing import Any, TypeVar
 
+from reductions.runtime.clock import can_tick, ticking
+from reductions.runtime.pool import Pool, survived
 from reductions.runtime.tracebacks import in_users_definition
 from reductions.solvers.budget import Budget, OutOfBudget
 
-_TICK_SECONDS = 0.1
+T = TypeVar("T")
+
 _ASLEEP_BELOW = 0.02
 """The share of a core under which a call is waiting for something, and not merely crowded out."""
 
@@ -24,26 +25,61 @@ class _TimeUp(BaseException):
     """The time limit, in a form that passes through the user's ``except Exception``."""
 
 
-class Watchdog:
+def guarded(
+    function: Callable[[], T],
+    budget: Budget,
+    *,
+    call_limit: float = inf,
+    isolated: bool = False,
+    keep: Sequence[Any] = (),
+) -> T:
+    """Call a function, raising `OutOfBudget` if it runs past the deadline.
+
+    It runs in a worker if it is to be ``isolated``, or if this thread cannot be interrupted. Its
+    result is then a copy, apart from the objects to ``keep``.
+    """
+    guard = Guard(budget, call_limit)
+
+    def run(_: None = None) -> T:
+        with guard.watching():
+            return guard.call(function)
+
+    if not isolated and (can_tick() or not guard.is_needed):
+        return run()
+    with Pool(run, 1, budget.deadline, keep, patience=call_limit + 1) as pool:
+        [outcome] = pool.map([None], traced=True)
+    result: T = survived(outcome)
+    return result
+
+
+class Guard:
     def __init__(self, budget: Budget, call_limit: float = inf) -> None:
         self.budget, self.call_limit = budget, call_limit
         self._calls = 0
         self._inside = self._struck = False
         self._seen: tuple[Any, float, float] = (None, 0, 0)
 
-    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a function, which `ticking` may interrupt."""
+    @property
+    def is_needed(self) -> bool:
+        return min(self.budget.deadline, self.call_limit) < inf
+
+    def watching(self) -> AbstractContextManager[None]:
+        """Only within this block, which must be on a process's main thread, are calls stopped."""
+        return ticking(self._tick) if self.is_needed else nullcontext()
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
         self._calls += 1
+        outer = self._inside
         try:
             self._inside = True
             return function(*arguments)
         finally:
-            self._inside = False
+            self._inside = outer
             # Whatever came of an interrupted call says nothing about the code.
             if self._struck:
                 raise OutOfBudget from None
 
-    def tick(self) -> None:
+    def _tick(self) -> None:
         # A problem's verifier is called from too many places to wrap, so look for it on the stack.
         if not self._inside and not in_users_definition():
             return
@@ -58,18 +94,3 @@ class Watchdog:
             waited > self.call_limit and worked < _ASLEEP_BELOW * waited
         ):
             raise Overrun(f"no result after {self.call_limit:g} s, as in an endless loop")
-
-
-@contextmanager
-def ticking(tick: Callable[[], None], wanted: bool = True) -> Iterator[None]:
-    """Call ``tick`` several times a second, in the middle of whatever the main thread is doing."""
-    if not wanted or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGALRM, lambda *_: tick())
-    timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)

@@ -5,6 +5,7 @@ import sys
 from itertools import takewhile
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_stack
 
+from reductions.instances.errors import InputError, UnknownValueError
 from reductions.instances.origins import LIBRARIES, OURS, PACKAGE
 
 _CLAIMS = (str(PACKAGE / "catalog" / "entries"), str(PACKAGE / "instances" / "problems"))
@@ -34,8 +35,8 @@ def in_users_definition() -> bool:
 
 def user_part_of_dump(dump: str) -> str | None:
     """The user's frames from a `faulthandler` dump, down to where our code called them."""
-    places = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
-    inside = takewhile(lambda place: not place[0].endswith("round_trip.py"), places)
+    places = re.findall(r'File "(.*)", line (\d+) in (.*)', dump.rpartition("Current thread")[2])
+    inside = takewhile(lambda place: place[2] != "_serve", places)
     frames = [FrameSummary(file, int(line), name) for file, line, name in inside if _is_users(file)]
     lines = StackSummary.from_list(frames[:_DEEPEST][::-1]).format()
     return "".join([_HEADING, *lines]).rstrip() if lines else None
@@ -54,3 +55,8 @@ def user_line(error: BaseException) -> str:
     if not frames:
         return "the library"
     return f"{frames[-1].filename}, line {frames[-1].lineno} ({frames[-1].line})"
+
+
+def refused(error: UnknownValueError) -> InputError:
+    """Give the line of a verifier that cannot run on unknowns."""
+    return InputError(f"a verifier must use the logic helpers. In {user_line(error)}: {error}")

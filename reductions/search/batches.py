@@ -1,178 +1,98 @@
-"""A batch of round trips: the unit of work that a search gives to a worker."""
+"""Run batches under guard, wherever there are workers, and say what a crash means."""
 
-from dataclasses import dataclass, field
-from math import inf
-from random import Random
-from time import time
-from typing import Any
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from functools import partial
+from time import process_time
+from typing import Self
 
-from reductions.catalog.reduction import Reduction
-from reductions.instances.problem import Problem, length_of
-from reductions.round_trips.counterexample import Counterexample, Packed
-from reductions.round_trips.round_trip import Checker, Found, Trip
+from reductions.catalog.claim import GivenUp
+from reductions.instances.errors import InputError
+from reductions.instances.problem import length_of
 from reductions.runtime import sources
-from reductions.runtime.guard import Watchdog
-from reductions.runtime.pool import Announce, Crash
-from reductions.runtime.tracebacks import user_part_of_dump
-from reductions.search.cases import Cases, from_the_boundary
-from reductions.search.tally import Tally
-from reductions.solvers.budget import Budget, OutOfBudget
-from reductions.solvers.decide import BOTH, Solver, insist_on_agreement
-from reductions.solvers.opinions import corroborate
-from reductions.solvers.run import AUTO
-from reductions.solvers.solution import Solution, SolverFault
+from reductions.runtime.cluster import Cluster
+from reductions.runtime.guard import Overrun
+from reductions.runtime.pool import Crash, Pool, cores
+from reductions.runtime.tracebacks import user_line
+from reductions.runtime.worker import STUCK
+from reductions.search.examiner import LARGE_LENGTH, Batch, Found, Report
+from reductions.search.findings import Finding
+from reductions.search.property import Property
+from reductions.search.settings import Settings
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.engines import load_libraries
 
-_THOROUGH_EVERY = 16
-_SLOW_SECONDS = 0.02
-_CONFIRMATION_WORK = 5_000_000
-
-
-@dataclass(frozen=True)
-class Batch:
-    cases: Cases
-    seed: str
-    witnesses: int
-    work_each: float
-    """The most work for deciding one side of one instance."""
-    work: float = inf
-    """The batch stops early once it has done so much."""
-    plain_work: float = 0
-    shrinking: bool = False
-    confirm: bool = False
-    """Have both libraries decide the no of a counterexample."""
-    call_limit: float | None = None
+OUT_OF_TIME = "the time ran out"
 
 
-@dataclass
-class BatchResult:
-    tally: Tally
-    complete: bool = True
-    timed_out: bool = False
-    counterexample: dict[str, Any] | None = None
-    fault: tuple[str, Packed] | None = None
-    """A solver fault's message and instance."""
-    imported: dict[str, str] = field(default_factory=dict)
-
-
-class BatchJob:
+def run_batch(claim: Property, settings: Settings, batch: Batch) -> Report:
     """Each batch starts afresh, so that its result does not depend on which worker runs it."""
-
-    def __init__(
-        self,
-        reduction: Reduction,
-        engine: str,
-        call_limit: float,
-        seconds: float | None,
-        tuned: bool = True,
-    ) -> None:
-        self._reduction, self._engine, self._call_limit = reduction, engine, call_limit
-        self._tuned = tuned
-        self._ends_at = None if seconds is None else time() + seconds
-        self._watchdog = Watchdog(Budget())
-        self.patience = call_limit + 1
-
-    def tick(self) -> None:
-        self._watchdog.tick()
-
-    def run(self, batch: Batch, announce: Announce | None) -> BatchResult:
-        budget = Budget(None if self._ends_at is None else self._ends_at - time())
-        self._watchdog = Watchdog(budget, batch.call_limit or self._call_limit)
-        solver = Solver(self._engine, budget, tuned=self._tuned)
-        checker = Checker(self._reduction, solver, self._watchdog, batch.witnesses, batch.work_each)
-        checker.rng = Random(batch.seed + " witnesses")
-        checker.plain_work, checker.tries_maps = batch.plain_work, not batch.shrinking
-        if announce:
-            checker.announce = lambda instance, where: announce((Packed.of(instance), where))
-        result = BatchResult(Tally())
-        try:
-            try:
-                _check_cases(batch, checker, result)
-            except Found as found:
-                if batch.confirm:
-                    _confirm(found.counterexample, solver)
-                result.counterexample = found.counterexample.packed()
-        except OutOfBudget:
-            result.timed_out = True
-        except SolverFault as fault:
-            result.fault = fault.message, Packed.of(fault.instance)
-        result.tally.work = budget.spent
-        result.imported = sources.digests()
-        return result
+    started, examiner = process_time(), claim.examiner(settings, batch)
+    report = examiner.report
+    try:
+        with examiner.guard.watching():
+            examiner.solver.budget.spend(0)
+            examiner.run()
+    except Found as found:
+        report.findings[found.finding.step] = found.finding
+    except OutOfBudget:
+        report.stopped = OUT_OF_TIME
+    except (MemoryError, GivenUp):
+        report.stopped = "the memory ran out"
+    except Overrun as overrun:
+        report.stopped = f"{user_line(overrun)}: {overrun}"
+    report.tally.work, report.tally.seconds = examiner.solver.budget.spent, process_time() - started
+    report.imported = sources.digests() if settings.checkpoint or settings.resume else {}
+    return report
 
 
-def as_result(reduction: Reduction, outcome: BatchResult | Crash) -> BatchResult:
-    """What a worker gave back, with a crash as a finding and a solver fault raised."""
-    if isinstance(outcome, Crash):
-        return _crash_as_result(reduction, outcome)
-    if outcome.fault:
-        message, packed = outcome.fault
-        on_source = packed.problem_name == reduction.source.problem_name
-        raise SolverFault(
-            message, packed.unpack(reduction.source if on_source else reduction.target)
+class Workers(ExitStack):
+    def __init__(self, claim: Property, settings: Settings) -> None:
+        super().__init__()
+        self._claim, self._settings = claim, settings
+
+    def __enter__(self) -> Self:
+        claim, settings = self._claim, self._settings
+        load_libraries()
+        self._local = self.enter_context(
+            Pool(
+                partial(run_batch, claim, settings),
+                cores(settings.jobs),
+                settings.budget().deadline,
+                claim.objects,
+                patience=settings.call_limit + 1,
+                megabytes=settings.memory_limit,
+            )
         )
-    return outcome
+        self._many: Pool | Cluster = self._local
+        if settings.scheduler:
+            self._many = self.enter_context(Cluster(self._local, settings.scheduler))
+        return self
 
+    def map(self, batches: Iterable[Batch]) -> Generator[Report, None, None]:
+        with closing(self._many.map(batches)) as outcomes:
+            yield from map(self._report, outcomes)
 
-def _crash_as_result(reduction: Reduction, crash: Crash) -> BatchResult:
-    packed, where = crash.announcement
-    message = f"{where} ended its process: {crash.cause}."
-    found = Counterexample("error", message, packed.unpack(reduction.source))
-    found.signature = f"{where} crash" + " Overrun" * ("stuck" in crash.cause)
-    found.traceback = user_part_of_dump(crash.traceback)
-    return BatchResult(Tally(), counterexample=found.packed())
+    def run(self, batch: Batch, traced: bool = False) -> Report:
+        [outcome] = self._local.map([batch], traced)
+        return self._report(outcome)
 
-
-def _check_cases(batch: Batch, checker: Checker, result: BatchResult) -> None:
-    tally, budget = result.tally, checker.solver.budget
-    slow = 0
-    for case in from_the_boundary(batch.cases.generate(checker, Random(batch.seed)), checker):
-        if case is None:
-            tally.rejected += 1
-            budget.spend(20)
-            continue
-        instance, solution, given = case
-        thorough = batch.witnesses > 2 or not tally.instances % _THOROUGH_EVERY
-        trip = checker.run(instance, solution, thorough, given)
-        if trip.counterexample:
-            tally.instances += 1
-            raise Found(trip.counterexample)
-        budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
-        _count(trip, instance, tally, budget)
-        # Time is not work, but a construction that is often slow must get fewer instances.
-        if trip.construct_seconds > _SLOW_SECONDS and (slow := slow + 1) > 1:
-            budget.spent += 1e6 * trip.construct_seconds
-            tally.slow += 1
-        if budget.spent > batch.work:
-            result.complete = False
-            break
-
-
-def _count(trip: Trip, instance: Problem, tally: Tally, budget: Budget) -> None:
-    answer, mapped = trip.answer, trip.forward + trip.backward
-    lengths = length_of(instance), length_of(trip.target.instance) if trip.target else 0
-    budget.spent += (30 + sum(lengths) / 2) * (1 + mapped / 2)
-    tally.instances += 1
-    tally.yes += answer == "yes"
-    tally.no += answer == "no"
-    tally.undecided += answer == "unknown"
-    tally.independent += trip.independent
-    if answer != "unknown":
-        vars(tally)[f"by_{trip.decided_by}"] += 1
-    tally.witnesses += mapped
-    tally.fully_mapped += answer == "yes" and trip.all_witnesses and mapped > 0
-    tally.source_length += lengths[0]
-    tally.target_length += lengths[1]
-    tally.construct_seconds += trip.construct_seconds
-
-
-def _confirm(found: Counterexample, solver: Solver) -> None:
-    refuted = {"unsound": found.instance, "incomplete": found.target}.get(found.kind)
-    if refuted is None:
-        return
-    claim = Solution(refuted, "no", str(found.evidence), "presolve", 0, tuned=True)
-    with solver.budget.limited(work=_CONFIRMATION_WORK):
-        plain = solver.ask(refuted, BOTH if solver.engine == AUTO else solver.engine, tuned=False)
-    insist_on_agreement(claim, plain)
-    if plain.answer == "unknown":
-        corroborate([claim], solver)
-    found.evidence = (claim if plain.answer == "unknown" else plain).evidence
+    def _report(self, outcome: Report | Crash) -> Report:
+        if not isinstance(outcome, Crash):
+            return outcome
+        instance, where = outcome.announcement or (None, None)
+        # Native code aborts when it cannot allocate.
+        exhausted = outcome.cause in (STUCK, "signal SIGABRT")
+        is_large = instance is not None and length_of(instance) > LARGE_LENGTH
+        if outcome.cause == STUCK and where and where not in self._claim.fixed_steps:
+            return Report(stopped=f"{where} ended its process: {outcome.cause}")
+        if outcome.from_outside or (exhausted and is_large) or not (where or outcome.traceback):
+            return Report(stopped=f"a worker kept dying ({outcome.cause})")
+        if instance is None or where is None:
+            raise InputError(
+                f"a definition ended its process: {outcome.cause}\n{outcome.traceback}"
+            )
+        finding = Finding("error", outcome.cause, instance, traceback=outcome.traceback)
+        finding.signature, finding.crashed, finding.exhausted = f"{where} crash", True, exhausted
+        finding = self._claim.crashed(finding, where)
+        return Report(findings={finding.step: finding})

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -12,12 +13,13 @@ from typing import Any
 
 from platformdirs import user_state_path
 
-from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output, read_json
 from reductions.instances.origins import PACKAGE
 from reductions.runtime import sources
 from reductions.search.plan import Request, Stage
+from reductions.search.property import Property
+from reductions.search.settings import Settings
 from reductions.search.tally import Tally
 
 FORMAT, VERSION = "reductions-checkpoint", 2
@@ -25,16 +27,16 @@ _SECONDS_BETWEEN_SAVES = 0.25
 
 
 class Checkpoint:
-    """One file for each combination of a reduction's code and a search's options.
+    """One file for each combination of a claim's code and a search's options.
 
     It lists the modules that the code imported, and is passed over once any of them has changed.
     """
 
-    def __init__(self, reduction: Reduction, request: Request, engine: str, resume: bool) -> None:
-        steps = getattr(reduction, "steps", [reduction])
-        ends = [kind for step in steps for kind in (type(step), step.source, step.target)]
-        files = [getattr(sys.modules.get(kind.__module__), "__file__", None) for kind in ends]
-        identity = sha256(repr((VERSION, _our_code(), reduction.name, request, engine)).encode())
+    def __init__(self, claim: Property, request: Request, settings: Settings) -> None:
+        modules = (sys.modules.get(kind.__module__) for kind in claim.objects)
+        files = [getattr(module, "__file__", None) for module in modules]
+        options = request, settings.seed, settings.engine, settings.tuned
+        identity = sha256(repr((VERSION, _our_code(), claim.name, claim.address, options)).encode())
         for file in filter(None, files):
             identity.update(Path(file).read_bytes())
         self.path = user_state_path("reductions") / f"search-{identity.hexdigest()[:20]}.json"
@@ -42,7 +44,7 @@ class Checkpoint:
         self._saved_at = monotonic()
         sources.watch()
         self._imported = sources.digests()
-        if resume and os.path.exists(self.path):
+        if settings.resume and os.path.exists(self.path):
             stored = read_json(self.path)
             if (stored.get("format"), stored.get("version")) != (FORMAT, VERSION):
                 raise InputError(f"{self.path} is not a checkpoint of this release; delete it")
@@ -84,8 +86,13 @@ class Checkpoint:
         self._saved_at = monotonic()
 
     def discard(self) -> None:
+        discard([self.path])
+
+
+def discard(paths: Iterable[Path | None]) -> None:
+    for path in filter(None, paths):
         with suppress(OSError):
-            self.path.unlink()
+            path.unlink()
 
 
 @cache

@@ -1,18 +1,16 @@
-"""What the steps of a lemma share while they look at one instance."""
+"""What steps ask about while they look at one instance."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 from random import Random
-from time import monotonic
 from typing import Any
 
+from reductions.catalog.claim import GivenUp
 from reductions.instances import plain
 from reductions.instances.problem import Problem, exact_form, text_of
+from reductions.search.settings import Settings
 from reductions.search.witness_lists import WitnessList, every_witness
 from reductions.search.witnesses import gather
-from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
 from reductions.solvers.optimum import optimize
 from reductions.solvers.solution import Solution
@@ -20,30 +18,11 @@ from reductions.solvers.solution import Solution
 _WORK_PER_QUESTION = 20_000_000
 
 
-class Inapplicable(BaseException):
-    """The step assumes something that is false here. It passes through ``except Exception``."""
-
-
-class Undecided(BaseException):
-    """The step can say neither true nor false, for the reason given."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    seed: int
-    engine: str
-    witnesses: int
-    deadline: float = inf
-
-    def budget(self) -> Budget:
-        return Budget(self.deadline - monotonic())
-
-
-class Case:
+class Questions:
     """Each question gets a fresh solver, so that no answer depends on what was asked before."""
 
-    def __init__(self, instance: Problem, settings: Settings) -> None:
-        self.instance, self._settings = instance, settings
+    def __init__(self, instance: Problem, settings: Settings, witnesses: int) -> None:
+        self.instance, self._settings, self._witnesses = instance, settings, witnesses
         self._known: dict[tuple[str, Problem], list[tuple[Problem, Any]]] = {}
         self.begin("")
 
@@ -82,7 +61,7 @@ class Case:
         return len(self._sample(instance)) + len(self._rest(instance))
 
     def _sample(self, instance: Problem) -> list[Any]:
-        solution, most = self.solve(instance), self._settings.witnesses
+        solution, most = self.solve(instance), self._witnesses
         found: list[Any] = self._once(
             "witnesses", instance, lambda solver: gather(solution, most, solver, Random(self._seed))
         ).found
@@ -97,7 +76,7 @@ class Case:
             "all", instance, lambda solver: every_witness(instance, solver, Random(self._seed))
         )
         if found is None or not sampled <= found.keys():
-            raise Undecided(
+            raise GivenUp(
                 "it needs every witness, and there are too many to list; "
                 'for a sample, use each="witnesses" or self.some_witnesses'
             )
@@ -118,7 +97,7 @@ class Case:
     def _decided(self, what: str, instance: Problem, ask: Callable[[Solver], Solution]) -> Solution:
         solution: Solution = self._once(what, instance, ask)
         if solution.answer == "unknown":
-            raise Undecided("a solver reached its limit")
+            raise GivenUp("a solver reached its limit")
         return solution
 
     def _once(self, what: str, instance: Problem, ask: Callable[[Solver], Any]) -> Any:
@@ -127,8 +106,8 @@ class Case:
         for asked, found in equal:
             if asked is instance or exact_form(asked) == exact_form(instance):
                 return found
-        budget = self._settings.budget()
-        with budget.limited(work=_WORK_PER_QUESTION):
-            found = ask(Solver(self._settings.engine, budget))
+        solver = self._settings.solver()
+        with solver.budget.limited(work=_WORK_PER_QUESTION):
+            found = ask(solver)
         equal.append((instance, found))
         return found

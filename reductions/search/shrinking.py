@@ -1,78 +1,72 @@
-"""Shrink a counterexample, and confirm it."""
+"""Shrink a finding. Each candidate is tried in a worker, since it may crash or never end."""
 
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
 
-from reductions.catalog.reduction import Reduction
 from reductions.instances.generators.shrinking import shrink
 from reductions.instances.problem import Problem
-from reductions.round_trips.counterexample import Counterexample, Packed
-from reductions.runtime.pool import Workers
-from reductions.search.batches import Batch, as_result
+from reductions.search.batches import Workers
 from reductions.search.cases import Given
-from reductions.search.witnesses import MANY_WITNESSES
+from reductions.search.examiner import Batch
+from reductions.search.findings import Finding
 from reductions.solvers.budget import OutOfBudget
 
 _WORK_EACH = 1_000_000
-_TOTAL_WORK = 5_000_000
+_TOTAL_WORK, _TOTAL_ATTEMPTS = 5_000_000, 3000
 _SHORT_CALL_LIMIT = 0.3
 _MOST_OVERRUNS = 8
 
 
-class Minimiser:
-    """Every candidate is tried in a worker, since the failure may be a crash or an endless loop."""
-
-    def __init__(self, reduction: Reduction, workers: Workers) -> None:
-        self._reduction, self._workers = reduction, workers
+class Shrinker:
+    def __init__(self, workers: Workers, found: Finding, witnesses: int | None) -> None:
+        self._workers, self._witnesses = workers, witnesses
+        self._first = self._best = found
         self._work, self._overruns = 0.0, 0
 
-    def replay(self, suspect: Counterexample) -> Counterexample | None:
-        """What really goes wrong on an instance, trying the suspect's own witnesses first."""
-        self._best = suspect
-        return self._try(_given(suspect))
+    def replay(self) -> Finding | None:
+        """What really goes wrong on the instance, trying the finding's own witnesses first."""
+        return self._try(Given(self._best.instance, self._best.witnesses), confirm=True)
 
-    def minimise(self, found: Counterexample, shrinking: bool = True) -> Counterexample:
-        """The simplest counterexample of the same kind that can be found, its no confirmed."""
-        overran = "Overrun" in found.signature
-        self._best = found
-        try:
-            if shrinking and not (overran and found.size <= 4):
-                shrink(found.instance, lambda candidate: self._fails(candidate, overran))
-        except OutOfBudget:
-            pass
-        if self._best.kind in ("unsound", "incomplete") or (overran and self._best is not found):
-            try:
-                again = self._try(_given(self._best), confirm=True)
-            except OutOfBudget:
-                again = None
-            return again or (found if overran else self._best)
-        return self._best
+    def shrunk(self, shrinking: bool = True) -> Finding:
+        """The simplest finding of the same kind that can be reached, confirmed with every care."""
+        first = self._first
+        with suppress(OutOfBudget):
+            if shrinking and not (first.exhausted and first.size <= 4):
+                shrink(first.instance, self._fails, _TOTAL_ATTEMPTS)
+        best = self._best
+        if first.kind in ("unsound", "incomplete") or (first.exhausted and best is not first):
+            again = None
+            with suppress(OutOfBudget):
+                again = self.replay()
+            best = again or (first if first.exhausted else best)
+        return best if best.instance == first.instance else replace(best, shrunk_from=first)
 
-    def _fails(self, candidate: Problem, overran: bool) -> bool:
+    def _fails(self, candidate: Problem) -> bool:
         if self._work > _TOTAL_WORK or self._overruns >= _MOST_OVERRUNS:
             raise OutOfBudget
-        found = self._try(
-            Given(Packed.of(candidate)),
-            shrinking=True,
-            call_limit=_SHORT_CALL_LIMIT if overran else None,
-        )
+        found = self._try(Given(candidate), _SHORT_CALL_LIMIT if self._first.exhausted else None)
         if found is None:
             return False
-        self._overruns += "Overrun" in found.signature
+        self._overruns += found.exhausted
         if (found.kind, found.signature) != (self._best.kind, self._best.signature):
             return False
         self._best = found
         return True
 
-    def _try(self, case: Given, **options: Any) -> Counterexample | None:
-        witnesses = MANY_WITNESSES if self._best.kind not in ("unsound", "incomplete") else 1
-        batch = Batch(case, "shrink", witnesses, _WORK_EACH, **options)
-        [outcome] = self._workers.map([batch], traced="crash" in self._best.signature)
-        result = as_result(self._reduction, outcome)
-        self._work += result.tally.work
-        if result.counterexample is None:
-            return None
-        return Counterexample.unpack(self._reduction, result.counterexample)
-
-
-def _given(found: Counterexample) -> Given:
-    return Given(Packed.of(found.instance), (found.witness, found.target_witness))
+    def _try(
+        self, case: Given, call_limit: float | None = None, confirm: bool = False
+    ) -> Finding | None:
+        step = self._best.step
+        batch = Batch(
+            case,
+            "shrink",
+            self._witnesses,
+            _WORK_EACH,
+            only=step,
+            confirm=confirm,
+            call_limit=call_limit,
+        )
+        report = self._workers.run(batch, traced=self._best.crashed)
+        self._work += report.tally.work
+        self._overruns += bool(report.stopped)
+        return report.findings.get(step)

@@ -1,8 +1,11 @@
 """Counts of what a search has checked."""
 
-from dataclasses import asdict, dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from operator import add
 from typing import Any
+
+from reductions.instances.plain import counted
 
 
 @dataclass
@@ -29,9 +32,31 @@ class Tally:
     target_length: int = 0
     construct_seconds: float = 0
     work: float = 0
+    seconds: float = 0
+    """Processor time."""
+    checks: Counter[str] = field(default_factory=Counter)
+    """How often each of the user's steps said true or false."""
+    left_open: Counter[str] = field(default_factory=Counter)
+    """Instances on which a step said neither, under "step: reason"."""
+
+    def __post_init__(self) -> None:
+        self.checks, self.left_open = Counter(self.checks), Counter(self.left_open)
+
+    def open_for(self, step: str) -> tuple[int, str | None]:
+        """On how many instances a step was left open, and the first reason."""
+        found = {
+            x.partition(": ")[2]: n for x, n in self.left_open.items() if x.startswith(f"{step}: ")
+        }
+        return sum(found.values()), next(iter(found), None)
+
+    def doubt_about(self, step: str) -> str | None:
+        times, reason = self.open_for(step)
+        if times:
+            return f"{step} is open on {counted(times, 'instance')}: {reason}"
+        return None if self.checks[step] else f"{step} was never checked"
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*map(add, vars(self).values(), vars(other).values()))
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))

@@ -1,9 +1,9 @@
 import pytest
+from reductions.report.searches import account
 
 from reductions import verify
-from reductions.report.searches import account
 from reductions.round_trips.growth import Growth, assess
-from reductions.round_trips.verify import VerifyResult
+from reductions.round_trips.searched import VerifyResult
 from reductions.search.tally import Tally
 from tests.core.subjects import Complement
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 
 
 @click.command("check", short_help="Round-trip one instance through a reduction.")
@@ -27,6 +27,10 @@ from reductions.cli import EXIT_STATUS, options
 @click.option(
     "--draws", type=click.IntRange(min=1), help="With a learner: examples drawn in a round."
 )
+@options.seconds(
+    "--call-limit", "When a call to the reduction counts as an endless loop.", least=0.1
+)
+@options.memory_limit
 @options.certify
 @options.report
 @options.svg
@@ -42,6 +46,8 @@ def command(
     bundle: str | None,
     engine: str,
     tuned: bool,
+    call_limit: float | None,
+    memory_limit: float | None,
     timeout: float | None,
     jobs: int | None,
     seed: int,
@@ -84,9 +90,11 @@ def command(
                     witness=loaded.witness,
                     jobs=jobs,
                     tuned=tuned,
+                    call_limit=call_limit,
+                    memory_limit=memory_limit,
                     **shared,
                 )
         outcome = certified(result, bundle, budget.timeout)
     emit(outcome, as_json, loaded.notes)
     save_views(outcome, report, svg, loaded.notes)
-    return EXIT_STATUS[outcome.verdict]
+    return int(outcome.exit_status)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 
 _COUNT = click.IntRange(min=0)
 
@@ -21,7 +21,7 @@ def _complete(context: click.Context, parameter: click.Parameter, start: str) ->
 @click.option("--exhaustive", type=_COUNT, metavar="N", help="Every instance up to this size.")
 @click.option("--random", type=_COUNT, metavar="COUNT", help="So many random instances of each.")
 @click.option("--size", type=_COUNT, metavar="N", help="The size of the random instances.")
-@options.witnesses
+@options.searching
 @options.seconds("--call-limit", "How long one step may take on one instance.", 60, least=0.1)
 @options.report
 @options.common
@@ -44,7 +44,7 @@ def command(
         emit(describe_lemmas(*names), as_json)
         return 0
     with progress("starting") as update:
-        outcome = check_lemmas(*names, progress=update, **search)
+        outcome = check_lemmas(*names, progress=update, checkpoint=True, **search)
     emit(outcome, as_json)
     save_views(outcome, report)
-    return EXIT_STATUS[outcome.verdict]
+    return outcome.exit_status

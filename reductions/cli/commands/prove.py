@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 
 
 @click.command("prove", short_help="Check all instances of one size, and all witnesses.")
@@ -39,6 +39,7 @@ def command(
 
     The reduction must be written with the logic helpers, so that it can run on unknown values.
     """
+    from reductions.catalog.finding import address_of
     from reductions.cli.output import (
         certified,
         emit,
@@ -53,8 +54,8 @@ def command(
     with progress("proving") as update, users_prints_aside():
         result = prove(reduction, progress=update, **settings)
         if result.counterexample:
-            result.counterexample.save(result.reduction, save_in)
+            result.counterexample.save("verify", address_of(result.reduction), save_in)
         outcome = certified(result, bundle, budget.timeout)
     emit(outcome, as_json)
     save_views(outcome, report, svg)
-    return EXIT_STATUS[outcome.verdict]
+    return int(outcome.exit_status)

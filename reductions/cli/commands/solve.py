@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 
 
 @click.command("solve", short_help="Decide an instance, or find its optimum.")
@@ -31,8 +31,8 @@ def command(
     from reductions.catalog.finding import find_problem
     from reductions.cli.inputs import load
     from reductions.cli.output import certified, emit, progress, save_views, users_prints_aside
-    from reductions.report.solutions import Solved
-    from reductions.round_trips.check import solve
+    from reductions.report.answers import Solved
+    from reductions.solving import solve
 
     with progress(f"solving {file['file']}"), users_prints_aside():
         loaded = load(find_problem(problem), budget, **file)
@@ -47,4 +47,4 @@ def command(
         outcome = certified(solution, bundle, budget.timeout) if bundle else Solved(solution)
     emit(outcome, as_json, loaded.notes)
     save_views(outcome, report, notes=loaded.notes)
-    return EXIT_STATUS[outcome.verdict]
+    return int(outcome.exit_status)

@@ -22,20 +22,10 @@ _COUNT = click.IntRange(min=0)
     metavar="N",
     help="The size of --random instances; else the largest size.",
 )
-@click.option(
-    "--from",
-    "stream",
-    type=click.Path(allow_dash=True),
-    metavar="FILE",
-    help="Graphs in graph6, each with every k; or a saved counterexample. - is standard input.",
-)
-@options.witnesses
-@click.option("--resume", is_flag=True, help="Go on from where this same command was stopped.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@options.searching
 @options.seconds(
     "--call-limit", "When a call to a reduction counts as an endless loop.", 4, least=0.1
 )
-@options.save_in
 @click.option(
     "--between",
     nargs=2,
@@ -45,7 +35,6 @@ _COUNT = click.IntRange(min=0)
 @options.junit
 @options.report
 @options.svg
-@options.tuned
 @options.common
 def command(
     names: tuple[str, ...],

@@ -3,12 +3,12 @@
 from itertools import combinations
 from typing import Any
 
+from reductions.catalog.claim import step
 from reductions.catalog.entries.coloring_to_k_clause_cnf import ColoringToKClauseCnf
 from reductions.instances.hypotheses import Cnf
 from reductions.instances.problems import Coloring
 from reductions.instances.sample import unit_vectors
 from reductions.lemmas.entries.common import AboutReduction, anthony
-from reductions.lemmas.lemma import step
 
 Colours = dict[Any, int]
 

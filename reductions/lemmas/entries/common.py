@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
 from typing import Any, ClassVar, TypeVar
 
+from reductions.catalog.claim import step
 from reductions.catalog.reduction import Reduction
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ class AboutReduction(Lemma):
     def target(self) -> Any:
         """What the construction makes of the instance at hand."""
         if self._target is None:
-            self._target = self.reduction.construct(self.case.instance)
+            self._target = self.reduction.construct(self._case.instance)
         return self._target
 
     def hypotheses(self, instance: Any) -> list[Any]:

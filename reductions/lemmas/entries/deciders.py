@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from reductions.catalog.claim import step
 from reductions.catalog.entries.set_splitting_to_2_term_dnf import SetSplittingTo2TermDnf
 from reductions.catalog.entries.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
 from reductions.catalog.reduction import Reduction
@@ -24,7 +25,7 @@ from reductions.lemmas.entries.common import ESSAY, anthony
 from reductions.lemmas.entries.monomials import monomials
 from reductions.lemmas.entries.subjects import AboutSamples, Labelled, Masses
 from reductions.lemmas.entries.trials import Simulation
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 _ROUNDS_ON_A_NO = 4
 

@@ -8,6 +8,7 @@ from math import comb
 
 import numpy as np
 
+from reductions.catalog.claim import step
 from reductions.instances.hypotheses import Dnf, Hypothesis, Term, Threshold
 from reductions.instances.logic import mask
 from reductions.instances.matrices import unpacked
@@ -18,7 +19,7 @@ from reductions.learning.capacity.tables import Symmetries, growth, largest_shat
 from reductions.learning.capacity.threshold_functions import threshold_functions
 from reductions.lemmas.entries.common import anthony, subsets
 from reductions.lemmas.entries.subjects import Cube, Degree, Size
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 from reductions.solvers.methods.separation import Separator
 from reductions.solvers.run import Run
 

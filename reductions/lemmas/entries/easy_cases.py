@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any, ClassVar
 
+from reductions.catalog.claim import step
 from reductions.instances.hypotheses import (
     Clause,
     ClauseClassifier,
@@ -22,7 +23,7 @@ from reductions.learning.algorithms.linear import learn_threshold
 from reductions.learning.algorithms.majority import learn_majority_table
 from reductions.lemmas.entries.common import ESSAY, anthony
 from reductions.lemmas.entries.subjects import AboutSamples, Cube, Labelled, NormalForm
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 _TARGETS = 8
 _ASSIGNMENTS_UP_TO = 256

@@ -7,11 +7,12 @@ from itertools import pairwise
 from math import comb
 from typing import Any
 
+from reductions.catalog.claim import step
 from reductions.learning.capacity import bounds
 from reductions.learning.capacity.tables import growth_function, largest_shattered
 from reductions.lemmas.entries.common import anthony, subsets
 from reductions.lemmas.entries.subjects import Degree, FunctionClass
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 Family = frozenset[frozenset[Any]]
 _JUST_BELOW_E = Fraction(2_718_281_828_459, 10**12)

@@ -12,6 +12,7 @@ from typing import Annotated
 import numpy as np
 from scipy.special import bdtr
 
+from reductions.catalog.claim import step
 from reductions.instances.hypotheses import Term
 from reductions.instances.matrices import arrays_of
 from reductions.instances.problem import Problem
@@ -21,7 +22,7 @@ from reductions.learning.capacity import bounds
 from reductions.lemmas.entries.common import anthony
 from reductions.lemmas.entries.subjects import OneOf, Size
 from reductions.lemmas.entries.trials import Simulation, exactly
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 _SPREAD = 8
 """Erring on every doubtful point costs 8ε, so a learner fails if it errs on one in eight."""

@@ -9,6 +9,7 @@ from math import ceil, log
 
 import numpy as np
 
+from reductions.catalog.claim import step
 from reductions.instances.hypotheses import Term
 from reductions.instances.logic import mask
 from reductions.instances.matrices import arrays_of
@@ -19,7 +20,7 @@ from reductions.learning.capacity import bounds
 from reductions.lemmas.entries.common import anthony
 from reductions.lemmas.entries.subjects import AboutSamples, Experiment, Labelled
 from reductions.lemmas.entries.trials import Simulation, exactly
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 _COUNTED_UP_TO = 4
 

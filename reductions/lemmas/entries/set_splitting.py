@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from reductions.catalog.claim import step
 from reductions.catalog.entries import set_splitting_to_2_term_dnf as construction
 from reductions.catalog.entries.set_splitting_to_2_clause_cnf import SetSplittingTo2ClauseCnf
 from reductions.instances.hypotheses import Cnf, Dnf, Term
 from reductions.instances.problems import SetSplitting
 from reductions.lemmas.entries.common import ESSAY, AboutReduction, anthony
-from reductions.lemmas.lemma import step
 
 
 class _AboutSplitting(AboutReduction):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from reductions.catalog.claim import step
 from reductions.catalog.entries.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
 from reductions.instances.hypotheses import ClauseClassifier
 from reductions.instances.problems import ThreeSat
 from reductions.lemmas.entries.common import ESSAY, AboutReduction
-from reductions.lemmas.lemma import step
 
 _ASSIGNMENTS = 32
 

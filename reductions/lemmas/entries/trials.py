@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 from scipy.special import bdtr, bdtrc
 
+from reductions.catalog.claim import GivenUp
 from reductions.lemmas.lemma import Lemma
-from reductions.search.questions import Undecided
 
 FALSE_ALARM = 1e-9
 """The chance that one test calls a true bound violated."""
@@ -51,6 +51,4 @@ class Simulation(Lemma):
                 return True
             if events and bdtrc(events - 1, done, probability) < above / self.looks:
                 return False
-        raise Undecided(
-            f"{events:,} of {done:,} trials is too close to a rate of {probability:.3g}"
-        )
+        raise GivenUp(f"{events:,} of {done:,} trials is too close to a rate of {probability:.3g}")

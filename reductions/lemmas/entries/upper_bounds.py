@@ -8,13 +8,14 @@ from math import ceil, exp, floor, log, log2
 import numpy as np
 from scipy.special import bdtr
 
+from reductions.catalog.claim import step
 from reductions.learning.algorithms.decider import Round, best_of
 from reductions.learning.capacity import bounds
 from reductions.lemmas.entries.common import anthony
 from reductions.lemmas.entries.scenarios import Numbers, Scenario, noisy, realizable
 from reductions.lemmas.entries.subjects import Experiment
 from reductions.lemmas.entries.trials import Simulation, exactly
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 _ROUNDING = 1 + 1e-9
 _SAMPLES_EXAMINED = 200

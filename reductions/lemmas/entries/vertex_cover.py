@@ -7,12 +7,13 @@ from typing import Any
 
 import networkx as nx
 
+from reductions.catalog.claim import step
 from reductions.catalog.entries.vertex_cover_to_threshold_fit import VertexCoverToThresholdFit
 from reductions.instances.hypotheses import Threshold
 from reductions.instances.problems import VertexCover
 from reductions.instances.sample import Sample, unit_vectors
 from reductions.lemmas.entries.common import AboutReduction, anthony
-from reductions.lemmas.lemma import Lemma, step
+from reductions.lemmas.lemma import Lemma
 
 _WORKED_EXAMPLE = (
     "10001000 01000100 00100010 00010001",

@@ -1,7 +1,8 @@
 """An instance with its witness, drawn when it is small enough."""
 
+from collections.abc import Sequence
 from textwrap import wrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from reductions.instances import plain
@@ -16,13 +17,11 @@ from reductions.instances.problem import (
 )
 from reductions.instances.sample import Sample
 from reductions.instances.shapes import Subset
+from reductions.report.blocks import Figure
 from reductions.report.web.graph_picture import graph_picture
 from reductions.report.web.markup import badge, element
 from reductions.report.web.matrix_picture import clauses_picture, sample_picture, sets_picture
 from reductions.report.web.picture import CHARACTER_WIDTH, WRONG, Picture, clipped
-
-if TYPE_CHECKING:
-    from reductions.round_trips.counterexample import Counterexample
 
 _WRITTEN_UP_TO_LENGTH = 600
 _LONGEST_WITNESS = 600
@@ -81,22 +80,18 @@ def _witness_text(instance: Problem, witness: Any) -> str:
     return clipped(instance.witness_shape.text(witness), _LONGEST_WITNESS)
 
 
-def counterexample_svg(found: "Counterexample") -> str:
-    sides = [
-        ("Source", found.instance, found.witness),
-        ("Target", found.target, found.target_witness),
-    ]
-    columns = [_column(side, x, witness) for side, x, witness in sides if x is not None]
+def figures_svg(heading: str, figures: Sequence[Figure], foot: str | None = None) -> str:
+    """One picture, with the figures side by side."""
+    columns = [_column(x.side, x.instance, x.witness) for x in figures]
     whole = Picture(20 + sum(column.width + 20 for column in columns), 8)
-    heading = f"{found.kind.capitalize()}: {found.message}"
     _write(whole, heading, 20, fill=WRONG, font_weight="bold")
     x = 20.0
     for column in columns:
         whole.place(column, x, whole.height + 6)
         x += column.width + 20
     whole.height += 12 + max(column.height for column in columns)
-    if found.mapped:
-        _write(whole, f"The map returned: {clipped(found.mapped, _LONGEST_WITNESS)}", 20)
+    if foot:
+        _write(whole, clipped(foot, _LONGEST_WITNESS), 20)
     whole.height += 12
     return tostring(whole.svg(heading), "unicode") + "\n"
 

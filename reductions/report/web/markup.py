@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from reductions.report.terminal import harmless
+from reductions.report.blocks import Shares, harmless
 
 _STATUSES = ("holds", "violated", "undecided", "yes", "no", "unknown")
 
@@ -30,10 +30,6 @@ def badge(status: str) -> Element:
     return element("span", status, class_=f"badge {status}")
 
 
-def paragraphs(lines: Iterable[str | None]) -> list[Element]:
-    return [element("p", line) for line in lines if line]
-
-
 def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> Element:
     listed = [list(row) for row in rows]
 
@@ -41,6 +37,12 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> Element:
         return "number" if any(type(row[column]) is int for row in listed) else None
 
     def cell(column: int, value: Any) -> Element:
+        if isinstance(value, Shares):
+            bars = (
+                element("i", class_=x, style=f"flex:{n}", title=f"{n:,} {x}")
+                for x, n in value.items()
+            )
+            return element("td", element("span", *bars, class_="shares"))
         shown = (
             f"{value:,}" if type(value) is int else badge(value) if value in _STATUSES else value
         )

@@ -1,0 +1,151 @@
+"""What lemmas and reductions share: a condition on instances, and steps that must be true."""
+
+from collections.abc import Callable, MutableSequence
+from dataclasses import dataclass
+from inspect import cleandoc, signature
+from random import Random
+from typing import Any, NoReturn, Protocol, overload
+
+from reductions.instances.errors import InputError
+from reductions.instances.problem import Problem
+from reductions.solvers.solution import Solution
+
+Check = Callable[..., Any]
+
+
+class Misuse(InputError):
+    """A mistake in how a step is written, which is no verdict on it."""
+
+
+@dataclass(frozen=True)
+class Step:
+    check: Check
+    each: str | None = None
+
+    def __call__(self, *arguments: Any) -> NoReturn:
+        raise Misuse(f"{self.check.__qualname__} is a step, so it cannot be called; rename it")
+
+    @property
+    def claim(self) -> str:
+        return first_paragraph(self.check.__doc__) or self.check.__name__.replace("_", " ")
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(signature(self.check).parameters)
+
+
+@overload
+def step(check: Check, /) -> Step: ...
+@overload
+def step(*, each: str) -> Callable[[Check], Step]: ...
+def step(check: Check | None = None, /, *, each: str | None = None) -> Any:
+    """Mark a method ``(self, instance)`` as a step. It returns whether its docstring is true.
+
+    With ``each="witnesses"``, or the name of another method that lists values for an instance,
+    the step takes one more argument and must be true for each value. Of witnesses it gets a sample.
+    """
+    return (lambda check: Step(check, each)) if check is None else Step(check, each)
+
+
+class Inapplicable(BaseException):
+    """The step assumes something that is false here. It passes through ``except Exception``."""
+
+
+class GivenUp(BaseException):
+    """The step can say neither true nor false, for the reason given."""
+
+
+class _Rng:
+    """Not a property, so that a user's class may keep its own ``self.rng``."""
+
+    def __get__(self, claim: Any, owner: type) -> Random:
+        return claim._case.rng if claim else self  # type: ignore[return-value]
+
+
+class _Answers(Protocol):
+    instance: Problem
+    notes: dict[str, Any]
+
+    def solve(self, instance: Problem) -> Solution: ...
+    def optimum(self, instance: Problem) -> int | None: ...
+    def witnesses(self, instance: Problem) -> MutableSequence[Any]: ...
+    def some_witnesses(self, instance: Problem) -> list[Any]: ...
+    def count(self, instance: Problem) -> int: ...
+    def begin(self, step: str) -> None: ...
+    def text(self, value: Any) -> str: ...
+
+
+class Claim:
+    _case: _Answers
+    """What is known about the instance at hand. The search sets it."""
+
+    rng = _Rng()
+    """Random numbers that depend on the seed, the instance and the step alone."""
+
+    def accepts(self, instance: Any, /) -> Any:
+        """A lemma's hypothesis, or a reduction's precondition. Its docstring tells users."""
+        return True
+
+    def solve(self, instance: Problem) -> Solution:
+        """The answer to an instance of any problem, which is never unknown."""
+        return self._case.solve(instance)
+
+    def is_yes(self, instance: Problem) -> bool:
+        return self.solve(instance).answer == "yes"
+
+    def optimum(self, instance: Problem) -> int | None:
+        """The best bound at which the answer is yes, if there is one."""
+        return self._case.optimum(instance)
+
+    def witnesses(self, instance: Any) -> MutableSequence[Any]:
+        """Every witness. A step that looks at more of them than can be listed is undecided."""
+        return self._case.witnesses(instance)
+
+    def some_witnesses(self, instance: Any) -> list[Any]:
+        """A sample of different witnesses, untidy ones included. A no-instance has none."""
+        return self._case.some_witnesses(instance)
+
+    def count(self, instance: Any) -> int:
+        """The number of witnesses. If they are too many to count, the step is undecided."""
+        return self._case.count(instance)
+
+    def assume(self, condition: Any) -> None:
+        """Leave the step unless the condition is true. It then does not count as checked."""
+        if not condition:
+            raise Inapplicable
+
+    def give_up(self, reason: str) -> NoReturn:
+        """Leave the step undecided."""
+        raise GivenUp(reason)
+
+    def note(self, **values: Any) -> None:
+        """Values to show if the step fails."""
+        self._case.notes |= values
+
+
+def steps_of(kind: type[Claim]) -> dict[str, Step]:
+    """Its own steps in order, and then those that it inherits."""
+    names = dict.fromkeys(name for base in kind.__mro__ for name in vars(base))
+    found = {name: getattr(kind, name, None) for name in names}
+    return {name: value for name, value in found.items() if isinstance(value, Step)}
+
+
+def validate_steps(kind: type[Claim], base: type[Claim]) -> None:
+    name = kind.__name__
+    for method, found in steps_of(kind).items():
+        # Nothing of ours calls count, and it is a natural name for a step.
+        if hasattr(base, method) and method != "count":
+            raise InputError(
+                f"{name}.{method} hides {base.__name__}.{method}; give the step another name"
+            )
+        lister = getattr(kind, str(found.each), None)
+        if found.each is not None and (isinstance(lister, Step) or not callable(lister)):
+            raise InputError(f'{name}.{method}: each must name a method, as in each="witnesses"')
+        wanted = ("self", "instance", "value")[: 2 + (found.each is not None)]
+        if len(found.parameters) != len(wanted):
+            hint = "" if found.each else '; for a witness too, write @step(each="witnesses")'
+            raise InputError(f"{name}.{method} must take ({', '.join(wanted)}){hint}")
+
+
+def first_paragraph(text: str | None) -> str:
+    return " ".join(cleandoc(text or "").partition("\n\n")[0].split())

@@ -1,0 +1,160 @@
+"""What several searches found. Their reductions' code is not kept."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from reductions.report.blocks import (
+    Block,
+    Headline,
+    InTerminal,
+    OnPage,
+    Rendered,
+    Section,
+    Table,
+    Verbatim,
+    shown_in,
+    texts,
+)
+from reductions.report.result import Judged
+from reductions.report.status import BAD_INPUT
+from reductions.round_trips.searched import COUNTS, NOT_A_PROOF, VerifyResult
+from reductions.search.tally import Tally
+
+_HEADINGS = (
+    "reduction",
+    "verdict",
+    "instances",
+    *COUNTS,
+    "by definition",
+    "independent",
+    "seconds",
+    "note",
+)
+
+
+@dataclass
+class Record(Judged):
+    address: str
+    verdict: str
+    tally: Tally
+    data: dict[str, Any]
+    shown: list[Block]
+    checkpoint: Path | None
+    svg: str | None = None
+    """The counterexample, drawn."""
+
+    @classmethod
+    def of(cls, result: VerifyResult, pictures: bool) -> "Record":
+        data, blocks, svg = result.to_json(), result.blocks(), None
+        shown = shown_in(blocks, InTerminal)
+        if pictures:
+            from reductions.report.web.page import elements
+
+            shown = [InTerminal(shown), Rendered(elements(blocks))]
+            svg = result.counterexample.to_svg() if result.counterexample else None
+        return cls(
+            data["address"],
+            result.verdict,
+            result.tally,
+            data,
+            shown,
+            result.search.checkpoint,
+            svg,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return self.data
+
+    def blocks(self) -> list[Block]:
+        return self.shown
+
+    @property
+    def row(self) -> tuple[Any, ...]:
+        tally, data = self.tally, self.data
+        # What a grader should look at before accepting a pass.
+        remarks = {
+            "growth warning": data["growth"]["warning"],
+            "cut short": data["cut_short"],
+            "precondition": data["precondition"],
+            "no maps": not data["maps"],
+        }
+        found = ", ".join(remark for remark, applies in remarks.items() if applies)
+        return (
+            self.address,
+            self.verdict,
+            *map(data.get, ("instances", *COUNTS)),
+            tally.by_both + tally.by_pysat + tally.by_ortools,
+            tally.independent,
+            f"{data['seconds']:.1f}",
+            found if self.verdict == "holds" else "",
+        )
+
+
+@dataclass
+class VerifyResults(Judged):
+    results: list[Record] = field(default_factory=list)
+    unusable: dict[str, str] = field(default_factory=dict)
+    """What could not be searched at all, with the reason."""
+    unfinished: list[str] = field(default_factory=list)
+    """What the time ran out before."""
+
+    @property
+    def verdict(self) -> str:
+        verdicts = {result.verdict for result in self.results}
+        if "violated" in verdicts:
+            return "violated"
+        return (
+            "holds"
+            if verdicts == {"holds"} and not (self.unusable or self.unfinished)
+            else "undecided"
+        )
+
+    @property
+    def exit_status(self) -> int:
+        return BAD_INPUT if self.unusable and self.verdict != "violated" else super().exit_status
+
+    def to_json(self) -> dict[str, Any]:
+        unusable = [{"reduction": name, "error": error} for name, error in self.unusable.items()]
+        results = [result.to_json() for result in self.results]
+        return {
+            "verdict": self.verdict,
+            "results": results,
+            "unusable": unusable,
+            "unfinished": self.unfinished,
+        }
+
+    def blocks(self) -> list[Block]:
+        if len(self.results) == 1 and not self.unusable and not self.unfinished:
+            return self.results[0].blocks()
+        others = dict.fromkeys(self.unusable, "unusable") | dict.fromkeys(
+            self.unfinished, "undecided"
+        )
+        rows = [x.row for x in self.results]
+        rows += [(*other, *[None] * (len(_HEADINGS) - 2)) for other in others.items()]
+        verdicts = Counter(row[1] for row in rows)
+        words = {"violated": "broken", "undecided": "undecided", "unusable": "unusable"}
+        counts = [f"{verdicts[x]} {word}" for x, word in words.items() if verdicts[x]]
+        counts.append(f"{verdicts['holds']} of {len(rows)} passed the search.")
+        summary = [Headline(", ".join(counts), self.verdict)]
+        caution = texts(NOT_A_PROOF if verdicts["holds"] else None)
+        sections = [
+            Section(
+                Headline(x.address, x.verdict),
+                x.blocks(),
+                is_open=x.verdict != "holds" or bool(x.data["growth"]["warning"]),
+            )
+            for x in sorted(
+                self.results, key=lambda x: (x.verdict != "violated", x.verdict == "holds")
+            )
+        ]
+        for name, error in self.unusable.items():
+            title = Headline(name, "unusable")
+            sections.append(Section(title, [title, Verbatim(error)]))
+        table = Table(_HEADINGS, rows)
+        return [
+            OnPage([*summary, *caution, table]),
+            *sections,
+            InTerminal([table, *summary, *caution]),
+        ]

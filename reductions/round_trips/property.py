@@ -1,0 +1,46 @@
+"""A reduction, as the runner sees it: a lemma with fixed steps."""
+
+from collections.abc import Callable, Iterator
+
+from reductions.catalog.chain import objects_of
+from reductions.catalog.claim import steps_of
+from reductions.catalog.finding import address_of
+from reductions.catalog.reduction import Reduction
+from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.plan import stages
+from reductions.round_trips.round_trip import RoundTripper, of_a_step
+from reductions.search.examiner import Batch, Examiner
+from reductions.search.findings import Finding
+from reductions.search.plan import Request, Stage
+from reductions.search.property import Property
+from reductions.search.settings import Settings
+from reductions.search.witnesses import MANY_WITNESSES
+
+
+class ReductionProperty(Property):
+    command, fixed_steps = "verify", ("accepts", "construct", "forward", "backward")
+
+    def __init__(
+        self,
+        reduction: Reduction,
+        examiner: Callable[[Reduction, Settings, Batch], Examiner] = RoundTripper,
+    ) -> None:
+        self._reduction, self._examiner = reduction, examiner
+        self.name, self.address = reduction.name, address_of(reduction)
+        self.objects = objects_of(reduction)
+
+    def stages(self, request: Request) -> Iterator[Stage]:
+        return stages(self._reduction, request)
+
+    def examiner(self, settings: Settings, batch: Batch) -> Examiner:
+        return self._examiner(self._reduction, settings, batch)
+
+    def crashed(self, finding: Finding, where: str) -> Finding:
+        if where in steps_of(type(self._reduction)):
+            finding.step = where
+            return of_a_step(finding)
+        finding.message = f"{where} ended its process: {finding.message}."
+        return Counterexample(**vars(finding))
+
+    def witnesses_to_shrink(self, finding: Finding, request: Request) -> int:
+        return 1 if finding.kind in ("unsound", "incomplete") else MANY_WITNESSES

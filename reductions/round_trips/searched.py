@@ -1,0 +1,203 @@
+"""What a search for a counterexample to a reduction found."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from reductions.catalog.claim import steps_of
+from reductions.catalog.finding import address_of
+from reductions.catalog.reduction import Reduction
+from reductions.instances.plain import counted
+from reductions.report.blocks import (
+    Block,
+    Heading,
+    Headline,
+    InTerminal,
+    OnPage,
+    Shares,
+    Table,
+    texts,
+)
+from reductions.report.result import Judged
+from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.growth import Growth, assess
+from reductions.round_trips.round_trip import of_a_step
+from reductions.search.batches import OUT_OF_TIME
+from reductions.search.coverage import by_origin
+from reductions.search.plan import Stage
+from reductions.search.runner import Search
+from reductions.search.tally import Tally
+
+COUNTS = ("yes", "no", "undecided", "witnesses")
+NOT_A_PROOF = (
+    "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
+)
+_PUBLIC_COUNTS = ("instances", *COUNTS, "rejected", "fully_mapped", "independent")
+_LARGE = 17
+
+
+@dataclass
+class VerifyResult(Judged):
+    reduction: Reduction
+    search: Search
+
+    @property
+    def stages(self) -> list[Stage]:
+        return self.search.stages
+
+    @property
+    def tally(self) -> Tally:
+        return self.search.tally
+
+    @property
+    def seconds(self) -> float:
+        return self.search.seconds
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return next(map(of_a_step, self.search.findings.values()), None)
+
+    @property
+    def verdict(self) -> str:
+        """One of "holds", "violated" and "undecided"."""
+        return "violated" if self.counterexample else "undecided" if self.doubt else "holds"
+
+    @property
+    def doubt(self) -> str | None:
+        """Why a search that found nothing is still not a pass."""
+        tally = self.tally
+        if stopped := self.search.stopped:
+            return f"{stopped} before the search ended" if stopped == OUT_OF_TIME else stopped
+        if not tally.instances:
+            return (
+                "no instance met the precondition" if tally.rejected else "no instance was checked"
+            )
+        if not tally.yes and not tally.no:
+            return "no instance was decided"
+        if not tally.yes or not tally.no:
+            return f"no {'no' if tally.yes else 'yes'}-instance was checked"
+        if tally.undecided and self.search.request.exhaustive is not None:
+            return "some of the instances were not decided"
+        return next(filter(None, map(tally.doubt_about, steps_of(type(self.reduction)))), None)
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the construction's time, which varies by machine, cost it some instances."""
+        return self.search.request.is_default and (
+            self.tally.slow > 0 or any(stage.exploded for stage in self.stages)
+        )
+
+    @property
+    def growth(self) -> Growth:
+        """From the random instances, unless the listed ones show more."""
+        found = []
+        for phase in ("random", "listed"):
+            points: dict[int, Tally] = {}
+            for stage in self.stages:
+                if stage.phase == phase and stage.size is not None:
+                    points.setdefault(stage.size, stage.tally)
+            found.append(assess(sorted(points.items(), key=lambda point: point[0])))
+        return max(
+            found, key=lambda x: (x.exponential, bool(x.warning) or x.size_exponent is not None)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        tally = self.tally
+        counts: dict[str, Any] = {name: getattr(tally, name) for name in _PUBLIC_COUNTS}
+        deciders = ("both", "pysat", "ortools", "tuned")
+        counts["decided_by"] = {name: getattr(tally, f"by_{name}") for name in deciders}
+        return {
+            "reduction": self.reduction.name,
+            "address": address_of(self.reduction),
+            "verdict": self.verdict,
+            "precondition": self.reduction.precondition,
+            "maps": [name for name in ("forward", "backward") if self.reduction.defines(name)],
+            "reason": self.doubt if self.verdict == "undecided" else None,
+            "cut_short": self.cut_short,
+            **counts,
+            "seconds": round(self.seconds, 3),
+            "counterexample": self.counterexample and self.counterexample.to_json(),
+            "growth": self.growth.to_json(),
+            "stages": [stage.to_json() for stage in self.stages],
+        }
+
+    def blocks(self) -> list[Block]:
+        opening = Headline(address_of(self.reduction), self.verdict)
+        claim = OnPage(texts(f"Claim: {self.reduction.claim}"))
+        if found := self.counterexample:
+            tried = (
+                f"Found after {counted(self.tally.instances, 'instance')}, in {self.seconds:.1f} s."
+            )
+            warning = self.growth.exponential and f"Warning: {self.growth.warning}"
+            return [opening, claim, *found.blocks(), *texts(tried, warning or None)]
+        table, account = by_origin(self.stages, COUNTS), texts(*self._account())
+        by_size = [Heading("Coverage"), table, Heading("By size"), self._by_size()]
+        return [opening, claim, InTerminal([table]), *account, OnPage(by_size)]
+
+    def _by_size(self) -> Table:
+        tallies: dict[Any, Tally] = {}
+        for stage in self.stages:
+            size = "given" if stage.size is None else stage.size
+            tallies[size] = tallies.get(size, Tally()) + stage.tally
+        rows = [
+            (
+                size,
+                x.instances,
+                *map(vars(x).get, COUNTS),
+                Shares(yes=x.yes, no=x.no, unknown=x.undecided),
+            )
+            for size, x in sorted(tallies.items(), key=lambda item: f"{item[0]:>9}")
+            if x.instances
+        ]
+        return Table(("size", "instances", *COUNTS, "share of yes and no"), rows)
+
+    def _account(self) -> list[str]:
+        """What was and was not checked, a sentence at a time."""
+        tally, growth, reduction = self.tally, self.growth, self.reduction
+        lines = [f"Not a pass: {self.doubt}."] if self.doubt else []
+        deciders = {
+            "from their definitions by PySAT and OR-Tools": tally.by_both,
+            "from their definitions by PySAT": tally.by_pysat,
+            "from their definitions by OR-Tools": tally.by_ortools,
+            "with tuned methods": tally.by_tuned,
+        }
+        shares = ", ".join(f"{count:,} {how}" for how, count in deciders.items() if count)
+        lines.append(f"{counted(tally.instances, 'instance')} in {self.seconds:.1f} s.")
+        lines[-1] += f" Decided: {shares}." if shares else ""
+        if tally.no:
+            lines.append(
+                f"Of {counted(tally.no, 'no-instance')}, {tally.independent:,} had a side refuted "
+                "from its definition, which no tuned method can affect."
+            )
+        reached = max((x.size or 0 for x in self.stages if x.phase == "random"), default=None)
+        if (
+            self.search.request.is_default
+            and reached is not None
+            and reached < (self.search.request.size or _LARGE)
+        ):
+            lines.append(
+                f"Larger instances were costly, so the random ones stop at size {reached}."
+            )
+        if self.cut_short:
+            lines.append("The construction is slow, so the search was cut short.")
+        if tally.rejected:
+            lines.append(f"The precondition ruled out {counted(tally.rejected, 'more', 'more')}.")
+        maps = [name for name in ("forward", "backward") if reduction.defines(name)]
+        if not maps:
+            lines.append("It has no witness maps, so only the answers were compared.")
+        elif tally.yes:
+            lines.append(
+                f"The {' and '.join(maps)} map{'s were' if len(maps) > 1 else ' was'} checked on every "
+                f"witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a sample of the "
+                f"witnesses of {tally.yes - tally.fully_mapped:,}."
+            )
+        exponents = {
+            "the target's length": growth.size_exponent,
+            "the construction's time": growth.time_exponent,
+        }
+        if rates := [
+            f"{what} grows as about L^{x}" for what, x in exponents.items() if x is not None
+        ]:
+            lines.append(f"With the source's length L, {', and '.join(rates)}.")
+        if growth.warning:
+            lines.append(f"Warning: {growth.warning}")
+        return [*lines, NOT_A_PROOF] if self.verdict == "holds" else lines

@@ -1,0 +1,71 @@
+"""What one instance's way through a reduction showed."""
+
+from dataclasses import dataclass
+
+from reductions.instances.problem import Problem, length_of
+from reductions.round_trips.counterexample import Counterexample
+from reductions.search.tally import Tally
+from reductions.solvers.run import ORTOOLS, PYSAT
+from reductions.solvers.solution import Solution
+
+
+@dataclass(slots=True)
+class Trip:
+    source: Solution | None = None
+    target: Solution | None = None
+    forward: int = 0
+    """How many source witnesses were mapped forward and checked."""
+    backward: int = 0
+    all_witnesses: bool = False
+    """Those were all the witnesses that there are, on each side that has a map."""
+    construct_seconds: float = 0
+    finished: bool = False
+    reason: str | None = None
+    """Why it was not finished, other than the time limit."""
+    counterexample: Counterexample | None = None
+    below_zero: Solution | None = None
+    """The target at -1, where its bound is 0 and its optimum is wanted."""
+
+    @property
+    def answer(self) -> str:
+        """The answer that both sides have, or "unknown"."""
+        if (
+            self.finished
+            and self.source
+            and self.target
+            and self.source.answer == self.target.answer
+        ):
+            return self.source.answer
+        return "unknown"
+
+    @property
+    def independent(self) -> bool:
+        """Both sides are a no, and one of them by the definition or by checked steps."""
+        sides = (self.source, self.target)
+        return self.answer == "no" and any(side and side.is_independent_no for side in sides)
+
+    @property
+    def decided_by(self) -> str:
+        """ "tuned" if a tuned method took part, and otherwise the libraries."""
+        sides = [side for side in (self.source, self.target) if side]
+        if any(side.tuned for side in sides):
+            return "tuned"
+        engines = {side.engine for side in sides if " map" not in side.engine}
+        return engines.pop() if engines in ({PYSAT}, {ORTOOLS}) else "both"
+
+    def count(self, instance: Problem, tally: Tally) -> float:
+        """Add it to a tally, and give the work that it took apart from solving."""
+        answer, mapped = self.answer, self.forward + self.backward
+        lengths = length_of(instance), length_of(self.target.instance) if self.target else 0
+        tally.yes += answer == "yes"
+        tally.no += answer == "no"
+        tally.undecided += answer == "unknown"
+        tally.independent += self.independent
+        if answer != "unknown":
+            vars(tally)[f"by_{self.decided_by}"] += 1
+        tally.witnesses += mapped
+        tally.fully_mapped += answer == "yes" and self.all_witnesses and mapped > 0
+        tally.source_length += lengths[0]
+        tally.target_length += lengths[1]
+        tally.construct_seconds += self.construct_seconds
+        return (30 + sum(lengths) / 2) * (1 + mapped / 2)

@@ -1,0 +1,248 @@
+"""Put one batch of instances to a claim's steps. This is what a worker does."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from math import inf
+from random import Random
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+import numpy as np
+
+from reductions.catalog.claim import Claim, GivenUp, Inapplicable, Misuse, steps_of
+from reductions.instances.errors import InputError, TooLarge, UnknownValueError
+from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.problem import Problem, context_of, length_of, text_of
+from reductions.runtime.guard import Guard, Overrun
+from reductions.runtime.tracebacks import refused, user_frames, user_line, user_traceback
+from reductions.runtime.worker import announce
+from reductions.search.findings import Finding
+from reductions.search.questions import Questions
+from reductions.search.settings import Settings
+from reductions.search.tally import Tally
+from reductions.search.witness_lists import WitnessList
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.solution import Solution, SolverFault
+
+_HUGE_NUMBER = 1 << 20
+_WITNESSES_IN_A_STEP = 12
+LARGE_LENGTH = 2000
+"""Past this, an instance may simply be too much for the machine."""
+
+
+class Case(NamedTuple):
+    instance: Problem
+    solution: Solution | None = None
+    """If it is given, the instance is known to be accepted."""
+    given: tuple[Any, Any] = (None, None)
+
+
+class Cases(Protocol):
+    def generate(self, examiner: "Examiner", rng: Random) -> Iterator[Case]: ...
+
+
+@dataclass(frozen=True)
+class Batch:
+    cases: Cases
+    seed: str = ""
+    witnesses: int | None = None
+    """The most to check on each side of an instance."""
+    work_each: float = inf
+    """The most work for deciding one instance."""
+    work: float = inf
+    """The batch stops early once it has done so much."""
+    plain_work: float = 0
+    """Until this is used up, instances are decided from their definitions."""
+    only: str | None = None
+    """The one step to run, while a failure of it is shrunk."""
+    confirm: bool = False
+    """Take every care over a no, since it will be shown."""
+    call_limit: float | None = None
+
+
+class Found(Exception):
+    """Carries a finding out of the steps, and ends the batch."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
+@dataclass
+class Report:
+    """What came of a batch."""
+
+    tally: Tally = field(default_factory=Tally)
+    findings: dict[str, Finding] = field(default_factory=dict)
+    """The first for each step."""
+    complete: bool = True
+    stopped: str | None = None
+    """Why the search cannot go on."""
+    kept: list[Any] = field(default_factory=list)
+    """Whatever else an examiner wants its caller to have."""
+    imported: dict[str, str] = field(default_factory=dict)
+
+
+class Examiner:
+    """Runs the user's own steps. A subclass adds fixed ones."""
+
+    steers = True
+    """Whether random instances can be solved, to find those near the boundary of yes and no."""
+
+    def __init__(
+        self, claim: Callable[[], Claim], problem: type[Problem], settings: Settings, batch: Batch
+    ) -> None:
+        self._claim, self.problem, self.settings, self.batch = claim, problem, settings, batch
+        self.solver = settings.solver()
+        self.guard = Guard(self.solver.budget, batch.call_limit or settings.call_limit)
+        self.report = Report()
+        self.tally = self.report.tally
+        steps = steps_of(type(claim())).items()
+        self.steps = {name: step for name, step in steps if batch.only in (None, name)}
+        self._accepted: dict[int, Claim] = {}
+
+    def run(self) -> None:
+        budget, cases = self.solver.budget, self.batch.cases
+        for case in self.arrange(cases.generate(self, Random(self.batch.seed))):
+            self.examine(case)
+            if self.is_over():
+                return
+            if budget.spent > self.batch.work:
+                self.report.complete = False
+                return
+
+    def arrange(self, cases: Iterable[Case]) -> Iterable[Case]:
+        """The cases that are accepted, in the order in which to take them."""
+        return (case for case in cases if case.solution or self.accepts(case.instance))
+
+    def is_over(self) -> bool:
+        return len(self.report.findings) == len(self.steps)
+
+    def accepts(self, instance: Problem) -> bool:
+        self.solver.budget.spend(20)
+        accepted = self.hypothesis(instance)
+        self.tally.rejected += not accepted
+        return accepted
+
+    def hypothesis(self, instance: Problem) -> bool:
+        claim = self._about(instance)
+        try:
+            with self.blaming_the_definition(instance, "accepts"):
+                if accepted := bool(self.call(instance, "accepts", claim.accepts, instance)):
+                    self._accepted[id(instance)] = claim
+            return accepted
+        except Inapplicable:
+            return False
+        except GivenUp as reason:
+            self.tally.left_open.update(f"{name}: {reason}" for name in self.steps)
+            return False
+
+    def examine(self, case: Case) -> None:
+        self.tally.instances += 1
+        self.take_steps(case.instance)
+
+    def take_steps(self, instance: Problem) -> None:
+        claim = self._accepted.pop(id(instance), None) or self._about(instance)
+        for name in self.steps:
+            if name not in self.report.findings and (finding := self._try(claim, name)):
+                self.report.findings[name] = finding
+
+    def decide(self, instance: Problem) -> Solution:
+        with self.solver.budget.limited(work=self.batch.work_each):
+            return self.solver.decide(instance, self.batch.confirm)
+
+    def draw(self, size: int, rng: Random, density: float) -> Problem | None:
+        drawn: Problem | None = self.guard.call(random_instance, self.problem, size, rng, density)
+        return drawn
+
+    def call(self, instance: Problem, where: str, function: Any, *arguments: Any) -> Any:
+        """Call the user's code, so that a crash or an endless loop can be traced to it."""
+        announce((instance, where))
+        try:
+            return self.guard.call(function, *arguments)
+        finally:
+            announce((instance, None))
+
+    @contextmanager
+    def blaming_the_definition(self, instance: Problem, what: str = "") -> Iterator[None]:
+        """An exception here is a mistake in a problem or a hypothesis, and refutes nothing.
+
+        One that the instance's size excuses becomes `GivenUp`.
+        """
+        announce((instance, None))
+        try:
+            yield
+        except (Found, OutOfBudget, SolverFault, InputError):
+            raise
+        except (Exception, SystemExit, Overrun) as error:
+            if isinstance(error, Overrun):
+                self.solver.budget.spent += 1e6 * self.guard.call_limit
+            if isinstance(error, MemoryError) or (
+                isinstance(error, Overrun | OverflowError) and _is_much(instance)
+            ):
+                raise GivenUp("the instance was too large") from None
+            blame_definition(error, instance, what)
+
+    def _about(self, instance: Problem) -> Claim:
+        claim = self._claim()
+        claim._case = Questions(
+            instance, self.settings, self.batch.witnesses or _WITNESSES_IN_A_STEP
+        )
+        return claim
+
+    def _try(self, claim: Claim, name: str) -> Finding | None:
+        case = claim._case
+        case.begin(name)
+        try:
+            if self.call(case.instance, name, self._holds, claim, name):
+                return None
+            finding = Finding("false", self.steps[name].claim, case.instance, name)
+        except Inapplicable:
+            return None
+        except (GivenUp, OutOfBudget, TooLarge, MemoryError) as reason:
+            self.solver.budget.spend(0)
+            self.tally.left_open[f"{name}: {str(reason) or 'it ran out of work or memory'}"] += 1
+            return None
+        except (SolverFault, Misuse):
+            raise
+        except (Exception, SystemExit) as error:
+            message = f"{type(error).__name__} in {user_line(error)}"
+            finding = Finding("error", message, case.instance, name, signature=message)
+            finding.traceback = user_traceback(error)
+        finding.values = {key: case.text(value) for key, value in case.notes.items()}
+        return finding
+
+    def _holds(self, claim: Claim, name: str) -> bool:
+        step, case = self.steps[name], claim._case
+        if step.each is None:
+            return self._counted(step.check(claim, case.instance), claim, name)
+        values = getattr(claim, step.each)(case.instance)
+        for value in values.known if isinstance(values, WitnessList) else values:
+            case.notes = {step.parameters[-1]: value}
+            with suppress(Inapplicable):
+                if not self._counted(step.check(claim, case.instance, value), claim, name):
+                    return False
+        return True
+
+    def _counted(self, truth: Any, claim: Claim, name: str) -> bool:
+        # A forgotten return or all() must not read as a verdict.
+        if not isinstance(truth, bool | np.bool_):
+            where = f"{type(claim).__name__}.{name}"
+            raise Misuse(f"{where} must return True or False, but returned {truth!r:.80}")
+        self.tally.checks[name] += 1
+        return bool(truth)
+
+
+def blame_definition(error: BaseException, instance: Problem, what: str = "") -> NoReturn:
+    if isinstance(error, UnknownValueError):
+        raise refused(error) from None
+    if not user_frames(error):
+        raise error
+    raise InputError(
+        f"{what or 'the definition of a problem'} failed, so there is no verdict\n"
+        f"{user_traceback(error)}\nThe instance at hand was\n{text_of(instance)[:1500]}"
+    ) from None
+
+
+def _is_much(instance: Problem) -> bool:
+    numbers = context_of(instance).numbers
+    return length_of(instance) > LARGE_LENGTH or any(abs(x) > _HUGE_NUMBER for x in numbers)

@@ -1,0 +1,41 @@
+"""What the runner needs to know about a reduction or a lemma."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from reductions.search.examiner import Batch, Examiner
+from reductions.search.findings import Finding
+from reductions.search.plan import Request, Stage
+from reductions.search.settings import Settings
+
+
+class Property:
+    """A problem, and named steps that must hold on the instances that it accepts."""
+
+    name: str
+    address: str
+    """What to type after the command to name it."""
+    command: str
+    objects: Sequence[Any]
+    """The classes that define it, and anything else that must not be copied between processes."""
+
+    fixed_steps: Sequence[str] = ()
+    """Methods that must be quick. A user's own step may take exponential time."""
+
+    def stages(self, request: Request) -> Iterator[Stage]:
+        """Each stage is run, and its tally filled in, before the next is asked for."""
+        raise NotImplementedError
+
+    def examiner(self, settings: Settings, batch: Batch) -> Examiner:
+        raise NotImplementedError
+
+    def is_refuted(self, findings: dict[str, Finding]) -> bool:
+        """Whether there is nothing more to look for."""
+        return bool(findings)
+
+    def crashed(self, finding: Finding, where: str) -> Finding:
+        """The finding for a call that ended its process, whose message is how it ended."""
+        raise NotImplementedError
+
+    def witnesses_to_shrink(self, finding: Finding, request: Request) -> int | None:
+        return request.witnesses

@@ -1,0 +1,175 @@
+"""Search for instances on which a property fails."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from time import perf_counter
+from zlib import crc32
+
+from reductions.instances.errors import InputError
+from reductions.instances.problem import length_of, summary_of
+from reductions.runtime.progress import Progress, silent
+from reductions.search.batches import OUT_OF_TIME, Workers
+from reductions.search.cases import Streamed
+from reductions.search.checkpoint import Checkpoint
+from reductions.search.examiner import Batch, Cases, Report
+from reductions.search.findings import Finding
+from reductions.search.plan import Request, Stage
+from reductions.search.property import Property
+from reductions.search.settings import Settings
+from reductions.search.shrinking import Shrinker
+from reductions.search.tally import Tally
+from reductions.solvers.budget import OutOfBudget
+
+SMALL_LENGTH = 150
+"""No machine runs out of time or memory on such an instance, unless the code is at fault."""
+
+
+@dataclass
+class Search:
+    """What a search has reached."""
+
+    request: Request
+    stages: list[Stage] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)
+    stopped: str | None = None
+    """Why it did not reach its end."""
+    checkpoint: Path | None = None
+    """The file of a search that reached its end. Whoever runs several deletes it after the last."""
+    seconds: float = 0
+
+    @property
+    def tally(self) -> Tally:
+        return sum((stage.tally for stage in self.stages), Tally())
+
+
+def search(
+    claim: Property,
+    request: Request,
+    settings: Settings,
+    progress: Progress | None = None,
+    save_in: str | Path | None = None,
+) -> Search:
+    started, runner = perf_counter(), _Runner(claim, request, settings, progress or silent)
+    with runner.workers:
+        runner.run()
+        runner.shrink()
+    found = runner.search
+    if runner.saver and found.findings:
+        runner.saver.discard()
+    elif runner.saver and not found.stopped:
+        found.checkpoint = runner.saver.path
+    for finding in found.findings.values() if save_in is not None else ():
+        finding.save(claim.command, claim.address, save_in or ".")
+    for stage in found.stages:
+        stage.parts = ()  # A generator could not go to another process.
+    found.seconds = perf_counter() - started
+    return found
+
+
+def too_much(finding: Finding) -> str | None:
+    """Why a finding is none, if the size of its instance can explain it."""
+    if finding.exhausted and length_of(finding.instance) > SMALL_LENGTH:
+        return f"on an instance with {summary_of(finding.instance)}, {finding.message.rstrip('.')}"
+    return None
+
+
+class _Runner:
+    def __init__(
+        self, claim: Property, request: Request, settings: Settings, progress: Progress
+    ) -> None:
+        self._claim, self._settings, self._progress = claim, settings, progress
+        self.search, self.workers = Search(request), Workers(claim, settings)
+        saving = settings.checkpoint or settings.resume
+        self.saver = Checkpoint(claim, request, settings) if saving else None
+
+    def run(self) -> None:
+        found = self.search
+        try:
+            for number, stage in enumerate(self._claim.stages(found.request)):
+                found.stages.append(stage)
+                if not (self.saver and self.saver.restore(number, stage)):
+                    self._run_stage(number, stage)
+                if self._is_over():
+                    return
+        except OutOfBudget:
+            found.stopped = OUT_OF_TIME
+        finally:
+            self._save(now=True)
+
+    def shrink(self) -> None:
+        found, request = self.search, self.search.request
+        for step, first in list(found.findings.items()):
+            shrinker = Shrinker(
+                self.workers, first, self._claim.witnesses_to_shrink(first, request)
+            )
+            found.findings[step] = finding = shrinker.shrunk(not request.is_replay)
+            if reason := too_much(finding):
+                found.stopped = reason
+                del found.findings[step]
+
+    def _is_over(self) -> bool:
+        return bool(self.search.stopped) or self._claim.is_refuted(self.search.findings)
+
+    def _save(self, now: bool = False) -> None:
+        """A finding is not saved, so nor is the progress that would let a resumed search miss it."""
+        if self.saver and not self.search.findings:
+            self.saver.save(self.search.stages, now)
+
+    def _run_stage(self, number: int, stage: Stage) -> None:
+        checksums: list[int] = []
+        if stage.tally.work > stage.work:
+            return
+        with closing(self.workers.map(self._batches(number, stage, checksums))) as reports:
+            for report in reports:
+                self._record(report, stage, checksums.pop(0))
+                if self._is_over():
+                    return
+                self._save()
+                size = "" if stage.size is None else f"size {stage.size}, "
+                count = sum(x.tally.instances for x in self.search.stages)
+                text = f"{self._claim.address}: {size}{count:,} instances"
+                self._progress(text, stage.parts_done, stage.length)
+                spent = stage.tally.work > stage.work and stage.parts_done != stage.length
+                if spent or not report.complete:
+                    return
+        stage.complete = True
+
+    def _record(self, report: Report, stage: Stage, checksum: int) -> None:
+        found = self.search
+        for step in found.findings:  # Its count ends with its first failure, whatever ran ahead.
+            del report.tally.checks[step]
+        found.findings = report.findings | found.findings
+        found.stopped = report.stopped
+        if self.saver:
+            self.saver.add_imports(report.imported)
+        if report.findings or not report.stopped:
+            # One statement, so that an interrupt cannot save a batch as half counted.
+            vars(stage).update(
+                tally=stage.tally + report.tally, parts_done=stage.parts_done + 1, checksum=checksum
+            )
+
+    def _batches(self, number: int, stage: Stage, checksums: list[int]) -> Iterator[Batch]:
+        parts, checksum = iter(stage.parts), 0
+        for part in islice(parts, stage.parts_done):
+            checksum = _fold(part, checksum)
+        if checksum != stage.checksum:
+            raise InputError("cannot resume: the input is not the one that the search began with")
+        for index, part in enumerate(parts, stage.parts_done):
+            checksums.append(checksum := _fold(part, checksum))
+            yield Batch(
+                part,
+                seed=f"{self._settings.seed} {number} {index}",
+                witnesses=stage.witnesses,
+                work_each=stage.work_each,
+                work=stage.work,
+                plain_work=stage.plain_work / (stage.length or 1),
+            )
+
+
+def _fold(part: Cases, checksum: int) -> int:
+    if isinstance(part, Streamed):
+        return crc32(b"\n".join(line for _, line in part.lines), checksum)
+    return checksum

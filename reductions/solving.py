@@ -1,0 +1,49 @@
+"""Decide one instance, or find its optimum."""
+
+from reductions.instances.errors import InputError, UnknownValueError
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem, restore_definition
+from reductions.runtime.guard import guarded
+from reductions.runtime.pool import cores
+from reductions.runtime.tracebacks import refused
+from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.decide import Solver
+from reductions.solvers.optimum import optimize
+from reductions.solvers.solution import Solution
+
+_SECONDS_TO_WIND_UP = 0.5
+
+
+def solve(
+    instance: Problem,
+    *,
+    optimum: bool = False,
+    engine: str = "auto",
+    tuned: bool = True,
+    timeout: float | None = None,
+    jobs: int | None = None,
+) -> Solution:
+    """Decide an instance. With ``optimum``, ignore its bound and find the best one.
+
+    >>> import networkx as nx
+    >>> from reductions import problems
+    >>> solve(problems.VertexCover(nx.petersen_graph(), 0), optimum=True).optimum
+    6
+    """
+    if not isinstance(instance, Problem):
+        raise InputError(f"expected an instance of a problem, got {instance!r:.80}")
+    solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1, tuned=tuned)
+    restore_definition(type(instance))
+
+    def run() -> Solution:
+        try:
+            return optimize(instance, solver).solution if optimum else solver.decide(instance)
+        except UnknownValueError as error:
+            raise refused(error) from None
+
+    if timeout is None or is_built_in(type(instance)):
+        return run()
+    try:  # A user's verifier does not watch the clock.
+        return guarded(run, Budget(timeout + _SECONDS_TO_WIND_UP), keep=[instance, type(instance)])
+    except OutOfBudget:
+        return Solution(instance, "unknown", "not decided within the limit", engine, timeout)
