@@ -10,10 +10,10 @@ from time import perf_counter
 from benchmarks import plain
 from benchmarks.measuring import REDUCTIONS, measure
 from reductions import find_reduction
-from reductions.round_trips.round_trip import Checker
-from reductions.runtime.guard import Watchdog
-from reductions.search.plan import Request, stages
-from reductions.solvers.decide import Solver
+from reductions.round_trips.property import ReductionProperty
+from reductions.search.examiner import Batch
+from reductions.search.plan import Request
+from reductions.search.settings import Settings
 
 SWEEPS = [
     ("coloring-to-k-clause-cnf", {"exhaustive": 8}, 7),
@@ -24,14 +24,11 @@ SWEEPS = [
 
 
 def instances(name, options):
-    reduction = find_reduction(name)
-    for number, stage in enumerate(stages(reduction, Request(**options))):
+    claim = ReductionProperty(find_reduction(name))
+    for number, stage in enumerate(claim.stages(Request(**options))):
         for index, part in enumerate(stage.parts):
-            solver = Solver()
-            checker = Checker(reduction, solver, Watchdog(solver.budget), work=stage.work_each)
-            yield from (
-                case.instance for case in part.generate(checker, Random(f"0 {number} {index}"))
-            )
+            examiner = claim.examiner(Settings(), Batch(part, work_each=stage.work_each))
+            yield from (x.instance for x in part.generate(examiner, Random(f"0 {number} {index}")))
 
 
 def plain_call(instance):

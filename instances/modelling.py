@@ -1,7 +1,7 @@
 """An instance's verifier, run on an unknown witness and on all known ones."""
 
 from collections.abc import Callable, Iterator
-from copy import deepcopy
+from copy import copy
 from typing import Any
 
 from reductions.instances.errors import InputError
@@ -17,7 +17,7 @@ FEW_CANDIDATES = 4096
 
 def verdict_on(instance: Problem, witness: Any, circuit: Circuit) -> Truth:
     """What the verifier makes of a witness of the circuit's unknowns."""
-    given = witness if is_built_in(type(instance)) else deepcopy(witness)  # It may change it.
+    given = witness if is_built_in(type(instance)) else own_copy(witness)
     with watching(circuit, type(instance)):
         verdict = instance.verify(given)
     if type(verdict) is Bit:
@@ -26,6 +26,17 @@ def verdict_on(instance: Problem, witness: Any, circuit: Circuit) -> Truth:
         found = "None" if verdict is None else f"a {type(verdict).__name__}"
         raise InputError(f"{type(instance).__name__}.verify returned {found}, not a truth value")
     return bool(verdict)
+
+
+def own_copy(witness: Any) -> Any:
+    """For code that may change an unknown witness. The items themselves are shared."""
+    return tuple(map(own_copy, witness)) if type(witness) is tuple else copy(witness)
+
+
+def passes(instance: Problem, witness: Any) -> bool:
+    """Whether a candidate of the right shape is a witness. A user's verifier gets a copy."""
+    is_ours = is_built_in(type(instance))
+    return bool(instance.verify(witness) if is_ours else instance.is_witness(witness))
 
 
 def listed_witnesses(
@@ -37,11 +48,11 @@ def listed_witnesses(
         return None
     cost = 3 + length_of(instance) / 10
 
-    def passes(candidate: Any) -> bool:
+    def tried(candidate: Any) -> bool:
         tick(cost)
-        return bool(instance.verify(candidate))
+        return passes(instance, candidate)
 
-    return filter(passes, candidates)
+    return filter(tried, candidates)
 
 
 def has_a_listed_witness(

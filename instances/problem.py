@@ -210,7 +210,8 @@ def restore_definition(problem: type[Problem]) -> None:
     """Undo what was assigned, by some other file, over the methods that define a problem."""
     for kind, name, written, home in problem._definition:
         found = kind.__dict__.get(name)
-        if found is not written and getattr(found, "__module__", None) != home:
+        assigned_in = getattr(found, "__globals__", {}).get("__name__")
+        if found is not written and assigned_in != home:
             delattr(kind, name) if written is None else setattr(kind, name, written)
 
 

@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from reductions.instances.errors import InputError, NotAWitness
-from reductions.instances.modelling import FEW_CANDIDATES
+from reductions.instances.modelling import FEW_CANDIDATES, passes
 from reductions.instances.problem import Problem
 from reductions.solvers import derived
 from reductions.solvers.budget import Budget, OutOfBudget
@@ -149,7 +149,7 @@ def checked_witness(instance: Problem, found: Any) -> Any:
         witness = instance.witness_shape.clean(found)
     except NotAWitness as error:
         raise SolverFault(f"a solver's witness has the wrong shape: {error}", instance) from error
-    if not instance.verify(witness):
+    if not passes(instance, witness):
         raise SolverFault("a solver's witness fails the verifier", instance)
     return witness
 

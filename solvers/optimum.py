@@ -125,7 +125,7 @@ class _Search:
         if self._bound.counts_parts or not (self._bound.at_most or self._least is None):
             return None
         numbers = sum(map(abs, context_of(self._instance).numbers))
-        far = (max(self._usual, numbers, length_of(self._instance)) + 1) ** 2 << 256
+        far = (max(self._usual, numbers, length_of(self._instance)) + 1) ** 2 << _WIDEST_BOUND // 2
         return (self._bound.at_most and self._bound.most) or far
 
     def _refutation(self, cost: int, confirm: bool) -> Solution | None:

@@ -1,5 +1,7 @@
 import json
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +22,8 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def _private_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Users do not have the checkout, with its instances/ and solvers/, on their path.
+    monkeypatch.setattr(sys, "path", [x for x in sys.path if x != str(Path(__file__).parents[1])])
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
 
 

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.effects import tried
 from reductions.instances.logic.unknown import Unknown, Valuation
 from reductions.instances.logic.values import (
     Arithmetic,
@@ -118,7 +119,7 @@ def apply(function: Callable[[Any], Any], value: Any) -> Any:
         return function(value)
     if type(value) is not Choice and value.circuit.number_types:
         value.refuse("given to a function once floats or 0/1 flags are mixed in", "use if_else")
-    return _each(function, value)
+    return _each(function, value, function)
 
 
 def lookup(table: Any, *keys: Any) -> Any:
@@ -128,7 +129,11 @@ def lookup(table: Any, *keys: Any) -> Any:
     if type(table) is Choice:
         return _each(lambda option: lookup(option, *keys), table)
     if type(keys[0]) in (Choice, Bit, Sum):
-        return _each(lambda option: lookup(table[option], *keys[1:]), keys[0])
+        return _each(
+            lambda option: lookup(table[option], *keys[1:]),
+            keys[0],
+            hasattr(table, "__missing__") and table,
+        )
     return lookup(table[keys[0]], *keys[1:])
 
 
@@ -166,13 +171,10 @@ def position(sequence: Iterable[Any], item: Hashable) -> Any:
     return lookup([*range(len(truths)), None], first_true(truths))
 
 
-def _each(function: Callable[[Any], Any], value: Arithmetic) -> Any:
-    value.circuit.guards += 1
-    try:
-        outcomes = [(function(option), case) for option, case in _cases(value)]
-    finally:
-        value.circuit.guards -= 1
-    return _merge(outcomes, value)
+def _each(function: Callable[[Any], Any], value: Arithmetic, users: Any = None) -> Any:
+    """``users`` is the user's own part of the function, if it has one."""
+    outcomes = ((function(option), case) for option, case in _cases(value))
+    return _merge(tried(value.circuit, users, outcomes), value)
 
 
 def _cases(value: Any) -> Cases:

@@ -6,6 +6,7 @@ from typing import Any
 
 from reductions.instances.logic.choices import Choice, apply
 from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.effects import tried
 from reductions.instances.logic.unknown import Unknown, Valuation
 from reductions.instances.logic.values import (
     Arithmetic,
@@ -75,6 +76,8 @@ class Possible(Unknown):
     __ror__ = __or__
 
     def _as_set(self, other: Items, result: Items) -> Any:
+        if self.undirected or (type(other) is Possible and other.undirected):
+            self.refuse("used as a set where it is a graph's edges", "use select with has_edge")
         if self.is_set is False or (type(other) is Possible and other.is_set is False):
             self.refuse("used as a set where it is a tuple", "use select with has, or joined")
         return (
@@ -206,17 +209,13 @@ def _candidates(items: Possible) -> Collection[Any]:
 
 
 def _guarded(items: Possible, function: Callable[..., Any]) -> Iterator[tuple[Truth, Any]]:
-    results = _results(_candidates(items), function)
-    for _, present in items.entries:
-        items.circuit.guards += 1
-        try:
-            result = next(results)
-        finally:
-            items.circuit.guards -= 1
-        yield present, result
+    results = tried(items.circuit, function, _results(_candidates(items), function))
+    return zip((present for _, present in items.entries), results, strict=True)
 
 
 def _results(items: Iterable[Any], function: Any) -> Iterator[Any]:
+    if hasattr(items, "__next__"):
+        items = list(items)  # Stopping early would leave the rest for a later reader.
     code = getattr(function, "__code__", None)
     if code and code.co_argcount > 1:
         bound = len(function.__defaults__ or ()) + hasattr(function, "__self__")

@@ -1,7 +1,7 @@
 """Watch a user's code as it runs on unknowns, for what an unknown cannot refuse by itself.
 
 Python tells an object nothing about ``is``, ``type``, a ``match`` on its form, an error that was
-caught, or a side effect for an item that turns out to be absent. So a trace function stops at those
+caught, or ``-=`` on a set that has other names. So a trace function stops at those
 instructions, and looks at the variables that they read.
 """
 
@@ -19,19 +19,16 @@ from typing import Any, NamedTuple
 
 from reductions.instances.errors import UnknownValueError
 from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.effects import names_in
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.origins import LIBRARIES, OURS, is_built_in
 
 _PRYING = (type, id, callable, hasattr, getattr, vars, dir, operator.is_, operator.is_not)
 _PRYING_NAMES = {function.__name__ for function in _PRYING}
-_CHANGING = {
-    "add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
-    "popleft", "remove", "reverse", "setdefault", "sort", "update", "add_edge", "add_node",
-    "add_edges_from", "add_nodes_from", "remove_edge", "remove_node",
-}  # fmt: skip
 _VARIABLE_LOADS = ("LOAD_FAST", "LOAD_DEREF", "LOAD_CLOSURE", "LOAD_GLOBAL", "LOAD_NAME")
 _LOGIC = f"{Path(__file__).parent}/"
-_IDENTITY, _NONE, _EFFECT = "identity", "none", "effect"
+_IDENTITY, _NONE, _IN_PLACE = "identity", "none", "in place"
 
 
 class _Stop(NamedTuple):
@@ -114,28 +111,22 @@ class _Watcher:
             self.caught = self.caught or UnknownValueError(message).with_traceback(traceback)
 
     def _inspect(self, stop: _Stop, frame: FrameType) -> None:
-        circuit = self._circuit
-        if stop.kind == _EFFECT:
-            if circuit.guards:
-                circuit.refuse(
-                    "a function that is tried on unknown items cannot change anything outside "
-                    "itself; return a value, and use count, total or select"
-                )
-        elif stop.kind == _IDENTITY or circuit.has_none:
-            local = frame.f_locals
-            values = [local.get(name, frame.f_globals.get(name)) for name in stop.names or local]
-            if _holds_an_unknown(values):
-                circuit.refuse(
-                    "an unknown value cannot be tested with is, type, hasattr or match; "
-                    "use == or apply"
-                )
+        circuit, local = self._circuit, frame.f_locals
+        if stop.kind == _NONE and not circuit.has_none:
+            return
+        values = [local.get(name, frame.f_globals.get(name)) for name in stop.names or local]
+        if stop.kind == _IN_PLACE:
+            if type(values[0]) in (set, Possible) and _holds_an_unknown(values):
+                circuit.refuse("an unknown set cannot be changed in place; write a = a - b")
+        elif _holds_an_unknown(values):
+            circuit.refuse(
+                "an unknown value cannot be tested with is, type, hasattr or match; use == or apply"
+            )
 
 
 @lru_cache(maxsize=4096)
 def _plan(code: CodeType, aliases: frozenset[str]) -> _Plan:
     instructions = list(dis.get_instructions(code))
-    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    own = {*code.co_varnames, *code.co_cellvars} - set(parameters)
     stops = {}
     for place, step in enumerate(instructions):
         operation, name = step.opname, step.argval if isinstance(step.argval, str) else None
@@ -152,21 +143,8 @@ def _plan(code: CodeType, aliases: frozenset[str]) -> _Plan:
             name in _PRYING_NAMES and (is_global or (is_attribute and name in ("is_", "is_not")))
         ):
             kind, span = _IDENTITY, _call_around(step, instructions[place:])
-        elif operation == "STORE_GLOBAL" or (
-            operation == "STORE_DEREF" and name in code.co_freevars
-        ):
-            stops[step.offset] = _Stop(_EFFECT, ())
-        elif is_global and name == "next":
-            names = _read_within(_call_around(step, instructions[place:]), instructions)
-            loops = any(x.opname == "GET_ITER" for x in instructions[place:])
-            if names[1:2] and names[1] not in own and not loops:
-                stops[step.offset] = _Stop(_EFFECT, ())
-        elif operation in ("STORE_SUBSCR", "DELETE_SUBSCR", "STORE_ATTR") or (
-            is_attribute and name in _CHANGING
-        ):
-            changed = _read_within(step, instructions)[:1]
-            if not own.issuperset(changed) and code.co_name != "__init__":
-                stops[step.offset] = _Stop(_EFFECT, ())
+        elif operation == "BINARY_OP" and step.argrepr in ("-=", "&=", "|=", "^="):
+            kind = _IN_PLACE
         if kind:
             names = _read_within(span, instructions)
             stops[step.offset] = _Stop(kind, () if names == (name,) else names)
@@ -208,7 +186,7 @@ def _holds_an_unknown(values: Iterable[Any]) -> bool:
             seen.add(id(value))
             if kind is FunctionType:
                 waiting += [*(value.__closure__ or ()), value.__defaults__]
-                waiting += map(value.__globals__.get, value.__code__.co_names)
+                waiting += map(value.__globals__.get, names_in(value.__code__))
             else:
                 waiting += gc.get_referents(value)
     return False

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,6 +15,7 @@ from reductions.instances.logic import Truth, all_of, not_
 from reductions.instances.logic.circuit import Circuit, Inequality
 from reductions.instances.logic.values import Bit
 from reductions.instances.logic.watching import watching
+from reductions.instances.modelling import own_copy
 from reductions.instances.problem import Problem, as_declared, context_of, fields_of, layout
 from reductions.runtime.tracebacks import user_frames, user_line
 from reductions.solvers.budget import OutOfBudget
@@ -148,11 +148,10 @@ def _mapping(
     instance_facts, circuit.facts = circuit.facts, []
     witness = make(circuit)
     fits, circuit.facts = all_of(circuit.facts), instance_facts
-    is_witness = all_of([fits, start.verify(witness), _take_obligations(circuit)])
+    is_witness = all_of([fits, start.verify(own_copy(witness)), _take_obligations(circuit)])
     try:
-        given = copy(witness) if isinstance(witness, dict | list) else witness
-        mapped = end.witness_shape.clean(convert(given))
-        goal = end.verify(mapped)
+        mapped = end.witness_shape.clean(convert(own_copy(witness)))
+        goal = end.verify(own_copy(mapped))
     except NotAWitness:
         mapped, goal = None, False
     return Mapping(witness, fits, is_witness, mapped, all_of([_take_obligations(circuit), goal]))

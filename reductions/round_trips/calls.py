@@ -8,6 +8,7 @@ from reductions.catalog.claim import GivenUp
 from reductions.catalog.reduction import Reduction
 from reductions.instances import plain
 from reductions.instances.errors import InputError, NotAWitness, TooLarge
+from reductions.instances.modelling import passes
 from reductions.instances.problem import (
     Problem,
     as_declared,
@@ -88,7 +89,7 @@ class Caller(Examiner):
                 raise _error(
                     instance, kind, f"{kind} returned a malformed result: {error}"
                 ) from None
-            if not end.verify(mapped):
+            if not passes(end, mapped):
                 raise _bad_map(kind, instance, end.witness_shape.text(mapped), "")
         except Found as found:
             side = "witness" if kind == "forward" else "target_witness"

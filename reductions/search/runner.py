@@ -114,7 +114,7 @@ class _Runner:
         return bool(self.search.stopped) or self._claim.is_refuted(self.search.findings)
 
     def _save(self, now: bool = False) -> None:
-        """A finding is not saved, so nor is the progress that would let a resumed search miss it."""
+        """Findings are not saved, so nor is progress that would let a resumed search miss one."""
         if self.saver and not self.search.findings:
             self.saver.save(self.search.stages, now)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from reductions.instances import plain
 from reductions.instances.errors import NotAWitness
-from reductions.instances.modelling import listed_witnesses
+from reductions.instances.modelling import listed_witnesses, passes
 from reductions.instances.problem import Problem, length_of
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import Solver, checked_witness
@@ -80,7 +80,7 @@ def _wander(
         # A shape with nothing to change, such as a subset of no items, cannot choose at random.
         with suppress(NotAWitness, IndexError, ValueError):
             candidate = shape.nearby(known[-1] if rng.random() < 0.7 else rng.choice(known), rng)
-            if instance.verify(candidate):
+            if passes(instance, candidate):
                 found |= _by_value([candidate])
                 known.append(candidate)
 

@@ -20,8 +20,8 @@ def decide(instance: SteinerTree, run: Run) -> set[Any] | No:
     for (u, v), weight in instance.weights.items():
         weights[u][v] = weights[v][u] = weight
     least = {v: min(x.values(), default=0) for v, x in weights.items() if v in instance.terminals}
-    if not least:
-        return set()
+    if len(least) < 2:
+        return set() if instance.k >= 0 else No("no weight is negative")
     root = min(least, key=least.__getitem__)
     del least[root]
     formula, arcs = _encode(weights, root, least, instance.k - sum(least.values()), run)

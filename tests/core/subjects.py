@@ -48,7 +48,7 @@ def outline(result):
 def interrupted_after(batches):
     left = [batches]
 
-    def progress(result):
+    def progress(*told):
         left[0] -= 1
         if not left[0]:
             raise KeyboardInterrupt

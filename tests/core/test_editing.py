@@ -120,7 +120,9 @@ def interrupt(file):
 def resumed(file):
     """The result, and how many batches it took."""
     steps = []
-    return verify(file, exhaustive=3, jobs=1, resume=True, progress=steps.append), len(steps)
+    return verify(
+        file, exhaustive=3, jobs=1, resume=True, progress=lambda *told: steps.append(told)
+    ), len(steps)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

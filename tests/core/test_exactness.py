@@ -5,9 +5,11 @@ import warnings
 from contextlib import suppress
 from fractions import Fraction
 from functools import singledispatch
+from heapq import heappush
 from itertools import product
 from random import Random
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -203,6 +205,13 @@ def counts(chosen):
     return every(chosen, visit) & (seen == 1)
 
 
+def removes(chosen):
+    groups = [{0}, {1}]
+    for group in groups:
+        group -= chosen
+    return size(groups[0]) == 0
+
+
 @singledispatch
 def is_number(value):
     return False
@@ -245,6 +254,9 @@ def test_these_are_exact(shape, test):
         (SUBSET, lambda s: np.dot([1, 1], [has(s, 0), has(s, 1)]) == 5),
         (SUBSET, tallies),
         (SUBSET, counts),
+        (SUBSET, removes),
+        (SUBSET, lambda s, heap=[]: every(s, lambda x: heappush(heap, x) or True)),
+        (SUBSET, lambda s, ranks=iter(MANY): every(s, lambda x: next(ranks) == 0)),  # noqa: B008
         (LABELS, lambda c: f"{c[0]}{c[1]}" in {"01", "12"}),
         (LABELS, lambda c: str(c[0]) == "1"),
         (LABELS, lambda c: repr([c[0]]) == "[1]"),
@@ -270,9 +282,9 @@ def test_these_are_refused_with_their_line(shape, test):
 
 def test_few_candidates_are_put_to_the_verifier_itself():
     def hides(chosen):
-        before, alias = size(chosen), chosen
-        alias -= {0, 1}  # On a set, this changes the witness too.
-        return (before == 2) & (size(chosen) == 0)
+        items = iter(range(10))
+        first, second = (any_of(has(chosen, x) for x in items) for _ in "ab")
+        return first & second
 
     with pytest.raises(SolverFault, match="verifier accepts"):
         solve(problem_of(Subset(range(10)), hides))
@@ -370,3 +382,20 @@ def test_a_bound_that_does_not_matter_has_no_optimum():
     solution = solve(Easy(0, 0), optimum=True)
     assert (solution.answer, solution.optimum) == ("yes", None)
     assert "however small" in solution.evidence
+
+
+def test_a_verifier_may_change_its_witness_and_name_items_with_objects():
+    def closes(order):
+        order.append(order[0])
+        return order[3] == order[0]
+
+    instance = problem_of(Permutation("abc"), closes)
+    assert instance.is_witness(solve(instance).witness)
+    a, b = object(), object()
+    assert solve(problem_of(Labelling([a, b], 2), lambda c: c.get(a) != c.get(b))).answer == "yes"
+
+
+def test_a_tree_with_nothing_to_join():
+    for terminals in (set(), {0}):
+        instance = problems.SteinerTree(nx.path_graph(2), {(0, 1): 1}, terminals, 0)
+        assert solve(instance, optimum=True).optimum == 0

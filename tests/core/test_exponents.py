@@ -1,5 +1,4 @@
 import pytest
-from reductions.report.searches import account
 
 from reductions import verify
 from reductions.round_trips.growth import Growth, assess
@@ -34,5 +33,5 @@ def test_only_a_power_that_fits_is_reported(sources, times, exponents):
 @pytest.mark.parametrize("exponents", [(1.5, None), (None, 1.5), (1.5, 1.5), (None, None)])
 def test_the_sentence_leaves_out_what_is_not_known(monkeypatch, exponents):
     monkeypatch.setattr(VerifyResult, "growth", Growth(*exponents))
-    said = " ".join(account(verify(Complement, exhaustive=1, jobs=1)))
+    said = " ".join(str(verify(Complement, exhaustive=1, jobs=1)).split())
     assert said.count("L^") == said.count("L^1.5") == exponents.count(1.5)

@@ -3,8 +3,8 @@ from reductions import (
     problems,
     verify,
 )
+from reductions.round_trips import plan
 from reductions.round_trips.growth import assess
-from reductions.search import plan
 from reductions.search.tally import Tally
 
 

@@ -191,5 +191,5 @@ def test_a_faulty_problem_is_not_a_faulty_reduction():
     into = variant(
         source=problems.Sat, target=Mine, construct=lambda s, x: Mine(x.variables, x.clauses)
     )
-    with pytest.raises(InputError, match=r"(?s)problem's definition.*range\(1"):
+    with pytest.raises(InputError, match=r"(?s)definition of a problem.*range\(1"):
         verify(into)

@@ -34,11 +34,13 @@ def test_a_worker_that_is_killed_once_changes_nothing(tmp_path):
 @pytest.mark.parametrize("options", [{"exhaustive": 5}, {"size": 3}])
 def test_resume_neither_loses_nor_repeats(options):
     calls = []
-    whole = verify(Complement, witnesses=1, progress=calls.append, **options)
+    whole = verify(Complement, witnesses=1, progress=lambda *told: calls.append(told), **options)
     with pytest.raises(KeyboardInterrupt):
         verify(Complement, witnesses=1, checkpoint=True, progress=interrupted_after(20), **options)
     later = []
-    resumed = verify(Complement, witnesses=1, resume=True, progress=later.append, **options)
+    resumed = verify(
+        Complement, witnesses=1, resume=True, progress=lambda *told: later.append(told), **options
+    )
     assert outline(resumed) == outline(whole)
     assert len(later) == len(calls) - 20
     assert not list(Path(".state").rglob("*.json"))

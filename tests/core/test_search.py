@@ -22,7 +22,7 @@ from reductions import (
 )
 from reductions.fields import AtMost, Data, Graph
 from reductions.logic import every, has, size, total
-from reductions.search import plan
+from reductions.round_trips import plan
 from reductions.search import shrinking as minimise
 from reductions.shapes import Subset
 from reductions.solvers.run import No
@@ -254,7 +254,7 @@ def test_an_exception_in_a_verifier_is_the_problems_error(options):
             return Covered(instance.graph, instance.k)
 
     for reduction in (into(Broken), Back):
-        with pytest.raises(InputError, match=r"(?s)problem's definition.*ZeroDivisionError"):
+        with pytest.raises(InputError, match=r"(?s)definition of a problem.*ZeroDivisionError"):
             verify(reduction, **options)
 
 
