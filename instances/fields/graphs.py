@@ -77,8 +77,7 @@ class SimpleGraph(Kind):
     def renamed(self, value: AnyGraph, names: Mapping[Any, Any]) -> AnyGraph:
         kept = ((u, v, data) for u, v, data in value.edges(data=True) if u in names and v in names)
         edges = [(names[u], names[v], data) for u, v, data in kept if names[u] != names[v]]
-        edges.sort(key=lambda edge: edge[:2])
-        return self._like(value, names, sorted(set(names.values())), edges)
+        return self._like(value, names, dict.fromkeys(names.values()), edges)
 
     def _like(self, old: AnyGraph, names: Mapping[Any, Any], vertices: Any, edges: Any) -> AnyGraph:
         """A graph with the old one's attributes. Of merged vertices, the first has its way."""
@@ -88,6 +87,10 @@ class SimpleGraph(Kind):
             if data and vertex in names:
                 graph.nodes[names[vertex]].update(data | graph.nodes[names[vertex]])
         return graph
+
+    def likenesses(self, value: AnyGraph) -> list[Mapping[Any, Hashable]]:
+        near = {vertex: frozenset(value[vertex]) for vertex in value}
+        return [near, {vertex: others | {vertex} for vertex, others in near.items()}]
 
     def length(self, value: AnyGraph) -> int:
         return len(value) + 2 * len(edges_of(value))
@@ -161,7 +164,7 @@ class Member(Kind):
         return Choice.fresh(circuit, context.universe)
 
     def simpler(self, value: Any) -> Iterator[Any]:
-        return iter(range(value) if type(value) is int else ())
+        return iter(range(min(value, 64)) if type(value) is int else ())
 
     def renamed(self, value: Any, names: Mapping[Any, Any]) -> Any:
         return names.get(value)

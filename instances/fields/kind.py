@@ -1,7 +1,7 @@
 """What the library knows about one kind of field."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from inspect import signature
 from itertools import islice
 from operator import index
@@ -107,6 +107,10 @@ class Kind:
     def renamed(self, value: Any, names: Mapping[Any, Any]) -> Any:
         """The value after the universe is renamed. Items that ``names`` lacks are removed."""
         return value
+
+    def likenesses(self, value: Any) -> list[Mapping[Any, Hashable]]:
+        """Ways to describe items or positions, under which those that are alike can be swapped."""
+        return [dict(enumerate(map(repr, value)))] if isinstance(value, tuple) else []
 
     def length(self, value: Any) -> int:
         return _length(value)

@@ -20,8 +20,10 @@ from reductions.instances.logic.values import Arithmetic
 from reductions.instances.shapes import Integers
 from reductions.instances.shapes.base import fits
 
-_SMALL_NUMBERS = (1, 2, 3, 0, 4, 5, 6, 7, 8)
+_SMALL_NUMBERS = (1, -1, 2, 0, -2, 3, 4, -3, 5, 6, 7, 8)
+_FEWEST_LISTED_IN_ROWS, _SAMPLED_BELOW = 3, 2000
 _UNKNOWN_NUMBER_BITS = 4
+_MOST_LISTED_TOTALS, _MOST_LISTED_COUNTS = 40, 200
 _LARGE, _SHARE_LARGE = 1 << 36, 0.1
 """Some weights are larger than any constant that a construction might take for infinity."""
 
@@ -67,13 +69,26 @@ class Integer(Kind):
             top = sum(map(abs, numbers)) + 1
         else:
             top = len(context.universe)
-        return range(self.least or 0, max(top, self.least or 0) + 1)
+        return range(self._bottom(context), max(top, self.least or 0) + 1)
+
+    def _bottom(self, context: Context) -> int:
+        """Below 0 only by as much as the instance's numbers can add up to, and one more."""
+        reach = sum(x for x in context.numbers if x < 0)
+        bottom = reach - 1 if reach or not isinstance(self, Bound) else 0
+        return (
+            bottom
+            if self.least is None
+            else self.least
+            if self.least >= 0
+            else max(self.least, bottom)
+        )
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
         if not context:
             return [Space.of([size])]
         values = self.tested(context)
-        return [Space.of(values[:: 1 + (values.stop - values.start) // max(limit, 200)])]
+        most = _MOST_LISTED_TOTALS if context.numbers else _MOST_LISTED_COUNTS
+        return [Space.of(values[:: 1 + (values.stop - values.start) // most])]
 
     def random(self, size: int, context: Context, rng: Random, density: float) -> int:
         if not context:
@@ -147,14 +162,26 @@ class NumberList(Kind):
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
         width = self.width or 1
-        numbers = [x for x in _SMALL_NUMBERS if x >= (self.least or 0)] or [self.least or 0]
+        allowed = (x for x in _SMALL_NUMBERS if self.least is None or x >= self.least)
+        numbers = list(allowed) or [self.least or 0]
         for most in range(len(numbers), 0, -1):
             if most <= 2 or comb(most**width + size - 1, size) <= limit:
                 break
+        if (
+            self.width
+            and size > 1
+            and limit <= _SAMPLED_BELOW
+            and most < _FEWEST_LISTED_IN_ROWS + (size > 2)
+        ):
+            # So few values in so many places would all be much the same instance.
+            some = Space.sampled(
+                limit // 32 + 1, lambda rng: self.random(size, context, rng, rng.random() / 2)
+            )
+            return [some._replace(scope="a sample of rows of small numbers")]
         pool: list[Any] = (
             list(product(numbers[:most], repeat=width)) if self.width else numbers[:most]
         )
-        scope = f"numbers up to {max(numbers[:most])}"
+        scope = f"numbers from {min(numbers[:most])} to {max(numbers[:most])}"
         if fits(len(pool), size, limit):
             return [Space.listing(len(pool) ** size, lambda: product(pool, repeat=size), scope)]
         if context:
@@ -162,9 +189,9 @@ class NumberList(Kind):
         return [multisets(pool, [size], f"{scope}, in one order each")]
 
     def random(self, size: int, context: Context, rng: Random, density: float) -> tuple[Any, ...]:
-        least, width = self.least or 0, self.width or 1
-        top = least + 2 ** (1 + round(density * min(size, 10)))
-        numbers = [rng.randint(least, top) for _ in range(size * width)]
+        width, spread = self.width or 1, 2 ** (1 + round(density * min(size + 1, 10)))
+        ranges = [_range(self.least, spread, rng) for _ in range(width)]
+        numbers = [rng.choice(allowed) for _ in range(size) for allowed in ranges]
         if not context and size <= 8 and rng.random() < 0.15:
             # Past 2^64, with low digits that matter: floats and machine integers lose them.
             numbers = [(x << 70) + rng.randint(0, 1) for x in numbers]
@@ -227,9 +254,9 @@ class Weights(Kind):
         return [rows._replace(take=take)]
 
     def random(self, size: int, context: Context, rng: Random, density: float) -> dict[Any, int]:
-        least, spread = self.least or 0, rng.choice((1, 3, 9))
+        allowed = _range(self.least, rng.choice((1, 3, 9)), rng)
         scale = _LARGE if size <= 8 and rng.random() < _SHARE_LARGE else 1
-        return {key: rng.randint(least, least + spread) * scale for key in self._keys(context)}
+        return {key: rng.choice(allowed) * scale for key in self._keys(context)}
 
     def numbers(self, value: Mapping[Any, int]) -> Iterable[int]:
         return value.values()
@@ -238,3 +265,10 @@ class Weights(Kind):
         if not self.on_edges:
             return {names[item]: weight for item, weight in value.items() if item in names}
         return {(names.get(u), names.get(v)): weight for (u, v), weight in value.items()}
+
+
+def _range(least: int | None, spread: int, rng: Random) -> range:
+    """Where negative numbers are allowed, half of the time it reaches as far below 0 as above."""
+    if least is not None and least >= 0:
+        return range(least, least + spread + 1)
+    return range(max(-spread * rng.randrange(2), -spread if least is None else least), spread + 1)

@@ -8,6 +8,7 @@ from typing import Any
 
 from reductions.instances import plain
 from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.incidence import holders
 from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
 from reductions.instances.fields.multisets import as_many_as_fit, crowded, draw
 from reductions.instances.limits import MAX_ITEMS, within
@@ -49,7 +50,7 @@ class ElementList(Kind):
         return iter(())
 
     def renamed(self, value: tuple[Any, ...], names: Mapping[Any, Any]) -> list[Any]:
-        return sorted(set(names.values()))
+        return list(dict.fromkeys(names.values()))
 
     def length(self, value: tuple[Any, ...]) -> int:
         return len(value)
@@ -132,6 +133,10 @@ class SetList(Kind):
 
     def renamed(self, value: Family, names: Mapping[Any, Any]) -> list[set[Any]]:
         return [{names[item] for item in members if item in names} for members in value]
+
+    def likenesses(self, value: Family) -> list[Mapping[Any, Any]]:
+        places = holders(dict.fromkeys(chain(*value)), value)
+        return [dict(enumerate(value)), {element: tuple(at) for element, at in places.items()}]
 
     def length(self, value: Family) -> int:
         return len(value) + sum(map(len, value))

@@ -6,12 +6,13 @@ and a shorter description; or else smaller numbers.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, TypeVar
 
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.fields.kind import without_runs
 from reductions.instances.fields.numbers import Integer
+from reductions.instances.plain import rank
 from reductions.instances.problem import Problem, context_of, exact_form, fields_of, values_of
 
 P = TypeVar("P", bound=Problem)
@@ -39,14 +40,40 @@ def shrink(instance: P, still_fails: Callable[[P], bool], attempts: int = 5000) 
 def simpler_instances(instance: P) -> Iterator[P]:
     """Candidates, the boldest first: items removed, entries removed or lowered, items merged."""
     items = tuple(context_of(instance).universe)
+    is_plain = has_plain_names(instance)
+    for names in () if is_plain else _plainer_names(items):
+        yield from islice(_renamed(instance, names), 1)
     for kept in without_runs(items):
         yield from _renamed(instance, _numbered(instance, kept))
+        yield from () if is_plain else _renamed(instance, dict(zip(kept, kept, strict=True)))
     for name, kind, value in fields_of(instance):
         for simple in kind.simpler(value):
             yield from _with_bounds_moved(instance, {name: simple}, (0, 1, -1), except_for=name)
     for keeper, merged in combinations(items[:_MERGED_UP_TO], 2):
-        names = _numbered(instance, [item for item in items if item != merged])
+        rest = [item for item in items if item != merged]
+        names = _numbered(instance, rest) if is_plain else dict(zip(rest, rest, strict=True))
         yield from _renamed(instance, names | {merged: names[keeper]})
+
+
+def has_plain_names(instance: Problem) -> bool:
+    """Whether its vertices or elements, if it has any, are 0..n-1 in that order."""
+    items = context_of(instance).universe
+    return isinstance(items, range) or list(map(repr, items)) == list(map(str, range(len(items))))
+
+
+def plainly_named(instance: P) -> P | None:
+    return next(_renamed(instance, _numbered(instance, context_of(instance).universe)), None)
+
+
+def _plainer_names(items: tuple[Any, ...]) -> Iterator[dict[Any, int]]:
+    """Those that come before the present ones: 0..n-1 in order, then in their order, then from 1."""
+    ranks = {item: place for place, item in enumerate(sorted(items, key=rank))}
+    places = {item: place for place, item in enumerate(items)}
+    for order, start in ((places, 0), (ranks, 0), (places, 1), (ranks, 1)):
+        names = {item: order[item] + start for item in items}
+        if tuple(names.values()) == items:
+            return
+        yield names
 
 
 def _numbered(instance: Problem, kept: Any) -> dict[Any, int]:
@@ -55,7 +82,7 @@ def _numbered(instance: Problem, kept: Any) -> dict[Any, int]:
     return {item: number for number, item in enumerate(kept, first)}
 
 
-def _renamed(instance: P, names: dict[Any, int]) -> Iterator[P]:
+def _renamed(instance: P, names: dict[Any, Any]) -> Iterator[P]:
     changes = {name: kind.renamed(value, names) for name, kind, value in fields_of(instance)}
     before = context_of(instance)
     after = sum(sum(kind.numbers(changes[name])) for name, kind, _ in fields_of(instance))
@@ -76,13 +103,19 @@ def _with_bounds_moved(
     if except_for in fixed:
         return
     movable = [name for name in integers if name not in (except_for, *fixed)]
+    was_out = out_of_range(instance)
     for drop in drops if movable else (0,):
         with suppress(InvalidInstance):
             candidate = type(instance)(**values | {name: values[name] - drop for name in movable})
-            context = context_of(candidate)
-            # Past its tested range, as with k > n, a bound would fail for a different reason.
-            if all(
-                min(values_of(instance)[name], 0) <= context[name] < kind.tested(context).stop
-                for name, kind in integers.items()
-            ):
+            # Outside its tested range, as with k > n, a bound would fail for a different reason.
+            if out_of_range(candidate) <= was_out:
                 yield candidate
+
+
+def out_of_range(instance: Problem) -> set[str]:
+    """The integer fields that lie outside the range that ordinary test instances take."""
+    context = context_of(instance)
+    integers = (
+        (name, kind) for name, kind, _ in fields_of(instance)[1:] if isinstance(kind, Integer)
+    )
+    return {name for name, kind in integers if context[name] not in kind.tested(context)}

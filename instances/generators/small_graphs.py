@@ -47,6 +47,13 @@ def relabelled(graph: AnyGraph, rng: Random) -> list[tuple[int, int]]:
     return sorted((u, v) if u < v else (v, u) for u, v in ends if u != v)
 
 
+def numbered(graph: AnyGraph, directed: bool = False) -> AnyGraph:
+    """The graph on 0..n-1, in the order of its vertices."""
+    number = {vertex: place for place, vertex in enumerate(graph)}
+    edges = sorted((number[u], number[v]) for u, v in graph.edges)
+    return graph_of(range(len(graph)), edges, directed=directed)
+
+
 def _classes(size: int) -> Space:
     if size > LARGEST:
         raise InputError(
@@ -55,13 +62,13 @@ def _classes(size: int) -> Space:
         )
 
     def take(start: int, stop: int, rng: Random) -> Iterator[AnyGraph]:
-        for line in _lines(size)[start:stop]:
+        for line in class_lines(size)[start:stop]:
             yield graph_of(range(size), relabelled(nx.from_graph6_bytes(line), rng))
 
-    return Space(len(_lines(size)), take, "one graph of each isomorphism class, relabelled")
+    return Space(len(class_lines(size)), take, "one graph of each isomorphism class, relabelled")
 
 
 @cache
-def _lines(size: int) -> list[bytes]:
+def class_lines(size: int) -> list[bytes]:
     packed = files("reductions.instances.generators") / "graph_classes" / f"{size}.g6.xz"
     return lzma.decompress(packed.read_bytes()).split()

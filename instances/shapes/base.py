@@ -1,6 +1,6 @@
 """What every shape can do."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -39,6 +39,10 @@ class Shape:
     def nearby(self, witness: Any, rng: Random) -> Any:
         """A member that differs a little from the given one."""
         raise NotImplementedError
+
+    def permuted(self, witness: Any, places: Mapping[Any, Any]) -> Any:
+        """The member in which some items have changed places, if the shape has those items."""
+        return witness
 
     def text(self, witness: Any) -> str:
         return plain.text(witness)

@@ -73,10 +73,17 @@ class Integers(OverItems):
     def nearby(self, witness: dict[Any, Any], rng: Random) -> dict[Any, Any]:
         a, b = rng.choices(list(self.items), k=2)
         allowed = self._range(a)
-        if rng.random() < 0.3 and allowed == self._range(b):
+        if (move := rng.random()) < 0.2 and allowed == self._range(b):
+            return witness | {a: witness[b], b: witness[a]}
+        if move < 0.45 and allowed == self._range(b):
             swap = {witness[a]: witness[b], witness[b]: witness[a]}
             return {item: swap.get(value, value) for item, value in witness.items()}
         return witness | {a: rng.randrange(allowed.start, allowed.stop)}
+
+    def permuted(self, witness: dict[Any, Any], places: Mapping[Any, Any]) -> Any:
+        if not places.keys() <= self.items.keys():
+            return witness
+        return self.clean({item: witness[places.get(item, item)] for item in witness})
 
 
 class Labelling(Integers):

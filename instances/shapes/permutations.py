@@ -1,6 +1,6 @@
 """Witnesses that put items in order."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from itertools import permutations
 from math import perm
@@ -75,3 +75,8 @@ class Permutation(OverItems):
                 swap = {order[start]: (other := rng.choice(list(self.items))), other: order[start]}
                 order = [swap.get(item, item) for item in order]
         return order
+
+    def permuted(self, witness: list[Any], places: Mapping[Any, Any]) -> list[Any]:
+        return (
+            [places.get(x, x) for x in witness] if places.keys() <= self.items.keys() else witness
+        )

@@ -1,6 +1,6 @@
 """Witnesses that are sets."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import combinations
 from random import Random
 from typing import Any
@@ -48,6 +48,11 @@ class Subset(OverItems):
 
     def nearby(self, witness: set[Any], rng: Random) -> set[Any]:
         return witness ^ set(rng.choices(list(self.items), k=rng.randint(1, 2)))
+
+    def permuted(self, witness: set[Any], places: Mapping[Any, Any]) -> set[Any]:
+        return (
+            {places.get(x, x) for x in witness} if places.keys() <= self.items.keys() else witness
+        )
 
     def to_json(self, witness: set[Any]) -> Any:
         return plain.encode([item for item in self.items if item in witness])

@@ -1,6 +1,6 @@
 """Witnesses with several parts."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from math import prod
@@ -51,6 +51,9 @@ class Together(Shape):
         shape, part = self.parts[place], witness[place]
         changed = part if shape.members(1) else shape.nearby(part, rng)
         return (*witness[:place], changed, *witness[place + 1 :])
+
+    def permuted(self, witness: Any, places: Mapping[Any, Any]) -> tuple[Any, ...]:
+        return tuple(shape.permuted(part, places) for shape, part in self._paired(witness))
 
     def text(self, witness: Any) -> str:
         return "; ".join(shape.text(part) for shape, part in self._paired(witness))

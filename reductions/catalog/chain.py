@@ -1,6 +1,6 @@
 """Reductions composed one after another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -30,7 +30,7 @@ class Chain(Reduction):
         self._built: list[Problem] = []
 
     def defines(self, method: str) -> bool:
-        if method == "random":
+        if method in ("random", "examples"):
             return self.steps[0].defines(method)
         return (any if method == "accepts" else all)(step.defines(method) for step in self.steps)
 
@@ -50,6 +50,9 @@ class Chain(Reduction):
 
     def random(self, size: int, rng: Random) -> Problem | None:
         return self.steps[0].random(size, rng)
+
+    def examples(self) -> Iterable[Any]:
+        return self.steps[0].examples()
 
     def construct(self, instance: Problem) -> Problem:
         self._built = []

@@ -1,6 +1,6 @@
 """What lemmas and reductions share: a condition on instances, and steps that must be true."""
 
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass
 from inspect import cleandoc, signature
 from random import Random
@@ -65,6 +65,7 @@ class _Rng:
 class _Answers(Protocol):
     instance: Problem
     notes: dict[str, Any]
+    work: float
 
     def solve(self, instance: Problem) -> Solution: ...
     def optimum(self, instance: Problem) -> int | None: ...
@@ -85,6 +86,10 @@ class Claim:
     def accepts(self, instance: Any, /) -> Any:
         """A lemma's hypothesis, or a reduction's precondition. Its docstring tells users."""
         return True
+
+    def examples(self) -> Iterable[Any]:
+        """Instances to check first, such as a paper's own."""
+        return ()
 
     def solve(self, instance: Problem) -> Solution:
         """The answer to an instance of any problem, which is never unknown."""

@@ -38,7 +38,7 @@ def find_reductions(name: ReductionLike) -> list[Reduction]:
         return find_reductions([step.strip() for step in text.split(",")])
     if not file_of(text):
         return [ready(reduction_named(text))]
-    classes = _classes_in_file(text, Reduction)
+    classes = classes_in_file(text, Reduction)
     # A shared base class need not be complete.
     complete = [kind for kind in classes if _is_complete(kind) or not kind.__subclasses__()]
     return [ready(kind) for kind in complete]
@@ -55,7 +55,7 @@ def find_problem(name: ProblemLike) -> type[Problem]:
         return name
     if not file_of(name):
         return problem_named(name)
-    found = _classes_in_file(name, Problem)
+    found = classes_in_file(name, Problem)
     if len(found) > 1:
         classes = ", ".join(problem.__name__ for problem in found)
         raise InputError(f"{name} defines {classes}; choose one, as in {name}:ClassName")
@@ -79,7 +79,7 @@ def address_of_class(kind: type, name: str) -> str:
     return f"{shown}:{kind.__name__}"
 
 
-def _classes_in_file(name: str, base: type[T]) -> list[type[T]]:
+def classes_in_file(name: str, base: type[T]) -> list[type[T]]:
     file = file_of(name) or name
     module = load_file(file)
     if file == name:

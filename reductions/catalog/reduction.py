@@ -18,6 +18,7 @@ _ARGUMENTS = {
     "accepts": ("instance",),
     "random": ("size", "rng"),
     "example": (),
+    "examples": (),
 }
 
 

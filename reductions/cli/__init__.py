@@ -51,6 +51,9 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    if sys.argv[1:2] in (["verify"], ["lemmas"]) and "PYTHONHASHSEED" not in os.environ:
+        # Searches try names that are strings, and a set of those must have one order in every run.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONHASHSEED": "0"})
     # The solvers do their own threading, and idle BLAS threads only slow start-up and forking.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stdout is None:  # Python found it closed.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 
 from reductions.instances.errors import InputError
 from reductions.lemmas.finding import LemmaLike, find_lemmas
@@ -13,9 +13,9 @@ from reductions.runtime.pool import Crash
 from reductions.runtime.progress import Progress
 from reductions.search.batches import OUT_OF_TIME
 from reductions.search.checkpoint import discard
-from reductions.search.many import side_by_side
-from reductions.search.plan import Request
-from reductions.search.runner import Search, search
+from reductions.search.many import Share, side_by_side
+from reductions.search.plan import Request, Search
+from reductions.search.runner import search
 from reductions.search.settings import Settings
 
 _MOST = {"exhaustive": 16, "random": 10**9, "size": 1000}
@@ -57,19 +57,25 @@ def check_lemmas(
     if stream == "-" and len(lemmas) > 1:
         raise InputError("standard input can feed only one lemma; name one, or use a file")
 
-    def run(lemma: type[Lemma], jobs: int, progress: Progress) -> Search:
+    def run(lemma: type[Lemma], share: Share) -> Search:
+        own = replace(settings, jobs=share.jobs, timeout=share.timeout, started=time())
         folder = save_in if lemma.expected == "holds" else None
-        return search(LemmaProperty(lemma), request, replace(settings, jobs=jobs), progress, folder)
+        return search(LemmaProperty(lemma), request, own, share.progress, folder)
+
+    def is_unfinished(found: Search) -> bool:
+        return found.stopped == OUT_OF_TIME
 
     keep = [kind for lemma in lemmas for kind in (lemma, lemma.over)]
     results = []
     for lemma, found in zip(
-        lemmas, side_by_side(run, lemmas, settings.budget(), jobs, progress, keep), strict=True
+        lemmas,
+        side_by_side(run, lemmas, settings.budget(), jobs, progress, is_unfinished, keep),
+        strict=True,
     ):
         if not isinstance(found, Search):
             cause = isinstance(found, Crash) and f"its process ended: {found.cause}"
             found = Search(request, stopped=cause or OUT_OF_TIME)
         results.append(LemmaResult(lemma, found))
-    if settings.budget().seconds_left:
+    if not any(is_unfinished(result.search) for result in results):
         discard(result.search.checkpoint for result in results)
     return LemmaResults(results, seed, monotonic() - started)

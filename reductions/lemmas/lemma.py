@@ -1,7 +1,6 @@
 """A lemma: a statement about a problem's instances, and the steps of its proof."""
 
-from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from reductions.catalog.claim import Claim, first_paragraph, steps_of, validate_steps
 from reductions.instances.errors import InputError
@@ -34,10 +33,6 @@ class Lemma(Claim):
 
     def __init_subclass__(cls, id: str | None = None) -> None:
         cls.id = id or cls.__dict__.get("id") or kebab_case(cls.__name__)
-
-    def examples(self) -> Iterable[Any]:
-        """Instances to check first, such as a paper's own."""
-        return ()
 
 
 def statement_of(lemma: type[Lemma]) -> str:

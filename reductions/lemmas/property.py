@@ -1,54 +1,50 @@
 """A lemma, as the runner sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from random import Random
+from typing import Any
 
 from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import address_of_class
 from reductions.instances.errors import InputError
+from reductions.instances.generators.random_instances import random_instance
 from reductions.lemmas.lemma import Lemma
-from reductions.runtime.tracebacks import user_traceback
-from reductions.search.examiner import Batch, Case, Examiner
+from reductions.search import probes
+from reductions.search.cases import Examples
+from reductions.search.drawing import is_about_a_graph, ungenerated
+from reductions.search.examiner import Batch, Examiner
 from reductions.search.findings import Finding
-from reductions.search.plan import Request, Stage, given, listed, steered
+from reductions.search.plan import Request, Search, Stage, given, listed, steered
 from reductions.search.property import Property
+from reductions.search.random_cases import Climbing
 from reductions.search.settings import Settings
-from reductions.solvers.budget import OutOfBudget
+from reductions.search.slack import measuring
+from reductions.search.users_code import code_of, reads_more_than_the_data
 
 _WITNESSES = 12
-_WORK_TO_STEER = 100_000
-
-
-@dataclass(frozen=True)
-class _Examples:
-    lemma: type[Lemma]
-
-    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
-        lemma = self.lemma
-        try:
-            examples = examiner.guard.call(lambda: list(lemma().examples()))
-        except (InputError, OutOfBudget):
-            raise
-        except Exception as error:
-            raise InputError(f"{lemma.id}: examples failed\n{user_traceback(error)}") from None
-        for example in examples:
-            if not isinstance(example, lemma.over):
-                over = lemma.over.__name__
-                raise InputError(f"{lemma.id}: the example {example!r:.80} is not a {over}")
-            yield Case(example)
+_WORK_TO_STEER, _FURTHER_WORK = 100_000, 400_000
+_FURTHER_SIZES, _CLIMBED_SIZES, _LARGEST_EXTREME = (9, 10, 12, 14, 16), (7, 10, 14), 18
 
 
 class _LemmaExaminer(Examiner):
+    @property
+    def is_choosy(self) -> bool:  # type: ignore[override]
+        return self._kind.accepts is not Lemma.accepts
+
     @cached_property
     def steers(self) -> bool:  # type: ignore[override]
         """A lemma may be over a problem that has no verifier, or one that cannot be a model."""
         with suppress(Exception):
-            instance = self.draw(3, Random(0), 0.5)
+            instance = self.guard.call(random_instance, self.problem, 3, Random(0), 0.5)
             return instance is not None and bool(self.decide(instance).answer)
         return False
+
+
+def _examples_of(lemma: type[Lemma]) -> Iterable[Any]:
+    return lemma().examples()
 
 
 class LemmaProperty(Property):
@@ -58,9 +54,10 @@ class LemmaProperty(Property):
         self._lemma, self.objects = lemma, [lemma, lemma.over]
         self.name, self.address = lemma.id, address_of_class(lemma, lemma.id)
 
-    def stages(self, request: Request) -> Iterator[Stage]:
+    def stages(self, search: Search) -> Iterator[Stage]:
         """Its examples, then all small instances from the smallest up, then random ones."""
-        lemma, request = self._lemma, replace(request, witnesses=request.witnesses or _WITNESSES)
+        lemma, request = self._lemma, search.request
+        request = replace(request, witnesses=request.witnesses or _WITNESSES)
         if request.stream is not None:
             yield given(lemma.over, request)
             return
@@ -73,14 +70,57 @@ class LemmaProperty(Property):
             if not hasattr(lemma.over, "random"):
                 raise InputError(f"{lemma.id}: {error}") from None
             stages, small = [], 0
-        yield Stage("examples", None, "its examples", [_Examples(lemma)], 1, request.witnesses or 0)
+        yield Stage(
+            "examples",
+            None,
+            "its examples",
+            [Examples(partial(_examples_of, lemma), lemma.id)],
+            1,
+            request.witnesses or 0,
+        )
         yield from stages
         top = self._capped(lemma.size if request.size is None else request.size)
         sizes = range(min(small + 1, top) if request.size is None else top, top + 1)
         count = lemma.random if request.random is None else request.random
         for place, size in enumerate(sizes):
-            stage = steered(size, (count + place) // len(sizes), request)
+            stage = steered(
+                size, (count + place) // len(sizes), request, resizes=request.size is None
+            )
             yield replace(stage, scope="random", work_each=_WORK_TO_STEER)
+        if self.goes_further(request):
+            yield from self._probes(replace(request, size=lemma.largest), small, top)
+
+    def goes_further(self, request: Request) -> bool:
+        """A lemma or a command that gives its own amounts gets no more than those."""
+        amounts = ("exhaustive", "random", "size")
+        own = (vars(base) for base in self._lemma.__mro__ if base is not Lemma)
+        given = [x for members in own for x in amounts if x in members]
+        return not given and request.is_default and request.size is None
+
+    def _probes(self, request: Request, listed_up_to: int, top: int) -> Iterator[Stage]:
+        lemma, problem = self._lemma, self._lemma.over
+        if is_about_a_graph(problem):
+            yield from probes.named(request)
+        for size in (n for n in _FURTHER_SIZES if n == self._capped(n)):
+            stage = replace(steered(size, 96, request), scope="random", work_each=_WORK_TO_STEER)
+            yield replace(stage, work=_FURTHER_WORK)
+        if ungenerated(problem):
+            return
+        yield from probes.awkward(request, top)
+        for name, step in steps_of(lemma).items():
+            for size in (
+                n for n in _CLIMBED_SIZES if n == self._capped(n) and measuring(step.check, id)
+            ):
+                parts, scope = [Climbing(size, 250, name)] * 4, "steered to the least slack"
+                stage = Stage("climbing", size, scope, parts, 4, _WITNESSES, work=2 * _FURTHER_WORK)
+                yield replace(stage, options={"measures_slack": True})
+        yield from probes.extreme(
+            replace(request, size=self._capped(_LARGEST_EXTREME)), code_of(lemma).constants
+        )
+        if is_about_a_graph(problem):
+            choosy = lemma.accepts is not Lemma.accepts
+            reads = not choosy or reads_more_than_the_data(lemma, problem)
+            yield from probes.classes(range(listed_up_to + 1, 10 if choosy else 8), request, reads)
 
     def examiner(self, settings: Settings, batch: Batch) -> Examiner:
         return _LemmaExaminer(self._lemma, self._lemma.over, settings, batch)

@@ -12,7 +12,7 @@ from reductions.report.blocks import Block, Headline, InTerminal, OnPage, Sectio
 from reductions.report.result import Judged
 from reductions.search.coverage import by_origin
 from reductions.search.findings import Finding
-from reductions.search.runner import Search
+from reductions.search.plan import Search
 
 Verdict = Literal["holds", "violated", "undecided"]
 _IN_FULL_UP_TO = 5

@@ -1,6 +1,7 @@
 """Call a reduction's own methods, and turn whatever goes wrong in them into a counterexample."""
 
 from itertools import zip_longest
+from math import inf
 from random import Random
 from typing import Any
 
@@ -30,10 +31,10 @@ class Caller(Examiner):
     def __init__(self, reduction: Reduction, settings: Settings, batch: Batch) -> None:
         super().__init__(lambda: reduction, reduction.source, settings, batch)
         self.reduction = reduction
-        self._has_precondition = reduction.defines("accepts")
+        self.is_choosy = reduction.defines("accepts")
 
     def hypothesis(self, instance: Problem) -> bool:
-        if not self._has_precondition:
+        if not self.is_choosy:
             return True
         self._about(instance)
         accepted = self._own("accepts", instance)
@@ -41,11 +42,19 @@ class Caller(Examiner):
             raise _error(instance, "accepts", "accepts returned None, not True or False")
         return bool(accepted)
 
-    def draw(self, size: int, rng: Random, density: float) -> Problem | None:
+    @property
+    def has_own_random(self) -> bool:
+        return self.reduction.defines("random") or super().has_own_random
+
+    def rehearse(self, instance: Problem) -> bool:
+        self.solver.budget.spend(100 + 10 * length_of(instance))
+        return self.accepts(instance) and self.construct(instance) is not None
+
+    def own_random(self, size: int, rng: Random, density: float) -> Problem | None:
         if not self.reduction.defines("random"):
-            drawn = super().draw(size, rng, density)
+            drawn = super().own_random(size, rng, density)
         else:
-            drawn = self.guard.call(self.reduction.random, size, rng)
+            drawn = self.reduction.random(size, rng)
         if drawn is not None and not isinstance(drawn, self.problem):
             raise InputError(f"random must return an instance of {self.problem.__name__}, or None")
         return drawn and as_declared(self.problem, drawn)
@@ -102,7 +111,11 @@ class Caller(Examiner):
             return self.call(
                 instance, method, getattr(self.reduction, method), instance, *arguments
             )
-        except (OutOfBudget, TooLarge):
+        except OutOfBudget:
+            raise
+        except TooLarge as error:
+            if self.batch.work < inf:  # The search made this instance up.
+                raise GivenUp(str(error)) from None
             raise
         except (Exception, SystemExit, Overrun) as error:
             if isinstance(error, NotAWitness) and arguments:
@@ -111,7 +124,8 @@ class Caller(Examiner):
                 f"gave {error}" if isinstance(error, Overrun) else f"raised {type(error).__name__}"
             )
             exhausted = isinstance(error, Overrun | MemoryError)
-            if exhausted and length_of(instance) > LARGE_LENGTH:
+            if exhausted and (self.batch.lenient or length_of(instance) > LARGE_LENGTH):
+                self.solver.budget.spent += 1e6 * self.guard.call_limit * isinstance(error, Overrun)
                 raise GivenUp(f"{method} {cause}") from None
             found = _error(instance, f"{method} {type(error).__name__}", f"{method} {cause}")
             found.finding.traceback, found.finding.exhausted = user_traceback(error), exhausted

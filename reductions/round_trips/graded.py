@@ -1,10 +1,12 @@
 """What several searches found. Their reductions' code is not kept."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from reductions.instances.errors import InputError
 from reductions.report.blocks import (
     Block,
     Headline,
@@ -20,11 +22,14 @@ from reductions.report.blocks import (
 from reductions.report.result import Judged
 from reductions.report.status import BAD_INPUT
 from reductions.round_trips.searched import COUNTS, NOT_A_PROOF, VerifyResult
+from reductions.search.batches import OUT_OF_TIME
 from reductions.search.tally import Tally
 
+_UNSAFE = r"[^\w.-]+"
 _HEADINGS = (
     "reduction",
     "verdict",
+    "up to size",
     "instances",
     *COUNTS,
     "by definition",
@@ -36,6 +41,8 @@ _HEADINGS = (
 
 @dataclass
 class Record(Judged):
+    origin: str
+    """The file or the name that it was asked for by."""
     address: str
     verdict: str
     tally: Tally
@@ -46,7 +53,7 @@ class Record(Judged):
     """The counterexample, drawn."""
 
     @classmethod
-    def of(cls, result: VerifyResult, pictures: bool) -> "Record":
+    def of(cls, result: VerifyResult, origin: str, pictures: bool) -> "Record":
         data, blocks, svg = result.to_json(), result.blocks(), None
         shown = shown_in(blocks, InTerminal)
         if pictures:
@@ -55,6 +62,7 @@ class Record(Judged):
             shown = [InTerminal(shown), Rendered(elements(blocks))]
             svg = result.counterexample.to_svg() if result.counterexample else None
         return cls(
+            origin,
             data["address"],
             result.verdict,
             result.tally,
@@ -71,12 +79,17 @@ class Record(Judged):
         return self.shown
 
     @property
+    def timed_out(self) -> bool:
+        return OUT_OF_TIME in (self.data["reason"] or "")
+
+    @property
     def row(self) -> tuple[Any, ...]:
         tally, data = self.tally, self.data
         # What a grader should look at before accepting a pass.
         remarks = {
             "growth warning": data["growth"]["warning"],
             "cut short": data["cut_short"],
+            "lines never run": data["unreached"],
             "precondition": data["precondition"],
             "no maps": not data["maps"],
         }
@@ -84,7 +97,7 @@ class Record(Judged):
         return (
             self.address,
             self.verdict,
-            *map(data.get, ("instances", *COUNTS)),
+            *map(data.get, ("reached", "instances", *COUNTS)),
             tally.by_both + tally.by_pysat + tally.by_ortools,
             tally.independent,
             f"{data['seconds']:.1f}",
@@ -124,6 +137,31 @@ class VerifyResults(Judged):
             "unusable": unusable,
             "unfinished": self.unfinished,
         }
+
+    def save_feedback(self, folder: str | Path) -> list[Path]:
+        """Write a page for each file, with nothing on it about any other."""
+        origins = dict.fromkeys(
+            [*(x.origin for x in self.results), *self.unusable, *self.unfinished]
+        )
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{folder}: {error.strerror}") from None
+        stems = Counter(Path(origin).stem for origin in origins)
+        pages: list[Path] = []
+        for origin in origins:
+            stem = (
+                Path(origin).stem if stems[Path(origin).stem] == 1 else origin.removesuffix(".py")
+            )
+            page = Path(folder) / f"{re.sub(_UNSAFE, '-', stem).strip('-.')}.html"
+            pages.append(page.with_stem(f"{page.stem}-{len(pages)}") if page in pages else page)
+            own = VerifyResults(
+                [x for x in self.results if x.origin == origin],
+                {name: error for name, error in self.unusable.items() if name == origin},
+                [name for name in self.unfinished if name == origin],
+            )
+            own.save_report(pages[-1])
+        return pages
 
     def blocks(self) -> list[Block]:
         if len(self.results) == 1 and not self.unusable and not self.unfinished:

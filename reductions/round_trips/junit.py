@@ -11,7 +11,7 @@ def junit_text(outcome: VerifyResults) -> str:
     suite = Element("testsuite", name="reductions verify")
     for record in outcome.results:
         data = record.data
-        case = _case(suite, record.address, data["reduction"], data["seconds"])
+        case = _case(suite, record.origin, record.address, data["seconds"])
         if found := data["counterexample"]:
             detail = SubElement(
                 case, "failure", type=found["kind"], message=harmless(found["message"])

@@ -6,25 +6,19 @@ it stops growing the instances when the construction's time explodes.
 
 from collections.abc import Iterable, Iterator
 
-import networkx as nx
-
+from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.generators.exhaustive import instance_spaces
-from reductions.instances.generators.named_graphs import named_graphs
 from reductions.instances.problem import Problem
 from reductions.round_trips.growth import assess
-from reductions.search.cases import Streamed
-from reductions.search.plan import (
-    WITNESSES_IF_GIVEN,
-    Request,
-    Stage,
-    given,
-    is_about_a_graph,
-    listed,
-    steered,
-    ungenerated,
-)
+from reductions.search import probes
+from reductions.search.cases import Examples
+from reductions.search.drawing import is_about_a_graph, ungenerated
+from reductions.search.plan import Request, Search, Stage, given, listed, steered
+from reductions.search.probes import WORK_EACH
+from reductions.search.users_code import Line, code_of, reads_more_than_the_data
+from reductions.search.witnesses import MANY_WITNESSES
 
 _ENOUGH_OF_EACH_ANSWER = 20
 _LISTED_UP_TO = 7
@@ -36,13 +30,13 @@ _SPARSE_SIZES = (3, 4, 5, 6)
 _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 
 _LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
-_WORK_EACH = 400_000
+_SHARE_AWKWARD = 0.2
 _SLOW_CONSTRUCTION_SECONDS = 0.003
 _PLAIN_UP_TO, _PLAIN_WORK = 6, 6_000_000
 
 
-def stages(reduction: Reduction, request: Request) -> Iterator[Stage]:
-    problem = reduction.source
+def stages(reduction: Reduction, search: Search, lines: frozenset[Line]) -> Iterator[Stage]:
+    problem, request = reduction.source, search.request
     can_draw = hasattr(problem, "random") or reduction.defines("random")
     needs_fields = request.exhaustive is not None or not (can_draw or request.stream)
     if needs_fields and (fields := ungenerated(problem)):
@@ -52,7 +46,10 @@ def stages(reduction: Reduction, request: Request) -> Iterator[Stage]:
             "problem a classmethod random(cls, size, rng)"
         )
     if request.is_default:
-        yield from _default_stages(problem, request)
+        yield from _default_stages(reduction, search, lines)
+    if reduction.defines("examples") and not request.is_replay:
+        parts = [Examples(reduction.examples, reduction.name)]
+        yield Stage("examples", None, "its examples", parts, 1, request.witnesses or MANY_WITNESSES)
     if request.exhaustive is not None:
         # Refuse a size that cannot be listed before spending time on the smaller ones.
         instance_spaces(problem, request.exhaustive, _LISTED_LIMIT_ON_REQUEST)
@@ -62,25 +59,35 @@ def stages(reduction: Reduction, request: Request) -> Iterator[Stage]:
         yield given(problem, request, reduction.target)
     if request.random is not None:
         size = _RANDOM_SIZE if request.size is None else request.size
-        yield steered(size, request.random, request)
+        yield steered(size, request.random, request, awkward=_SHARE_AWKWARD, resizes=False)
 
 
-def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]:
+def _default_stages(
+    reduction: Reduction, search: Search, lines: frozenset[Line]
+) -> Iterator[Stage]:
+    """Plain instances come first, so that a fault is shown in the plainest way that it can be."""
+    problem, request, kind = reduction.source, search.request, type(reduction)
     largest = _RANDOM_SIZES[-1] if request.size is None else request.size
+    yield from _while_affordable(_small_cases(problem, request, largest), _LISTED_WORK, [])
+    if is_about_a_graph(problem):
+        yield from probes.named(request)
+    yield from _random_stages(request, largest)
+    if not ungenerated(problem):
+        yield from probes.awkward(request, largest)
+        constants = {c for x in objects_of(reduction)[1::3] for c in code_of(x).constants}
+        yield from probes.extreme(request, tuple(sorted(constants)))
+    if is_about_a_graph(problem) and reduction.defines("accepts"):
+        listed_up_to = max(x.size or 0 for x in search.stages if x.phase == "listed" and x.complete)
+        sizes = range(listed_up_to + 1, largest + 1)
+        yield from probes.classes(sizes, request, reads_more_than_the_data(kind, problem))
+    if search.unreached(lines):
+        yield from probes.hunting(request, largest)
+    yield from _scarce_answers(search, largest)
+    yield from probes.past_the_range(problem, request, largest)
+
+
+def _random_stages(request: Request, largest: int) -> Iterator[Stage]:
     done: list[Stage] = []
-    yield from _while_affordable(_small_cases(problem, request, largest), _LISTED_WORK, done)
-    if is_about_a_graph(problem) and (named := [x for x in named_graphs() if len(x) <= largest]):
-        lines = (((0, nx.to_graph6_bytes(graph, header=False).strip()),) for graph in named)
-        parts = [Streamed("named graphs", line) for line in lines]
-        stage = Stage(
-            "given",
-            None,
-            "well-known graphs, such as Petersen's",
-            parts,
-            len(parts),
-            request.witnesses or WITNESSES_IF_GIVEN,
-        )
-        yield from _while_affordable([stage], _RANDOM_WORK, done)
     sizes = [size for size in (*_RANDOM_SIZES, 50, 70, 100, 150, 200) if size < largest] + [largest]
     random = (steered(n, _RANDOM_COUNT * 6 // max(n, 6), request) for n in sizes)
     yield from _while_affordable(random, _RANDOM_WORK, done, stages_left=len(sizes))
@@ -89,16 +96,21 @@ def _default_stages(problem: type[Problem], request: Request) -> Iterator[Stage]
         # The targets are costly to decide. Many that are quick find more than a few that are not.
         for size in sparse_sizes:
             stage = steered(size, _RANDOM_COUNT, request, densest=0.2)
-            stage.work_each, stage.work = _WORK_EACH / 20, _RANDOM_WORK / 2
-            done.append(stage)
+            stage.scope, stage.work_each, stage.work = (
+                "random and sparse",
+                WORK_EACH / 20,
+                _RANDOM_WORK / 2,
+            )
             yield stage
+
+
+def _scarce_answers(search: Search, largest: int) -> Iterator[Stage]:
     for wanted in ("yes", "no"):
         for size in [size for size in (3, 4, 2, 5, 6, 8) if size <= largest]:
-            missing = _ENOUGH_OF_EACH_ANSWER - sum(getattr(x.tally, wanted) for x in done)
-            if missing > 0:
-                stage = steered(size, missing, request, wanted)
-                stage.work_each, stage.work = 5 * _WORK_EACH, 2 * _RANDOM_WORK
-                done.append(stage)
+            if (missing := _ENOUGH_OF_EACH_ANSWER - getattr(search.tally, wanted)) > 0:
+                stage = steered(size, missing, search.request, wanted=wanted)
+                stage.scope = f"random {wanted}-instances"
+                stage.work_each, stage.work = 5 * WORK_EACH, 2 * _RANDOM_WORK
                 yield stage
 
 
@@ -120,7 +132,7 @@ def _while_affordable(
     points = {}
     for place, stage in enumerate(planned):
         share = work / (stages_left - place) if stages_left else work / 2
-        stage.work, stage.work_each = share, _WORK_EACH
+        stage.work, stage.work_each = share, WORK_EACH
         yield stage
         done.append(stage)
         tally = points[stage.size or 0] = stage.tally

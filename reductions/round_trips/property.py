@@ -11,9 +11,10 @@ from reductions.round_trips.plan import stages
 from reductions.round_trips.round_trip import RoundTripper, of_a_step
 from reductions.search.examiner import Batch, Examiner
 from reductions.search.findings import Finding
-from reductions.search.plan import Request, Stage
+from reductions.search.plan import Request, Search, Stage
 from reductions.search.property import Property
 from reductions.search.settings import Settings
+from reductions.search.users_code import code_of
 from reductions.search.witnesses import MANY_WITNESSES
 
 
@@ -28,9 +29,10 @@ class ReductionProperty(Property):
         self._reduction, self._examiner = reduction, examiner
         self.name, self.address = reduction.name, address_of(reduction)
         self.objects = objects_of(reduction)
+        self.lines = code_of(type(reduction)).lines
 
-    def stages(self, request: Request) -> Iterator[Stage]:
-        return stages(self._reduction, request)
+    def stages(self, search: Search) -> Iterator[Stage]:
+        return stages(self._reduction, search, self.lines)
 
     def examiner(self, settings: Settings, batch: Batch) -> Examiner:
         return self._examiner(self._reduction, settings, batch)

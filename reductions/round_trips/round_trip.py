@@ -32,7 +32,6 @@ from reductions.solvers.solution import Solution, SolverFault
 _FIRST_OPINIONS, _OPINIONS_PER_WORK = 60_000, 3
 _CONFIRMATION_WORK = 5_000_000
 _THOROUGH_EVERY = 16
-_SLOW_SECONDS = 0.02
 
 
 class RoundTripper(Caller):
@@ -42,7 +41,6 @@ class RoundTripper(Caller):
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
-        self._slow = 0
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Of those that differ only in their bound, the loosest no comes first, since it covers the
@@ -61,6 +59,10 @@ class RoundTripper(Caller):
             elif case:
                 group.append(case)
 
+    @property
+    def work_done(self) -> float:
+        return super().work_done + self._definitions.spent
+
     def is_over(self) -> bool:
         return bool(self.report.findings)
 
@@ -74,11 +76,6 @@ class RoundTripper(Caller):
                 raise Found(trip.counterexample)
             budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
             budget.spent += trip.count(case.instance, tally)
-            # Time is not work, but a construction that is often slow must get fewer instances.
-            self._slow += trip.construct_seconds > _SLOW_SECONDS
-            if trip.construct_seconds > _SLOW_SECONDS and self._slow > 1:
-                budget.spent += 1e6 * trip.construct_seconds
-                tally.slow += 1
         if self.steps:
             self.take_steps(case.instance)
 
@@ -147,7 +144,14 @@ class RoundTripper(Caller):
         if thorough:
             self.inspect(instance, image)
         source = trip.source = self._side(instance, 0, trip.source)
-        target = trip.target = self._side(image, 1, None)
+        if self.batch.maps_first and source.answer == "yes" and self._maps["forward"]:
+            trip.target = Solution(image, "unknown", "it was not asked", "presolve", 0)
+            _settle(
+                trip.target,
+                self.map_witness("forward", instance, instance, image, source.witness),
+                "forward",
+            )
+        target = trip.target = trip.target or self._side(image, 1, None)
         for side, witness in zip((source, target), given, strict=True):
             if side.answer == "no" and _is_witness(side.instance, witness):
                 raise SolverFault(

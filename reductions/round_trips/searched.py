@@ -1,6 +1,7 @@
 """What a search for a counterexample to a reduction found."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from reductions.catalog.claim import steps_of
@@ -23,16 +24,16 @@ from reductions.round_trips.growth import Growth, assess
 from reductions.round_trips.round_trip import of_a_step
 from reductions.search.batches import OUT_OF_TIME
 from reductions.search.coverage import by_origin
-from reductions.search.plan import Stage
-from reductions.search.runner import Search
+from reductions.search.plan import Search, Stage
 from reductions.search.tally import Tally
+from reductions.search.users_code import Line, code_of, quoted
 
 COUNTS = ("yes", "no", "undecided", "witnesses")
 NOT_A_PROOF = (
     "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
 )
 _PUBLIC_COUNTS = ("instances", *COUNTS, "rejected", "fully_mapped", "independent")
-_LARGE = 17
+_MOST_LINES = 8
 
 
 @dataclass
@@ -77,7 +78,23 @@ class VerifyResult(Judged):
             return f"no {'no' if tally.yes else 'yes'}-instance was checked"
         if tally.undecided and self.search.request.exhaustive is not None:
             return "some of the instances were not decided"
+        if (
+            self.search.request.is_default
+            and self.search.request.size is None
+            and (thin := tally.thinness("yes", "no"))
+        ):
+            return thin
         return next(filter(None, map(tally.doubt_about, steps_of(type(self.reduction)))), None)
+
+    @property
+    def reached(self) -> int | None:
+        """The largest size at which both answers were checked."""
+        return max(self.tally.sizes_with("yes", "no"), default=None)
+
+    @property
+    def unreached(self) -> list[Line]:
+        """The lines of the user's code that never ran."""
+        return sorted(self.search.unreached(code_of(type(self.reduction)).lines))
 
     @property
     def cut_short(self) -> bool:
@@ -112,6 +129,11 @@ class VerifyResult(Judged):
             "precondition": self.reduction.precondition,
             "maps": [name for name in ("forward", "backward") if self.reduction.defines(name)],
             "reason": self.doubt if self.verdict == "undecided" else None,
+            "reached": self.reached,
+            "unreached": [
+                {"file": line[0], "line": line[1], "code": quoted(line)}
+                for line in ([] if self.counterexample else self.unreached)
+            ],
             "cut_short": self.cut_short,
             **counts,
             "seconds": round(self.seconds, 3),
@@ -131,29 +153,37 @@ class VerifyResult(Judged):
             return [opening, claim, *found.blocks(), *texts(tried, warning or None)]
         table, account = by_origin(self.stages, COUNTS), texts(*self._account())
         by_size = [Heading("Coverage"), table, Heading("By size"), self._by_size()]
-        return [opening, claim, InTerminal([table]), *account, OnPage(by_size)]
+        return [
+            opening,
+            *texts(self._lead()),
+            claim,
+            InTerminal([table]),
+            *account,
+            OnPage(by_size),
+        ]
+
+    def _lead(self) -> str | None:
+        if self.doubt:
+            return f"Not a pass: {self.doubt}."
+        largest = max(self.tally.sizes_with("yes"))
+        if self.reached is None:
+            return "Yes-instances and no-instances were checked, but never at the same size."
+        further = f", and yes-instances up to size {largest}" if largest > self.reached else ""
+        return f"Both answers were checked up to size {self.reached}{further}."
 
     def _by_size(self) -> Table:
-        tallies: dict[Any, Tally] = {}
-        for stage in self.stages:
-            size = "given" if stage.size is None else stage.size
-            tallies[size] = tallies.get(size, Tally()) + stage.tally
-        rows = [
-            (
-                size,
-                x.instances,
-                *map(vars(x).get, COUNTS),
-                Shares(yes=x.yes, no=x.no, unknown=x.undecided),
-            )
-            for size, x in sorted(tallies.items(), key=lambda item: f"{item[0]:>9}")
-            if x.instances
-        ]
-        return Table(("size", "instances", *COUNTS, "share of yes and no"), rows)
+        met = self.tally.sizes
+        shares = {
+            n: Shares({x: met[f"{n} {x}"] for x in ("yes", "no", "unknown")})
+            for n in self.tally.sizes_with()
+        }
+        rows = [(size, sum(x.values()), *x.values(), x) for size, x in shares.items()]
+        return Table(("size", "instances", *COUNTS[:3], "share of yes and no"), rows)
 
     def _account(self) -> list[str]:
         """What was and was not checked, a sentence at a time."""
         tally, growth, reduction = self.tally, self.growth, self.reduction
-        lines = [f"Not a pass: {self.doubt}."] if self.doubt else []
+        lines = []
         deciders = {
             "from their definitions by PySAT and OR-Tools": tally.by_both,
             "from their definitions by PySAT": tally.by_pysat,
@@ -168,17 +198,16 @@ class VerifyResult(Judged):
                 f"Of {counted(tally.no, 'no-instance')}, {tally.independent:,} had a side refuted "
                 "from its definition, which no tuned method can affect."
             )
-        reached = max((x.size or 0 for x in self.stages if x.phase == "random"), default=None)
-        if (
-            self.search.request.is_default
-            and reached is not None
-            and reached < (self.search.request.size or _LARGE)
-        ):
+        if unreached := self.unreached:
+            shown = [
+                f"{Path(x[0]).name}, line {x[1]} ({quoted(x)})" for x in unreached[:_MOST_LINES]
+            ]
+            more = len(unreached) - len(shown)
             lines.append(
-                f"Larger instances were costly, so the random ones stop at size {reached}."
+                f"Never run: {'; '.join(shown)}" + (f"; and {more} more." if more else ".")
             )
         if self.cut_short:
-            lines.append("The construction is slow, so the search was cut short.")
+            lines.append("The code is slow, so the search was cut short.")
         if tally.rejected:
             lines.append(f"The precondition ruled out {counted(tally.rejected, 'more', 'more')}.")
         maps = [name for name in ("forward", "backward") if reduction.defines(name)]

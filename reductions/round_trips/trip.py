@@ -57,6 +57,7 @@ class Trip:
         """Add it to a tally, and give the work that it took apart from solving."""
         answer, mapped = self.answer, self.forward + self.backward
         lengths = length_of(instance), length_of(self.target.instance) if self.target else 0
+        tally.note(instance, answer)
         tally.yes += answer == "yes"
         tally.no += answer == "no"
         tally.undecided += answer == "unknown"

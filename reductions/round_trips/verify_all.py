@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from inspect import getfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem, find_reductions
+from reductions.catalog.finding import ProblemLike, ReductionLike, find_reductions
+from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
+from reductions.round_trips.assignment import Assignment
 from reductions.round_trips.graded import Record, VerifyResults
 from reductions.round_trips.verify import verify
 from reductions.runtime.guard import Overrun, guarded
@@ -17,7 +19,7 @@ from reductions.runtime.progress import Progress
 from reductions.runtime.tracebacks import user_traceback
 from reductions.search.checkpoint import discard
 from reductions.search.findings import fault_account
-from reductions.search.many import side_by_side
+from reductions.search.many import Share, side_by_side
 from reductions.search.settings import CALL_LIMIT
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.solution import SolverFault
@@ -31,35 +33,43 @@ def verify_all(
     *,
     timeout: float | None = None,
     save_in: str | Path | None = None,
+    assignment: type[Reduction] | str | os.PathLike[str] | None = None,
     between: Sequence[ProblemLike] | None = None,
+    require_maps: bool = False,
+    add: Sequence[Problem | str | Path] = (),
     pictures: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> VerifyResults:
-    """`verify` each reduction, and each one in a file. The time limit is for them all.
+    """`verify` each reduction, and each one in a file. The options are the command's.
 
-    Each file is loaded in a process of its own, so that it cannot change another's verdict.
-    ``between`` gives the source and the target that each reduction must have.
-    ``pictures`` keeps what a page needs to draw the counterexamples.
+    Each file is loaded in a process of its own, so that it cannot change another's verdict, and has
+    the time limit to itself. Other reductions share it. ``pictures`` keeps what a page needs to
+    draw the counterexamples.
     """
-    budget, outcome = Budget(timeout), VerifyResults()
     names = [reductions] if isinstance(reductions, str) else list(reductions)
+    asked, outcome = Assignment(assignment, between, require_maps, add), VerifyResults()
     if options.get("stream") == "-" and len(names) > 1:
         raise InputError(_ONE_STREAM)
+    each = timeout if len(names) > 1 and all(map(_is_file, names)) else None
 
-    def search(name: ReductionLike, jobs: int, progress: Progress) -> list[Record] | str:
+    def search(name: ReductionLike, share: Share) -> list[Record] | str:
+        budget = Budget(share.timeout if each is None else each)
         shared: dict[str, Any] = {
-            "jobs": jobs,
-            "progress": progress,
+            "jobs": share.jobs,
+            "progress": share.progress,
             "save_in": save_in,
-            "keep_checkpoint": True,
         }
         try:
-            return [
-                Record.of(verify(x, timeout=budget.timeout, **shared | options), pictures)
-                for x in _chosen(name, between, budget, options)
-            ]
+            found, records = asked.entries(name, _loaded(name, budget, options)), []
+            for place, reduction in enumerate(found):
+                seconds = budget.timeout and budget.seconds_left / (len(found) - place)
+                result = verify(
+                    reduction, timeout=seconds, keep_checkpoint=True, **shared | options
+                )
+                records.append(Record.of(result, str(name), pictures))
+            return records
         except Exception as error:
             if len(names) == 1 or isinstance(error, OutOfBudget):
                 raise
@@ -67,7 +77,13 @@ def verify_all(
                 return fault_account(error, save_in)
             return str(error) if isinstance(error, InputError) else user_traceback(error)
 
-    for name, found in zip(names, side_by_side(search, names, budget, jobs, progress), strict=True):
+    def is_unfinished(found: list[Record] | str) -> bool:
+        return isinstance(found, list) and any(record.timed_out for record in found)
+
+    whole = Budget(timeout if each is None else None)
+    for name, found in zip(
+        names, side_by_side(search, names, whole, jobs, progress, is_unfinished), strict=True
+    ):
         if found is None or (isinstance(found, Crash) and found.from_outside):
             outcome.unfinished.append(str(name))
         elif isinstance(found, list):
@@ -75,27 +91,26 @@ def verify_all(
         else:
             ended = isinstance(found, Crash) and f"its process ended: {found.cause}"
             outcome.unusable[str(name)] = ended or str(found)
-    if budget.seconds_left:
+    if not outcome.unfinished and not is_unfinished(outcome.results):
         discard(record.checkpoint for record in outcome.results)
     return outcome
 
 
-def _chosen(
-    name: ReductionLike, between: Sequence[ProblemLike] | None, budget: Budget, options: Any
-) -> list[Any]:
-    if ".py" in str(name) and isinstance(name, str | os.PathLike):
+def _is_file(name: ReductionLike) -> bool:
+    return isinstance(name, str | os.PathLike) and ".py" in str(name)
+
+
+def _loaded(name: ReductionLike, budget: Budget, options: dict[str, Any]) -> list[Reduction]:
+    if _is_file(name):
         limit = options.get("call_limit", CALL_LIMIT) * _LOAD_SECONDS_PER_CALL_SECOND
+        load = partial(_load_quietly, str(name))
         # In a worker first, in case its top level crashes or never ends.
-        guarded(lambda: _load_quietly(str(name)), budget, call_limit=limit, isolated=True)
+        guarded(
+            load, budget, call_limit=limit, isolated=True, megabytes=options.get("memory_limit")
+        )
     found = find_reductions(name)
     if options.get("stream") == "-" and len(found) > 1:
         raise InputError(_ONE_STREAM)
-    if between:
-        source, target = map(find_problem, between)
-        found = [x for x in found if _same(x.source, source) and _same(x.target, target)]
-        if not found:
-            ends = f"from {source.problem_name} to {target.problem_name}"
-            raise InputError(f"{name} has no reduction {ends}")
     return found
 
 
@@ -106,9 +121,3 @@ def _load_quietly(name: str) -> None:
         find_reductions(name)
     except Overrun as error:
         raise InputError(f"{name} could not be loaded:\n{user_traceback(error)}") from None
-
-
-def _same(problem: type[Problem], other: type[Problem]) -> bool:
-    """A file that is both imported and named gives two classes for one problem."""
-    places = [(x.__qualname__, os.path.realpath(getfile(x))) for x in (problem, other)]
-    return places[0] == places[1]

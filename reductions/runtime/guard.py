@@ -32,6 +32,7 @@ def guarded(
     call_limit: float = inf,
     isolated: bool = False,
     keep: Sequence[Any] = (),
+    megabytes: float | None = None,
 ) -> T:
     """Call a function, raising `OutOfBudget` if it runs past the deadline.
 
@@ -46,7 +47,7 @@ def guarded(
 
     if not isolated and (can_tick() or not guard.is_needed):
         return run()
-    with Pool(run, 1, budget.deadline, keep, patience=call_limit + 1) as pool:
+    with Pool(run, 1, budget.deadline, keep, call_limit + 1, megabytes) as pool:
         [outcome] = pool.map([None], traced=True)
     result: T = survived(outcome)
     return result

@@ -42,6 +42,7 @@ def run_batch(claim: Property, settings: Settings, batch: Batch) -> Report:
     except Overrun as overrun:
         report.stopped = f"{user_line(overrun)}: {overrun}"
     report.tally.work, report.tally.seconds = examiner.solver.budget.spent, process_time() - started
+    report.tally.reached.update(f"{line} {file}" for file, line in sorted(examiner.lines.reached))
     report.imported = sources.digests() if settings.checkpoint or settings.resume else {}
     return report
 

@@ -1,31 +1,23 @@
 """Where a search's instances come from. Each source is small, picklable and seeded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from random import Random
 from typing import Any
 
-from reductions.catalog.claim import GivenUp
 from reductions.instances.documents import from_document, witness_from_document
 from reductions.instances.errors import InputError
 from reductions.instances.formats import parse_graph6
 from reductions.instances.generators.exhaustive import completions, instance_spaces
+from reductions.instances.generators.small_graphs import class_lines
 from reductions.instances.problem import (
     Problem,
-    context_of,
-    layout,
-    length_of,
 )
-from reductions.runtime.guard import Overrun
 from reductions.runtime.tracebacks import user_traceback
 from reductions.search.examiner import Case, Examiner
 from reductions.solvers.budget import OutOfBudget
-from reductions.solvers.optimum import optimize
-from reductions.solvers.solution import Solution
-
-_DRAWS_PER_INSTANCE = 12
-_SHARE_AWAY_FROM_OPTIMUM = 0.15
 
 
 @dataclass(frozen=True)
@@ -90,78 +82,39 @@ class Given:
 
 
 @dataclass(frozen=True)
-class Steered:
-    """Random instances, about half of them yes and half no, near the boundary between the two."""
+class Classes:
+    """A slice of the graphs of one size, for a hypothesis that most of them do not meet."""
 
     size: int
-    count: int
-    wanted: str | None = None
-    """Look for this answer alone."""
-    densest: float = 1
+    places: range
+    reads_the_rest: bool
+    """The hypothesis may depend on more than the graph."""
 
     def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
-        half = (self.count + 1) // 2
-        room = {self.wanted: self.count} if self.wanted else {"yes": half, "no": half}
-        seen_at: dict[str | None, list[float]] = {"yes": [], "no": [], "unknown": []}
-        spare: list[Case] = []
-        left = self.count
-        for _ in range(_DRAWS_PER_INSTANCE * self.count):
-            # Mostly go back to a density that gave the scarcer answer.
-            promising = seen_at[max(room, key=room.__getitem__)]
-            density = rng.random()
-            if promising and rng.random() < 0.7:
-                density = min(1, max(0, rng.gauss(rng.choice(promising), 0.15)))
-            instance = _drawn(examiner, self.size, rng, density * self.densest)
-            for solution in _solved(instance, examiner, rng) if instance else ():
-                answer, case = solution.answer, Case(solution.instance, solution)
-                seen_at[answer].append(density)
-                if room.get(answer, answer == "unknown"):
-                    if answer in room:
-                        room[answer] -= 1
-                    yield case
-                    if not (left := left - 1):
-                        return
-                elif len(spare) < left and not self.wanted:
-                    spare.append(case)
-        yield from spare[:left]
+        lines = class_lines(self.size)
+        for place in self.places:
+            instances = completions(examiner.problem, parse_graph6(lines[place]), rng)
+            first = next(instances, None)
+            if first and (self.reads_the_rest or examiner.accepts(first)):
+                yield from map(Case, chain([first], instances))
 
 
-def _drawn(examiner: Examiner, size: int, rng: Random, density: float) -> Problem | None:
-    try:
-        return examiner.draw(size, rng, density)
-    except (InputError, OutOfBudget, MemoryError):
-        raise
-    except (Exception, Overrun) as error:
-        raise InputError(
-            f"no instance of size {size} could be made:\n{user_traceback(error)}"
-        ) from None
+@dataclass(frozen=True)
+class Examples:
+    """Instances that the user gives."""
 
+    listing: Callable[[], Iterable[Any]]
+    owner: str
 
-def _solved(instance: Problem, examiner: Examiner, rng: Random) -> list[Solution]:
-    with suppress(GivenUp):
-        if examiner.steers:
-            with examiner.blaming_the_definition(instance):
-                return _solved_near_boundary(instance, examiner, rng)
-        if examiner.accepts(instance):
-            return [Solution(instance, "unknown", "it was not asked", "presolve", 0)]
-    return []
-
-
-def _solved_near_boundary(instance: Problem, examiner: Examiner, rng: Random) -> list[Solution]:
-    """The instance at its optimum and just past it, or with a bound that the precondition takes."""
-    solver, fields = examiner.solver, layout(type(instance))
-    solver.budget.spend(100 + 5 * length_of(instance))
-    if fields.bound is None or fields.bound_name is None or fields.bound.fixed is not None:
-        return [examiner.decide(instance)] if examiner.accepts(instance) else []
-    name, bounds = fields.bound_name, fields.bound.tested(context_of(instance))
-    if examiner.accepts(instance):
-        if rng.random() < _SHARE_AWAY_FROM_OPTIMUM:
-            return [examiner.decide(instance)]
-        with solver.budget.limited(work=examiner.batch.work_each):
-            best = optimize(instance, solver, confirm=False, least=bounds.start)
-        near = [x for x in (best.at, best.past) if x and getattr(x.instance, name) in bounds]
-        return [solution for solution in near if examiner.accepts(solution.instance)]
-    for bound in rng.sample(bounds[:64], len(bounds[:64])):
-        if examiner.accepts(other := instance.replace(**{name: bound})):
-            return [examiner.decide(other)]
-    return []
+    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
+        try:
+            examples = examiner.guard.call(lambda: list(self.listing()))
+        except (InputError, OutOfBudget):
+            raise
+        except Exception as error:
+            raise InputError(f"{self.owner}: examples failed\n{user_traceback(error)}") from None
+        for example in examples:
+            if not isinstance(example, examiner.problem):
+                expected = examiner.problem.__name__
+                raise InputError(f"{self.owner}: the example {example!r:.80} is not a {expected}")
+            yield Case(example)

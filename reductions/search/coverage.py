@@ -11,13 +11,13 @@ def by_origin(stages: Sequence[Stage], counts: Sequence[str] = ()) -> Table:
     """Stages that differ only in size share a row."""
 
     def scope(stage: Stage) -> str:
-        sampled = stage.phase == "listed" and not stage.complete
+        sampled = stage.phase in ("listed", "classes") and not stage.complete
         return f"part of: {stage.scope}" if sampled else stage.scope
 
     rows = []
     for text, group in groupby((stage for stage in stages if stage.tally.instances), scope):
         alike = list(group)
-        sizes = sorted({stage.size for stage in alike if stage.size is not None})
+        sizes = sorted({size for stage in alike for size in stage.tally.sizes_with()})
         span = "–".join(map(str, dict.fromkeys(sizes[:1] + sizes[-1:])))
         x = sum((stage.tally for stage in alike[1:]), alike[0].tally)
         rows.append((span, text, x.instances, *(getattr(x, name) for name in counts)))

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from random import Random
+from time import thread_time
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
@@ -12,20 +14,25 @@ import numpy as np
 from reductions.catalog.claim import Claim, GivenUp, Inapplicable, Misuse, steps_of
 from reductions.instances.errors import InputError, TooLarge, UnknownValueError
 from reductions.instances.generators.random_instances import random_instance
-from reductions.instances.problem import Problem, context_of, length_of, text_of
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem, context_of, layout, length_of, text_of
 from reductions.runtime.guard import Guard, Overrun
 from reductions.runtime.tracebacks import refused, user_frames, user_line, user_traceback
 from reductions.runtime.worker import announce
 from reductions.search.findings import Finding
 from reductions.search.questions import Questions
 from reductions.search.settings import Settings
+from reductions.search.slack import measuring
 from reductions.search.tally import Tally
+from reductions.search.users_code import Line, LineWatch, code_of, reads_more_than_the_data
 from reductions.search.witness_lists import WitnessList
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.solution import Solution, SolverFault
 
 _HUGE_NUMBER = 1 << 20
 _WITNESSES_IN_A_STEP = 12
+_SLOW_SECONDS, _SLOWEST_OWN, _SLOWEST_OURS = 0.04, 5e-6, 20e-6
+"""Seconds for each step of work that neither the user's code nor the whole should ever need."""
 LARGE_LENGTH = 2000
 """Past this, an instance may simply be too much for the machine."""
 
@@ -35,6 +42,7 @@ class Case(NamedTuple):
     solution: Solution | None = None
     """If it is given, the instance is known to be accepted."""
     given: tuple[Any, Any] = (None, None)
+    accepted: bool = False
 
 
 class Cases(Protocol):
@@ -58,6 +66,13 @@ class Batch:
     confirm: bool = False
     """Take every care over a no, since it will be shown."""
     call_limit: float | None = None
+    lenient: bool = False
+    """The instances are outlandish, so running out of time or memory on one is no fault."""
+    lines: frozenset[Line] = frozenset()
+    """The user's lines that have not run yet."""
+    measures_slack: bool = False
+    maps_first: bool = False
+    """A yes-instance is settled by the forward map, without a solver for its target."""
 
 
 class Found(Exception):
@@ -87,6 +102,8 @@ class Examiner:
 
     steers = True
     """Whether random instances can be solved, to find those near the boundary of yes and no."""
+    is_choosy = False
+    """Whether there is a hypothesis or a precondition."""
 
     def __init__(
         self, claim: Callable[[], Claim], problem: type[Problem], settings: Settings, batch: Batch
@@ -94,25 +111,81 @@ class Examiner:
         self._claim, self.problem, self.settings, self.batch = claim, problem, settings, batch
         self.solver = settings.solver()
         self.guard = Guard(self.solver.budget, batch.call_limit or settings.call_limit)
+        self.lines = LineWatch(batch.lines)
+        self.slack: dict[str, Any] = {}
+        """For each step, the least slack that it has had."""
+        self._kind = type(claim())
         self.report = Report()
         self.tally = self.report.tally
-        steps = steps_of(type(claim())).items()
+        steps = steps_of(self._kind).items()
         self.steps = {name: step for name, step in steps if batch.only in (None, name)}
         self._accepted: dict[int, Claim] = {}
+        self._measuring: dict[str, Any] = {}
+        self._started, self._own_seconds, self._charged = thread_time(), 0.0, 0.0
 
     def run(self) -> None:
-        budget, cases = self.solver.budget, self.batch.cases
-        for case in self.arrange(cases.generate(self, Random(self.batch.seed))):
+        for case in self.arrange(self.batch.cases.generate(self, Random(self.batch.seed))):
             self.examine(case)
             if self.is_over():
                 return
-            if budget.spent > self.batch.work:
-                self.report.complete = False
-                return
+            if self.is_spent:
+                break
+        self.report.complete = not self.is_spent
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the batch has had its share of work.
+
+        Code that is far slower than its instances' size explains is charged for its time.
+        """
+        budget = self.solver.budget
+        if self.batch.work < inf:
+            work, seconds = self.work_done - self._charged, thread_time() - self._started
+            excess = max(self._own_seconds - _SLOWEST_OWN * work, seconds - _SLOWEST_OURS * work)
+            if (due := 1e6 * excess - self._charged) > 1e6 * _SLOW_SECONDS:
+                budget.spent, self._charged = budget.spent + due, self._charged + due
+                self.tally.slow += 1
+        return budget.spent > self.batch.work
+
+    @property
+    def work_done(self) -> float:
+        return self.solver.budget.spent
+
+    @cached_property
+    def constants(self) -> tuple[int, ...]:
+        return code_of(self._kind).constants
+
+    @cached_property
+    def reads_the_bound(self) -> bool:
+        return reads_more_than_the_data(self._kind, self.problem)
+
+    @property
+    def may_be_negative(self) -> bool:
+        """Of the objective. Those of the built-in problems are counts, and sums of weights."""
+        bound = layout(self.problem).bound
+        return (
+            not is_built_in(self.problem)
+            and bound is not None
+            and (bound.least is None or bound.least < 0)
+        )
+
+    @property
+    def has_own_random(self) -> bool:
+        return hasattr(self.problem, "random")
+
+    def own_random(self, size: int, rng: Random, density: float) -> Problem | None:
+        drawn: Problem | None = random_instance(self.problem, size, rng, density)
+        return drawn
+
+    def rehearse(self, instance: Problem) -> bool:
+        """Run the code that needs no solver. Gives whether the instance is accepted."""
+        return self.accepts(instance)
 
     def arrange(self, cases: Iterable[Case]) -> Iterable[Case]:
         """The cases that are accepted, in the order in which to take them."""
-        return (case for case in cases if case.solution or self.accepts(case.instance))
+        return (
+            case for case in cases if case.solution or case.accepted or self.accepts(case.instance)
+        )
 
     def is_over(self) -> bool:
         return len(self.report.findings) == len(self.steps)
@@ -138,6 +211,7 @@ class Examiner:
 
     def examine(self, case: Case) -> None:
         self.tally.instances += 1
+        self.tally.note(case.instance)
         self.take_steps(case.instance)
 
     def take_steps(self, instance: Problem) -> None:
@@ -145,21 +219,22 @@ class Examiner:
         for name in self.steps:
             if name not in self.report.findings and (finding := self._try(claim, name)):
                 self.report.findings[name] = finding
+        self.solver.budget.spent += claim._case.work + (50 + 5 * length_of(instance)) * len(
+            self.steps
+        )
 
     def decide(self, instance: Problem) -> Solution:
         with self.solver.budget.limited(work=self.batch.work_each):
             return self.solver.decide(instance, self.batch.confirm)
 
-    def draw(self, size: int, rng: Random, density: float) -> Problem | None:
-        drawn: Problem | None = self.guard.call(random_instance, self.problem, size, rng, density)
-        return drawn
-
     def call(self, instance: Problem, where: str, function: Any, *arguments: Any) -> Any:
         """Call the user's code, so that a crash or an endless loop can be traced to it."""
         announce((instance, where))
+        started = thread_time()
         try:
-            return self.guard.call(function, *arguments)
+            return self.guard.call(self.lines.around(function), *arguments)
         finally:
+            self._own_seconds += thread_time() - started
             announce((instance, None))
 
     @contextmanager
@@ -177,7 +252,8 @@ class Examiner:
             if isinstance(error, Overrun):
                 self.solver.budget.spent += 1e6 * self.guard.call_limit
             if isinstance(error, MemoryError) or (
-                isinstance(error, Overrun | OverflowError) and _is_much(instance)
+                isinstance(error, Overrun | OverflowError)
+                and (self.batch.lenient or _is_much(instance))
             ):
                 raise GivenUp("the instance was too large") from None
             blame_definition(error, instance, what)
@@ -213,15 +289,24 @@ class Examiner:
 
     def _holds(self, claim: Claim, name: str) -> bool:
         step, case = self.steps[name], claim._case
+        check = self._measured(name) if self.batch.measures_slack else step.check
         if step.each is None:
-            return self._counted(step.check(claim, case.instance), claim, name)
+            return self._counted(check(claim, case.instance), claim, name)
         values = getattr(claim, step.each)(case.instance)
         for value in values.known if isinstance(values, WitnessList) else values:
             case.notes = {step.parameters[-1]: value}
             with suppress(Inapplicable):
-                if not self._counted(step.check(claim, case.instance, value), claim, name):
+                if not self._counted(check(claim, case.instance, value), claim, name):
                     return False
         return True
+
+    def _measured(self, name: str) -> Any:
+        def note(slack: Any) -> None:
+            self.slack[name] = min(slack, self.slack.get(name, inf))
+
+        if name not in self._measuring:
+            self._measuring[name] = measuring(self.steps[name].check, note)
+        return self._measuring[name] or self.steps[name].check
 
     def _counted(self, truth: Any, claim: Claim, name: str) -> bool:
         # A forgotten return or all() must not read as a verdict.

@@ -38,6 +38,8 @@ class Finding(Result):
     """The code ran out of time or memory, which is a fault only on a small instance."""
     crashed: bool = False
     shrunk_from: "Finding | None" = None
+    advice: str | None = None
+    """What the failure depends on, where that is not plain to see."""
     file: str | None = None
     replay: str | None = None
     """Once it is saved, the command that shows the failure again."""
@@ -62,6 +64,7 @@ class Finding(Result):
             "values": self.values,
             "traceback": self.traceback,
             "shrunk_from": self.shrunk_from and self.shrunk_from.to_json(),
+            "advice": self.advice,
             "file": self.file,
             "replay": self.replay,
         }
@@ -76,7 +79,9 @@ class Finding(Result):
 
     def _closing(self) -> list[Block]:
         values = [(name.replace("_", " "), x[:_LONGEST_LINE]) for name, x in self.values.items()]
-        lines = filter(None, [self.traceback, self.replay and f"Replay: {self.replay}"])
+        lines = filter(
+            None, [self.advice, self.traceback, self.replay and f"Replay: {self.replay}"]
+        )
         return [OnPage([Table(("with", "value"), values)] if values else []), *map(Verbatim, lines)]
 
     def save(self, command: str, address: str, folder: str | Path) -> None:

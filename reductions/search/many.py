@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from typing import Any, TypeVar
+from math import ceil
+from multiprocessing import RawArray
+from typing import Any, NamedTuple, TypeVar
 
 from reductions.runtime.pool import Crash, Pool, cores
 from reductions.runtime.progress import Progress, silent
@@ -13,34 +15,57 @@ from reductions.solvers.engines import load_libraries
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 _SECONDS_TO_WIND_UP = 0.5
+_WORTH_REPEATING = 1.2
+
+
+class Share(NamedTuple):
+    """What one search may use."""
+
+    jobs: int
+    timeout: float | None
+    progress: Progress
 
 
 def side_by_side(
-    search: Callable[[Item, int, Progress], Outcome],
+    search: Callable[[Item, Share], Outcome],
     items: Sequence[Item],
     budget: Budget,
     jobs: int | None,
     progress: Progress | None,
+    is_unfinished: Callable[[Outcome], bool],
     keep: Sequence[Any] = (),
 ) -> list[Outcome | Crash | None]:
-    """``search`` takes an item, its share of the cores, and where to report its progress.
+    """Each item gets a fair share of the time. What the quick ones leave goes to the unfinished.
 
     An item that the time ran out before gives None.
     """
-    progress, found = progress or silent, list[Any]()
+    progress, workers = progress or silent, cores(jobs)
+    found: list[Any] = [None] * len(items)
+    seconds_had = RawArray("d", len(items))  # The workers write it.
+
+    def run(task: tuple[int, int, int]) -> Outcome | None:
+        place, left, together = task
+        seconds = budget.timeout and budget.seconds_left / ceil(left / workers)
+        if seconds is not None and seconds <= _WORTH_REPEATING * seconds_had[place]:
+            return None
+        seconds_had[place] = seconds or 0
+        with suppress(OutOfBudget):
+            return search(items[place], Share(max(workers // together, 1), seconds, tell))
+        return None
+
     with suppress(OutOfBudget):
         if len(items) == 1:
-            return [search(items[0], cores(jobs), progress)]
+            return [search(items[0], Share(workers, budget.timeout, progress))]
         load_libraries()
-        share = max(cores(jobs) // len(items), 1) if items else 1
-
-        def run(place: int) -> Outcome | None:
-            with suppress(OutOfBudget):
-                return search(items[place], share, tell)
-            return None
-
+        waiting = list(range(len(items)))
         deadline = budget.deadline + _SECONDS_TO_WIND_UP
-        pool = Pool(run, cores(jobs), deadline, keep, fresh=True, progress=progress)
-        with pool, closing(pool.map(range(len(items)))) as outcomes:
-            found.extend(outcomes)
-    return found + [None] * (len(items) - len(found))
+        with Pool(run, workers, deadline, keep, fresh=True, progress=progress) as pool:
+            while waiting:
+                tasks = [(x, len(waiting) - i, len(waiting)) for i, x in enumerate(waiting)]
+                with closing(pool.map(tasks)) as outcomes:
+                    waiting = []
+                    for (place, _, _), outcome in zip(tasks, outcomes, strict=True):
+                        found[place] = found[place] if outcome is None else outcome
+                        if outcome and not isinstance(outcome, Crash) and is_unfinished(outcome):
+                            waiting += [place] * bool(budget.timeout)
+    return found

@@ -9,14 +9,16 @@ from random import Random
 from typing import Any
 
 from reductions.instances.errors import InputError
-from reductions.instances.fields.graphs import SimpleGraph
-from reductions.instances.fields.kind import Kind
 from reductions.instances.formats import graph6_lines, read_json
 from reductions.instances.generators.exhaustive import instance_spaces
 from reductions.instances.problem import Problem, layout
-from reductions.search.cases import Listed, Steered, Stored, Streamed
+from reductions.search.cases import Listed, Stored, Streamed
+from reductions.search.drawing import is_about_a_graph
 from reductions.search.examiner import Cases
+from reductions.search.findings import Finding
+from reductions.search.random_cases import Steered
 from reductions.search.tally import Tally
+from reductions.search.users_code import Line
 from reductions.search.witnesses import MANY_WITNESSES
 
 _WITNESSES_PER_STAGE = 6_000
@@ -54,7 +56,7 @@ class Request:
 @dataclass
 class Stage:
     phase: str
-    """One of "examples", "listed", "random" and "given"."""
+    """What the stage is for, such as "listed", "random", "extreme" or "given"."""
     size: int | None
     scope: str
     parts: Iterable[Cases] = field(repr=False)
@@ -65,6 +67,8 @@ class Stage:
     work: float = inf
     plain_work: float = 0
     """Further work, for deciding both sides from their definitions."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """More settings for each batch."""
     tally: Tally = field(default_factory=Tally)
     parts_done: int = 0
     complete: bool = False
@@ -75,8 +79,33 @@ class Stage:
 
     def to_json(self) -> dict[str, Any]:
         counts = ("instances", "yes", "no", "undecided", "witnesses", "fully_mapped")
-        described = {"phase": self.phase, "size": self.size, "scope": self.scope}
+        sizes = self.tally.sizes_with()
+        size = max(sizes, default=self.size)
+        described = {"phase": self.phase, "size": size, "sizes": sizes, "scope": self.scope}
         return described | {"complete": self.complete} | {x: getattr(self.tally, x) for x in counts}
+
+
+@dataclass
+class Search:
+    """What a search has reached."""
+
+    request: Request
+    stages: list[Stage] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)
+    stopped: str | None = None
+    """Why it did not reach its end."""
+    checkpoint: Path | None = None
+    """The file of a search that reached its end. Whoever runs several deletes it after the last."""
+    seconds: float = 0
+
+    @property
+    def tally(self) -> Tally:
+        return sum((stage.tally for stage in self.stages), Tally())
+
+    def unreached(self, lines: frozenset[Line]) -> frozenset[Line]:
+        """The lines of the user's code that have not run."""
+        reached = {key for stage in self.stages for key in stage.tally.reached}
+        return frozenset(x for x in lines if f"{x[1]} {x[0]}" not in reached)
 
 
 def listed(
@@ -95,28 +124,13 @@ def listed(
         yield Stage("listed", size, space.scope, parts, len(parts), request.witnesses or affordable)
 
 
-def steered(
-    size: int, count: int, request: Request, wanted: str | None = None, densest: float = 1
-) -> Stage:
+def steered(size: int, count: int, request: Request, **options: Any) -> Stage:
+    """The options are those of `Steered`."""
     step = 2 * min(max(count // 32, 4), 50)
-    parts = (
-        Steered(size, min(step, count - start), wanted, densest) for start in range(0, count, step)
-    )
-    scope = f"random {wanted}-instances" if wanted else "random, near the yes/no boundary"
-    scope = scope if densest == 1 else "random and sparse"
+    parts = (Steered(size, min(step, count - i), **options) for i in range(0, count, step))
     witnesses = request.witnesses or _WITNESSES_IF_RANDOM
+    scope = "random, near the yes/no boundary"
     return Stage("random", size, scope, parts, -(-count // step), witnesses)
-
-
-def is_about_a_graph(problem: type[Problem]) -> bool:
-    first = next(iter(layout(problem).kinds.values()))
-    return isinstance(first, SimpleGraph) and not first.directed and not ungenerated(problem)
-
-
-def ungenerated(problem: type[Problem]) -> list[str]:
-    """The fields of arbitrary data."""
-    kinds = layout(problem).kinds.items()
-    return [name for name, kind in kinds if type(getattr(kind, "rows", kind)) is Kind]
 
 
 def given(problem: type[Problem], request: Request, target: type[Problem] | None = None) -> Stage:

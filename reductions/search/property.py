@@ -5,8 +5,9 @@ from typing import Any
 
 from reductions.search.examiner import Batch, Examiner
 from reductions.search.findings import Finding
-from reductions.search.plan import Request, Stage
+from reductions.search.plan import Request, Search, Stage
 from reductions.search.settings import Settings
+from reductions.search.users_code import Line
 
 
 class Property:
@@ -22,7 +23,10 @@ class Property:
     fixed_steps: Sequence[str] = ()
     """Methods that must be quick. A user's own step may take exponential time."""
 
-    def stages(self, request: Request) -> Iterator[Stage]:
+    lines: frozenset[Line] = frozenset()
+    """Of the user's code, which the search should reach."""
+
+    def stages(self, search: Search) -> Iterator[Stage]:
         """Each stage is run, and its tally filled in, before the next is asked for."""
         raise NotImplementedError
 

@@ -24,6 +24,7 @@ class Questions:
     def __init__(self, instance: Problem, settings: Settings, witnesses: int) -> None:
         self.instance, self._settings, self._witnesses = instance, settings, witnesses
         self._known: dict[tuple[str, Problem], list[tuple[Problem, Any]]] = {}
+        self.work = 0.0
         self.begin("")
 
     def begin(self, step: str) -> None:
@@ -109,5 +110,6 @@ class Questions:
         solver = self._settings.solver()
         with solver.budget.limited(work=_WORK_PER_QUESTION):
             found = ask(solver)
+        self.work += solver.budget.spent
         equal.append((instance, found))
         return found

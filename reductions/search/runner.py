@@ -2,47 +2,38 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
 from zlib import crc32
 
 from reductions.instances.errors import InputError
-from reductions.instances.problem import length_of, summary_of
+from reductions.instances.generators.shrinking import out_of_range
+from reductions.instances.problem import (
+    Problem,
+    context_of,
+    layout,
+    length_of,
+    size_of,
+    summary_of,
+    values_of,
+)
+from reductions.instances.sample import Sample
 from reductions.runtime.progress import Progress, silent
 from reductions.search.batches import OUT_OF_TIME, Workers
 from reductions.search.cases import Streamed
 from reductions.search.checkpoint import Checkpoint
 from reductions.search.examiner import Batch, Cases, Report
 from reductions.search.findings import Finding
-from reductions.search.plan import Request, Stage
+from reductions.search.plan import Request, Search, Stage
 from reductions.search.property import Property
 from reductions.search.settings import Settings
 from reductions.search.shrinking import Shrinker
-from reductions.search.tally import Tally
 from reductions.solvers.budget import OutOfBudget
 
 SMALL_LENGTH = 150
 """No machine runs out of time or memory on such an instance, unless the code is at fault."""
-
-
-@dataclass
-class Search:
-    """What a search has reached."""
-
-    request: Request
-    stages: list[Stage] = field(default_factory=list)
-    findings: dict[str, Finding] = field(default_factory=dict)
-    stopped: str | None = None
-    """Why it did not reach its end."""
-    checkpoint: Path | None = None
-    """The file of a search that reached its end. Whoever runs several deletes it after the last."""
-    seconds: float = 0
-
-    @property
-    def tally(self) -> Tally:
-        return sum((stage.tally for stage in self.stages), Tally())
+_SMALL_SIZE = 12
 
 
 def search(
@@ -71,9 +62,34 @@ def search(
 
 def too_much(finding: Finding) -> str | None:
     """Why a finding is none, if the size of its instance can explain it."""
-    if finding.exhausted and length_of(finding.instance) > SMALL_LENGTH:
+    is_small = length_of(finding.instance) <= SMALL_LENGTH and finding.size <= _SMALL_SIZE
+    if finding.exhausted and not is_small:
         return f"on an instance with {summary_of(finding.instance)}, {finding.message.rstrip('.')}"
     return None
+
+
+def _excluding(instance: Problem) -> str | None:
+    """The line that rules out a bound which is larger than the instance."""
+    fields, size = layout(type(instance)), size_of(instance)
+    name, (first, value) = (
+        fields.bound_name or fields.parameter,
+        next(iter(values_of(instance).items())),
+    )
+    if (
+        name not in out_of_range(instance)
+        or getattr(instance, name) <= size
+        or context_of(instance).numbers
+    ):
+        return None
+    limit = f"instance.{first}" if isinstance(value, int) else f"len(instance.{first})"
+    if getattr(fields.kinds[name], "ceiling", None) or isinstance(value, Sample):
+        return (
+            f"No fault was found with {name} in its usual range. 'accepts' can leave this one out."
+        )
+    return (
+        f"No fault was found with {name} up to the size. To leave out larger ones, add:\n"
+        f"    def accepts(self, instance):\n        return instance.{name} <= {limit}"
+    )
 
 
 class _Runner:
@@ -88,7 +104,7 @@ class _Runner:
     def run(self) -> None:
         found = self.search
         try:
-            for number, stage in enumerate(self._claim.stages(found.request)):
+            for number, stage in enumerate(self._claim.stages(found)):
                 found.stages.append(stage)
                 if not (self.saver and self.saver.restore(number, stage)):
                     self._run_stage(number, stage)
@@ -106,6 +122,10 @@ class _Runner:
                 self.workers, first, self._claim.witnesses_to_shrink(first, request)
             )
             found.findings[step] = finding = shrinker.shrunk(not request.is_replay)
+            if not request.is_replay and shrinker.names_matter():
+                finding.advice = "The names matter: it passes once they are 0..n-1, in that order."
+            elif found.stages[-1].phase == "bounds":
+                finding.advice = _excluding(finding.instance)
             if reason := too_much(finding):
                 found.stopped = reason
                 del found.findings[step]
@@ -152,7 +172,8 @@ class _Runner:
             )
 
     def _batches(self, number: int, stage: Stage, checksums: list[int]) -> Iterator[Batch]:
-        parts, checksum = iter(stage.parts), 0
+        earlier = Search(self.search.request, self.search.stages[:-1])
+        parts, checksum, lines = iter(stage.parts), 0, earlier.unreached(self._claim.lines)
         for part in islice(parts, stage.parts_done):
             checksum = _fold(part, checksum)
         if checksum != stage.checksum:
@@ -166,6 +187,8 @@ class _Runner:
                 work_each=stage.work_each,
                 work=stage.work,
                 plain_work=stage.plain_work / (stage.length or 1),
+                lines=lines,
+                **stage.options,
             )
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from reductions.instances.generators.shrinking import shrink
+from reductions.instances.generators.shrinking import has_plain_names, plainly_named, shrink
 from reductions.instances.problem import Problem
 from reductions.search.batches import Workers
 from reductions.search.cases import Given
@@ -40,6 +40,14 @@ class Shrinker:
                 again = self.replay()
             best = again or (first if first.exhausted else best)
         return best if best.instance == first.instance else replace(best, shrunk_from=first)
+
+    def names_matter(self) -> bool:
+        """Whether the finding is gone once the items are called 0..n-1."""
+        instance = self._best.instance
+        if not has_plain_names(instance) and (plain := plainly_named(instance)):
+            with suppress(OutOfBudget):
+                return self._try(Given(plain)) is None
+        return False
 
     def _fails(self, candidate: Problem) -> bool:
         if self._work > _TOTAL_WORK or self._overruns >= _MOST_OVERRUNS:

@@ -4,8 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from operator import add
 from typing import Any
+from zlib import crc32
 
+from reductions.instances.generators.shrinking import has_plain_names, plainly_named
 from reductions.instances.plain import counted
+from reductions.instances.problem import Problem, size_of, text_of
+
+ENOUGH_INSTANCES, _LEAST_SIZE = 10, 2
 
 
 @dataclass
@@ -38,9 +43,41 @@ class Tally:
     """How often each of the user's steps said true or false."""
     left_open: Counter[str] = field(default_factory=Counter)
     """Instances on which a step said neither, under "step: reason"."""
+    sizes: Counter[str] = field(default_factory=Counter)
+    """Instances under "size answer"."""
+    samples: Counter[str] = field(default_factory=Counter)
+    """Checksums of a few of the instances, which show whether they were all the same."""
+    reached: Counter[str] = field(default_factory=Counter)
+    """The user's lines that ran, under "line file"."""
 
     def __post_init__(self) -> None:
-        self.checks, self.left_open = Counter(self.checks), Counter(self.left_open)
+        vars(self).update({x: Counter(y) for x, y in vars(self).items() if type(y) is dict})
+
+    def __add__(self, other: "Tally") -> "Tally":
+        total = Tally(*map(add, vars(self).values(), vars(other).values()))
+        total.samples = Counter(list(total.samples)[:ENOUGH_INSTANCES])
+        return total
+
+    def note(self, instance: Problem, answer: str = "checked") -> None:
+        self.sizes[f"{size_of(instance)} {answer}"] += 1
+        if answer != "unknown" and len(self.samples) < ENOUGH_INSTANCES and self.instances < 50:
+            plain = instance if has_plain_names(instance) else plainly_named(instance) or instance
+            self.samples[str(crc32(text_of(plain).encode(errors="replace")))] = 1
+
+    def sizes_with(self, *answers: str) -> list[int]:
+        """The sizes at which each of these answers was met, in order."""
+        found = {int(key.split()[0]) for key in self.sizes}
+        return sorted(n for n in found if all(self.sizes[f"{n} {x}"] for x in answers))
+
+    def thinness(self, *answers: str) -> str | None:
+        """Why these instances are too few or too trivial for a pass to rest on."""
+        if len(self.samples) < ENOUGH_INSTANCES:
+            return f"only {counted(len(self.samples), 'different instance')} could be checked"
+        # Where the first field has no items, every size is 0.
+        for answer in answers if any(self.sizes_with()) else ():
+            if (largest := max(self.sizes_with(answer))) < _LEAST_SIZE:
+                return f"no {answer}-instance larger than size {largest} could be checked"
+        return None
 
     def open_for(self, step: str) -> tuple[int, str | None]:
         """On how many instances a step was left open, and the first reason."""
@@ -54,9 +91,6 @@ class Tally:
         if times:
             return f"{step} is open on {counted(times, 'instance')}: {reason}"
         return None if self.checks[step] else f"{step} was never checked"
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*map(add, vars(self).values(), vars(other).values()))
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))

@@ -1,14 +1,16 @@
 """Many different witnesses of one instance, untidy ones included."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from random import Random
 from typing import Any, NamedTuple
 
 from reductions.instances import plain
 from reductions.instances.errors import NotAWitness
 from reductions.instances.modelling import listed_witnesses, passes
-from reductions.instances.problem import Problem, length_of
+from reductions.instances.problem import Problem, fields_of, length_of
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import Solver, checked_witness
 from reductions.solvers.derived import all_witnesses
@@ -20,7 +22,7 @@ _CANDIDATES_PER_WITNESS = 8
 _LISTED_FROM = 8
 _LISTED_UP_TO_LENGTH = 400
 _WORK_PER_LISTED_WITNESS = 500
-_STEPS_PER_WITNESS = 4
+_STEPS_PER_WITNESS = 5
 
 
 class Witnesses(NamedTuple):
@@ -46,7 +48,7 @@ def gather(solution: Solution, most: int, solver: Solver, rng: Random) -> Witnes
     if most >= _LISTED_FROM and length_of(instance) <= _LISTED_UP_TO_LENGTH:
         if _list_by_solver(instance, found, most, solver, rng):
             return Witnesses(list(found.values()), True)
-        found = dict(list(found.items())[: most * 2 // 3])
+        found = dict(list(found.items())[: most // 2])
     _wander(instance, found, most, solver, rng)
     return Witnesses(list(found.values()), False)
 
@@ -70,19 +72,42 @@ def _list_by_solver(
 def _wander(
     instance: Problem, found: dict[Any, Any], most: int, solver: Solver, rng: Random
 ) -> None:
-    """Add witnesses by small random changes to known ones, which no solver would volunteer."""
-    shape, known = instance.witness_shape, list(found.values())
-    cost = 10 + length_of(instance) / 4
+    """Add witnesses that no solver would volunteer: by random changes, and by swapping equal items.
+
+    Only every few steps of a walk are kept, so that they are not all beside its start.
+    """
+    shape, known, twins = instance.witness_shape, list(found.values()), _twins(instance)
+    cost, current, moves = 10 + length_of(instance) / 4, known[0], 0
     for _ in range(_STEPS_PER_WITNESS * most):
         if len(found) >= most:
             break
         solver.budget.spend(cost)
+        current = current if rng.random() < 0.85 else rng.choice(known)
         # A shape with nothing to change, such as a subset of no items, cannot choose at random.
         with suppress(NotAWitness, IndexError, ValueError):
-            candidate = shape.nearby(known[-1] if rng.random() < 0.7 else rng.choice(known), rng)
+            if swaps := bool(twins) and rng.random() < 0.25:
+                groups = rng.choice(twins)
+                places = (zip(x, rng.sample(x, len(x)), strict=True) for x in groups)
+                candidate = shape.permuted(current, dict(chain(*places)))
+            else:
+                candidate = shape.nearby(current, rng)
             if passes(instance, candidate):
-                found |= _by_value([candidate])
-                known.append(candidate)
+                current, moves = candidate, moves + 1
+                if swaps or moves % 2:
+                    found |= _by_value([candidate])
+                    known.append(candidate)
+
+
+def _twins(instance: Problem) -> list[list[list[Any]]]:
+    """For each way of telling, the groups of items that the instance does not tell apart."""
+    ways = []
+    for _, kind, value in fields_of(instance):
+        for likeness in kind.likenesses(value):
+            groups = defaultdict(list)
+            for item in sorted(likeness, key=plain.rank):
+                groups[likeness[item]].append(item)
+            ways.append([group for group in groups.values() if len(group) > 1])
+    return [groups for groups in ways if groups]
 
 
 def _by_value(witnesses: Iterable[Any]) -> dict[Any, Any]:

@@ -32,6 +32,25 @@ _COUNT = click.IntRange(min=0)
     metavar="SOURCE TARGET",
     help="Take only reductions between these problems, as when grading.",
 )
+@click.option(
+    "--assignment",
+    metavar="FILE.py",
+    help="A class with the source, target, precondition and examples that submissions must meet.",
+)
+@click.option("--require-maps", is_flag=True, help="A reduction without both maps is unusable.")
+@click.option(
+    "--add",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False),
+    metavar="FILE",
+    help="Also check this instance. It may be given several times.",
+)
+@click.option(
+    "--feedback",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="Write a page for each file in this folder.",
+)
 @options.junit
 @options.report
 @options.svg
@@ -39,6 +58,7 @@ _COUNT = click.IntRange(min=0)
 def command(
     names: tuple[str, ...],
     everything: bool,
+    feedback: str | None,
     junit: str | None,
     report: str | None,
     svg: str | None,
@@ -58,10 +78,16 @@ def command(
 
     chosen = [*names, *(all_reductions() if everything else () if names else PAPER_REDUCTIONS)]
     with progress("starting") as update:
-        search |= {"checkpoint": True, "pictures": bool(report or svg), "progress": update}
+        search |= {
+            "checkpoint": True,
+            "pictures": bool(report or svg or feedback),
+            "progress": update,
+        }
         outcome = verify_all(chosen, **search)
     emit(outcome, as_json)
     save_views(outcome, report, svg)
+    if feedback:
+        outcome.save_feedback(feedback)
     if junit:
         with atomic_output(junit) as file:
             file.write(junit_text(outcome))

@@ -1,0 +1,115 @@
+"""An instance that differs a little from a given one."""
+
+from contextlib import suppress
+from random import Random
+from typing import Any, TypeVar
+
+import networkx as nx
+
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.formulas import VariableCount
+from reductions.instances.fields.graphs import SimpleGraph
+from reductions.instances.fields.kind import Context, Kind
+from reductions.instances.fields.numbers import Integer, NumberList, Weights
+from reductions.instances.fields.set_systems import ElementList
+from reductions.instances.generators.small_graphs import numbered
+from reductions.instances.problem import Problem, fields_of, size_of
+from reductions.instances.sample import Sample
+
+P = TypeVar("P", bound=Problem)
+
+
+def nudged(instance: P, rng: Random, largest: int) -> P | None:
+    """One field changes, and later ones are drawn again if they no longer fit."""
+    fields, context, size = fields_of(instance), Context(), size_of(instance)
+    # A count of variables or a list of elements says little, and a bound is soon found again.
+    shares = [
+        0.01
+        if type(kind) in (VariableCount, ElementList)
+        else 1
+        if isinstance(kind, Integer)
+        else 5
+        for _, kind, _ in fields
+    ]
+    [chosen] = rng.choices(range(len(fields)), shares)
+    with suppress(InvalidInstance):
+        for place, (name, kind, value) in enumerate(fields):
+            if place == chosen:
+                value = _changed(kind, value, size, context, rng, largest)
+            try:
+                value = kind.clean(value, context)
+            except InvalidInstance:
+                value = kind.clean(kind.random(size, context, rng, rng.random()), context)
+            context.add(name, kind, value)
+            size = len(context.universe)
+        return type(instance)(*context.values())
+    return None
+
+
+def _changed(kind: Kind, value: Any, size: int, context: Context, rng: Random, largest: int) -> Any:
+    if isinstance(kind, SimpleGraph) and len(value) >= 2:
+        return numbered(_rewired(value.copy(), rng, len(value) < largest), kind.directed)
+    if type(kind) in (NumberList, Weights) and value and rng.random() < 0.8:
+        return _one_number_changed(value, rng)
+    if isinstance(kind, Integer) and context:
+        return value if kind.fixed is not None else value + rng.choice((1, -1))
+    if type(kind) is Kind:
+        return value
+    fresh = kind.random(size, context, rng, rng.random())
+    if isinstance(value, Sample):
+        return Sample(size, _spliced(value.examples, fresh.examples, rng))
+    if isinstance(value, frozenset) and context.universe:
+        return value ^ {rng.choice(list(context.universe))}
+    return (
+        _spliced(value, fresh, rng)
+        if isinstance(value, tuple) and not isinstance(fresh, int)
+        else fresh
+    )
+
+
+def _spliced(entries: tuple[Any, ...], fresh: Any, rng: Random) -> list[Any]:
+    """An entry is removed, repeated, added or replaced."""
+    place, pool = rng.randint(0, len(entries)), [*fresh, *entries[:2]]
+    removed, added = rng.choice(((1, 0), (0, 1), (1, 1)))
+    new = rng.choices(pool, k=added) if pool else []
+    return [*entries[:place], *new, *entries[place + removed :]]
+
+
+def _one_number_changed(value: Any, rng: Random) -> Any:
+    if isinstance(value, int):
+        return rng.choice((value + 1, value - 1, 2 * value, value // 2, -value, 0))
+    if isinstance(value, tuple):
+        place = rng.randrange(len(value))
+        return (*value[:place], _one_number_changed(value[place], rng), *value[place + 1 :])
+    key = rng.choice(list(value))
+    return {**value, key: _one_number_changed(value[key], rng)}
+
+
+def _rewired(graph: Any, rng: Random, may_grow: bool) -> Any:
+    """Between them, these moves keep degrees, planarity, parity or the lack of triangles."""
+    vertices, edges, new = list(graph), list(graph.edges), object()
+    u, v = rng.sample(vertices, 2)
+    move = rng.randrange(9 if may_grow else 6) if len(edges) >= 2 else 0
+    (a, b), (c, d) = rng.sample(edges, 2) if move else ((u, v), (u, v))
+    c, d = (d, c) if rng.random() < 0.5 and not graph.is_directed() else (c, d)
+    if move in (1, 2):
+        graph.remove_edge(a, b)
+    if move in (0, 2):
+        graph.add_edge(u, v)
+    elif (
+        move in (3, 4) and a != d and b != c and not (graph.has_edge(a, d) or graph.has_edge(c, b))
+    ):
+        graph.remove_edges_from([(a, b), (c, d)])
+        graph.add_edges_from([(a, d), (c, b)])
+    elif move == 5:
+        graph.remove_node(u)
+    elif move == 6:
+        graph.add_node(new)
+        graph.add_edges_from((new, x) for x in [u, *graph[u]] if rng.random() < 0.7)
+    elif move in (7, 8):
+        middles = [new, object()][: move - 6]
+        for middle, (start, end) in zip(middles, ((a, b), (c, d)), strict=False):
+            graph.remove_edge(start, end)
+            nx.add_path(graph, [start, middle, end])
+        nx.add_path(graph, middles)
+    return graph

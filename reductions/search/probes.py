@@ -1,0 +1,136 @@
+"""Stages that go where listed and ordinary random instances do not.
+
+Each is a generator that looks at the tallies of the stages that it has already given.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import log
+from random import Random
+
+import networkx as nx
+
+from reductions.instances.generators.extremes import SHAPES
+from reductions.instances.generators.named_graphs import named_graphs
+from reductions.instances.generators.small_graphs import LARGEST, class_lines
+from reductions.instances.problem import Problem
+from reductions.search.cases import Classes, Streamed
+from reductions.search.plan import WITNESSES_IF_GIVEN, Request, Stage, steered
+from reductions.search.random_cases import Extreme, Hunting, PastTheRange, movable
+from reductions.search.tally import Tally
+
+WORK_EACH = 400_000
+_NAMED_WORK = 1_200_000
+_AWKWARD_COUNTS = {1: 24, 2: 120, 3: 240, 4: 240, 5: 160, 6: 120, 8: 60, 12: 40}
+_AWKWARD_WORK = 400_000
+_EXTREME_SIZES = (4, 5, 6, 7, 8, 9, 10, 12, 15, 18, 24, 33, 42, 66, 102, 168, 300)
+_EXTREME_WORK, _LARGEST_FROM_A_CONSTANT = 250_000, 10_100
+_LONGEST_TARGET, _LONGEST_CONSTRUCTION_SECONDS = 150_000, 0.7
+_CLASSES_WORK, _CLASSES_IN_A_BATCH = 16_000_000, 1000
+_PAST_WORK, _HUNTING_WORK = 120_000, 1_500_000
+
+
+def named(request: Request) -> Iterator[Stage]:
+    graphs = [x for x in named_graphs() if request.size is None or len(x) <= request.size]
+    lines = (((0, nx.to_graph6_bytes(graph, header=False).strip()),) for graph in graphs)
+    parts = [Streamed("named graphs", line) for line in lines]
+    scope, witnesses = (
+        "well-known graphs, such as Petersen's",
+        request.witnesses or WITNESSES_IF_GIVEN,
+    )
+    yield Stage("given", None, scope, parts, len(parts), witnesses, WORK_EACH / 4, _NAMED_WORK)
+
+
+def classes(sizes: range, request: Request, reads_the_rest: bool) -> Iterator[Stage]:
+    """Every graph that meets a hypothesis, for as long as not too many do."""
+    for size in (n for n in sizes if n <= min(LARGEST, request.size or LARGEST)):
+        count = len(class_lines(size))
+        stride = -(-count // _CLASSES_IN_A_BATCH) + 7
+        parts = [
+            Classes(size, range(start, count, stride), reads_the_rest) for start in range(stride)
+        ]
+        Random(request.seed).shuffle(parts)
+        scope = "each graph that is accepted, up to isomorphism"
+        stage = Stage("classes", size, scope, parts, stride, request.witnesses or 1, WORK_EACH)
+        stage.work = _CLASSES_WORK if size == LARGEST else _CLASSES_WORK / 4
+        yield stage
+        if not stage.complete:
+            return
+
+
+def awkward(request: Request, largest: int) -> Iterator[Stage]:
+    for size, count in _AWKWARD_COUNTS.items():
+        if size <= largest:
+            stage = steered(size, count, request, awkward=1)
+            stage = replace(stage, phase="awkward", scope="awkward names, orders and numbers")
+            stage.work, stage.work_each = _AWKWARD_WORK, WORK_EACH / 8
+            yield stage
+            if 2 * stage.tally.undecided > stage.tally.instances:
+                return
+
+
+def extreme(request: Request, constants: tuple[int, ...]) -> Iterator[Stage]:
+    """Growing sizes, until the next would be too much for the construction."""
+    suggested = {c + more for c in constants for more in (1, 2)}
+    suggested |= {c.bit_length() + 2 for c in constants if c > _LARGEST_FROM_A_CONSTANT}
+    sizes = sorted({*_EXTREME_SIZES, *(n for n in suggested if n <= _LARGEST_FROM_A_CONSTANT)})
+    done: list[tuple[int, Tally]] = []
+    yes_only = False
+    for size in (n for n in sizes if n <= (request.size or n) and request.size != 0):
+        seconds, length = (_foreseen(done, size, x) for x in ("construct_seconds", "target_length"))
+        if length > _LONGEST_TARGET or seconds > _LONGEST_CONSTRUCTION_SECONDS:
+            if length <= _LONGEST_TARGET:
+                yield Stage("extreme", size, "", [], 0, 1, exploded=True)
+            return
+        rounds, width = (3, 6) if size <= 12 else (2, 3) if size <= 70 else (1, 1)
+        parts = [
+            Extreme(size, range(i, i + width), yes_only) for i in range(0, rounds * SHAPES, width)
+        ]
+        scope = "extreme shapes, and large yes-instances"
+        witnesses = request.witnesses or (6 if size <= 24 else 2)
+        work = _EXTREME_WORK * (1 + (size in suggested)) + 2500 * size
+        stage = Stage(
+            "extreme", size, scope, parts, len(parts), witnesses, WORK_EACH / 10 + 300 * size, work
+        )
+        stage.options = {"maps_first": True}
+        yield stage
+        tally = stage.tally
+        yes_only |= tally.undecided > tally.no + 2
+        done += [(size, tally)] if tally.target_length else []
+
+
+def _foreseen(done: list[tuple[int, Tally]], size: int, measure: str) -> float:
+    """The amount for each instance at this size, if it goes on growing as it has."""
+    if len(done) < 3:
+        return 0
+    (before, then), (last, now) = ((n, getattr(x, measure) / x.instances) for n, x in done[-3::2])
+    degree = log(max(now, 1e-9) / max(then, 1e-9)) / log(last / before)
+    # A high degree is likely to rise further. Times under a millisecond are mostly noise.
+    degree = 2 if now < 1e-3 else 2 * degree if degree > 4.5 else max(degree, 1)
+    return float(now * (size / last) ** min(degree, 50))
+
+
+def hunting(request: Request, largest: int) -> Iterator[Stage]:
+    parts = [Hunting(400, max(min(largest, 10), 1))] * 8
+    scope = "aimed at lines that had not run"
+    yield Stage(
+        "hunting", None, scope, parts, 8, request.witnesses or 8, WORK_EACH / 8, _HUNTING_WORK
+    )
+
+
+def past_the_range(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:
+    for size in range(min(largest, 5) + 1) if movable(problem) else ():
+        parts = [PastTheRange(size, 6)] * min(1 + 2 * size, 6)
+        scope = "bounds and totals past their range"
+        stage = Stage(
+            "bounds",
+            size,
+            scope,
+            parts,
+            len(parts),
+            request.witnesses or 4,
+            WORK_EACH / 8,
+            _PAST_WORK,
+        )
+        stage.options = {"lenient": True, "call_limit": 0.5}
+        yield stage

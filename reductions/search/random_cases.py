@@ -1,0 +1,212 @@
+"""Sources of random cases, each aimed at a kind of fault."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+from random import Random
+
+from reductions.catalog.claim import GivenUp
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields.numbers import Bound, Integer
+from reductions.instances.generators.amounts import WORD_EDGES
+from reductions.instances.generators.extremes import SHAPES
+from reductions.instances.generators.nudges import nudged
+from reductions.instances.generators.random_instances import Style
+from reductions.instances.problem import Problem, context_of, layout
+from reductions.search.boundary import near_boundary
+from reductions.search.drawing import Drawer
+from reductions.search.examiner import Case, Examiner
+
+_DRAWS_PER_INSTANCE = 12
+_MOST_PARTS_PAST = 300
+
+
+def _style(examiner: Examiner, rng: Random, awkward: float) -> Style:
+    """With this chance, the instance gets awkward names, or numbers, or both."""
+    if rng.random() >= awkward:
+        return Style()
+    return Style(rng.random() < 0.8, rng.random() < 0.8, constants=examiner.constants)
+
+
+@dataclass(frozen=True)
+class Steered:
+    """Random instances, about half of them yes and half no, near the boundary between the two."""
+
+    size: int
+    count: int
+    wanted: str | None = None
+    """Look for this answer alone."""
+    densest: float = 1
+    awkward: float = 0
+    resizes: bool = True
+
+    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
+        half = (self.count + 1) // 2
+        room = {self.wanted: self.count} if self.wanted else {"yes": half, "no": half}
+        seen_at: dict[str | None, list[float]] = {"yes": [], "no": [], "unknown": []}
+        spare: list[Case] = []
+        left, drawer = self.count, Drawer(examiner, rng, self.size, self.resizes)
+        for _ in range(_DRAWS_PER_INSTANCE * self.count):
+            # Mostly go back to a density that gave the scarcer answer.
+            promising = seen_at[max(room, key=room.__getitem__)]
+            density = rng.random()
+            if promising and rng.random() < 0.7:
+                density = min(1, max(0, rng.gauss(rng.choice(promising), 0.15)))
+            instance = drawer.draw(density * self.densest, _style(examiner, rng, self.awkward))
+            solutions = near_boundary(instance, examiner, rng) if instance else []
+            drawer.note(solutions[0].instance if solutions else None)
+            for solution in solutions:
+                answer, case = solution.answer, Case(solution.instance, solution)
+                seen_at[answer].append(density)
+                if room.get(answer, answer == "unknown"):
+                    if answer in room:
+                        room[answer] -= 1
+                    yield case
+                    if not (left := left - 1):
+                        return
+                elif len(spare) < left and not self.wanted:
+                    spare.append(case)
+            if examiner.is_spent:
+                break
+        yield from spare[:left]
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """Instances of some numbered shapes. Those that stay undecided are passed over."""
+
+    size: int
+    shapes: range
+    yes_only: bool = False
+
+    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
+        drawer = Drawer(examiner, rng, self.size)
+        for shape in self.shapes:
+            solutions = []
+            for _ in range(2 * _DRAWS_PER_INSTANCE if examiner.is_choosy else 2):
+                style = replace(
+                    _style(examiner, rng, 0.2 * (shape >= SHAPES)),
+                    constants=examiner.constants,
+                    shape=shape,
+                )
+                instance = drawer.draw(rng.random() / 3, style)
+                solutions = near_boundary(instance, examiner, rng, away=False) if instance else []
+                drawer.note(solutions[0].instance if solutions else None)
+                if solutions or examiner.is_spent:
+                    break
+            for solution in solutions:
+                if (
+                    solution.answer == "yes"
+                    or not examiner.steers
+                    or (solution.answer == "no" and not self.yes_only)
+                ):
+                    yield Case(solution.instance, solution)
+
+
+@dataclass(frozen=True)
+class PastTheRange:
+    """Small instances with a bound or a total that is larger, or smaller, than it need ever be."""
+
+    size: int
+    count: int
+
+    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
+        drawer = Drawer(examiner, rng, self.size, resizes=False)
+        for _ in range(self.count):
+            instance = drawer.draw(rng.random() ** 2, _style(examiner, rng, 0.15))
+            for name, kind in movable(type(instance)) if instance else ():
+                assert instance
+                for value in self._values(instance, kind, examiner, rng):
+                    with suppress(InvalidInstance):
+                        yield Case(instance.replace(**{name: value}))
+
+    def _values(
+        self, instance: Problem, kind: Integer, examiner: Examiner, rng: Random
+    ) -> list[int]:
+        context = context_of(instance)
+        usual = kind.tested(context)
+        far = [
+            2 * usual.stop + 1,
+            *(
+                c * times + more
+                for c in examiner.constants
+                for times, more in ((1, 0), (1, 1), (max(self.size, 2), 1))
+            ),
+        ]
+        far += [edge + 1 for edge in WORD_EDGES] if context.numbers else []
+        if isinstance(kind, Bound) and kind.counts_parts:
+            far = [value for value in far if value <= _MOST_PARTS_PAST]
+        values = [usual.stop, usual.stop + 1, *rng.sample(far, min(len(far), 2))]
+        if usual.start < 0:
+            values += [usual.start - 1, -values[-1]]
+        return values
+
+
+def movable(problem: type[Problem]) -> list[tuple[str, Integer]]:
+    """The bounds, totals and other integers that test instances vary."""
+    later = list(layout(problem).kinds.items())[1:]
+    return [
+        (name, kind) for name, kind in later if isinstance(kind, Integer) and kind.fixed is None
+    ]
+
+
+@dataclass(frozen=True)
+class Hunting:
+    """Run the code on many instances without solving them, and keep those that reach a new line."""
+
+    draws: int
+    largest: int
+
+    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
+        drawers = [Drawer(examiner, rng, size) for size in range(1, self.largest + 1)]
+        kept: list[Problem] = []
+        for _ in range(self.draws):
+            if examiner.is_spent:
+                return
+            drawer = rng.choice(drawers)
+            style = replace(
+                _style(examiner, rng, 0.6), shape=rng.choice((None, None, rng.randrange(SHAPES)))
+            )
+            instance = (
+                nudged(rng.choice(kept), rng, self.largest)
+                if kept and rng.random() < 0.6
+                else drawer.draw(rng.random(), style)
+            )
+            hits = examiner.lines.hits
+            with suppress(GivenUp):
+                accepted = instance is not None and examiner.rehearse(instance)
+                drawer.note(instance if accepted else None)
+                if instance and accepted and examiner.lines.hits > hits:
+                    kept.append(instance)
+                    yield Case(instance)
+                    yield from (Case(x.instance, x) for x in near_boundary(instance, examiner, rng))
+
+
+@dataclass(frozen=True)
+class Climbing:
+    """Walk by small changes towards the instance on which a step has the least slack."""
+
+    size: int
+    steps: int
+    step: str
+
+    def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
+        drawer, current, least = Drawer(examiner, rng, self.size), None, inf
+        for number in range(self.steps):
+            restarts = current is None or number < self.steps // 10
+            instance = (
+                drawer.draw(rng.random(), Style())
+                if restarts or not current
+                else nudged(current, rng, self.size)
+            )
+            accepted = instance is not None and examiner.accepts(instance)
+            if restarts:
+                drawer.note(instance if accepted else None)
+            if instance and accepted:
+                examiner.slack.clear()
+                yield Case(instance, accepted=True)
+                slack = examiner.slack.get(self.step, inf)
+                # Now and then it goes uphill, or it would stay on the first tight instance.
+                if slack <= least or (slack < inf and rng.random() < 0.03):
+                    current, least = instance, slack
