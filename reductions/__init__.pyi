@@ -10,9 +10,9 @@ from .catalog.claim import step as step
 from .catalog.finding import find_problem as find_problem
 from .catalog.finding import find_reduction as find_reduction
 from .catalog.reduction import Reduction as Reduction
+from .certificates.audit import audit as audit
 from .certificates.certify import CertifyResult as CertifyResult
 from .certificates.certify import certify as certify
-from .certificates.entry import audit as audit
 from .certificates.findings import AuditResult as AuditResult
 from .describing import catalogue as catalogue
 from .describing import describe as describe
@@ -23,10 +23,10 @@ from .generation import generate_suite as generate_suite
 from .generation import hardness as hardness
 from .lemmas import Lemma as Lemma
 from .lemmas import check_lemmas as check_lemmas
-from .paths.drawing import draw_catalogue as draw_catalogue
+from .paths.argument import PathResult as PathResult
+from .paths.catalogue_picture import draw_catalogue as draw_catalogue
+from .paths.consequences import Learning as Learning
 from .paths.finding import path as path
-from .paths.learning import Learning as Learning
-from .paths.result import PathResult as PathResult
 from .prover.prove import ProveResult as ProveResult
 from .prover.prove import prove as prove
 from .public import InputError as InputError

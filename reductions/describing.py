@@ -6,12 +6,24 @@ from random import Random
 from textwrap import indent
 from typing import Any
 
+from reductions.catalog.claim import first_paragraph
 from reductions.catalog.finding import ReductionLike, find_reduction
 from reductions.catalog.reduction import Reduction, ready
 from reductions.catalog.registry import all_problems, all_reductions
 from reductions.instances.documents import to_document
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.problem import Problem, layout, text_of
+from reductions.report.blocks import (
+    Block,
+    Figure,
+    Heading,
+    Headline,
+    InTerminal,
+    OnPage,
+    Table,
+    Verbatim,
+    texts,
+)
 from reductions.report.result import Result
 from reductions.round_trips.check import check
 from reductions.round_trips.checked import CheckResult
@@ -38,49 +50,52 @@ class Description(Result):
             "example": {side: to_document(x.instance, x.witness) for side, x in sides.items() if x},
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-        from rich.text import Text
-
-        from reductions.report.terminal import cell
-
+    def blocks(self) -> list[Block]:
         reduction = self.reduction
         sections = {
-            "Claim": reduction.claim,
-            "Precondition": reduction.precondition,
-            "Construction": reduction.construction,
-            "Forward map": self._documentation("forward"),
-            "Backward map": self._documentation("backward"),
-            "Reference": reduction.reference,
+            "Claim": texts(reduction.claim),
+            "Precondition": texts(reduction.precondition),
+            "Construction": _as_written(reduction.construction),
+            "Forward map": _as_written(self._documentation("forward")),
+            "Backward map": _as_written(self._documentation("backward")),
+            "Reference": texts(reduction.reference),
             "Example": self._worked_example(),
         }
-        parts = [Text(reduction.name, "bold")]
+        blocks: list[Block] = [Headline(reduction.name)]
         for heading, body in sections.items():
-            if body:
-                parts += [Text(f"\n{heading}", "bold"), cell(body)]
-        return Group(*parts)
+            blocks += [Heading(heading), *body] if body else []
+        return blocks
 
     def _documentation(self, method: str) -> str | None:
         own = getattr(self.reduction, method)
         return getdoc(own) if self.reduction.defines(method) and own.__doc__ else None
 
-    def _worked_example(self) -> str | None:
+    def _worked_example(self) -> list[Block]:
         if self.example is None or not self.example.target:
-            return None
+            return []
         if self.example.counterexample:
-            return str(self.example.counterexample)
+            return self.example.counterexample.blocks()
         source, target = self.example.source, self.example.target
-        lines = [
-            f"{x.instance.problem_name}\n{indent(text_of(x.instance), '  ')}"
-            for x in (source, target)
-        ]
+        blocks: list[Block] = []
+        for side, x in (("Source", source), ("Target", target)):
+            written = f"{x.instance.problem_name}\n{indent(text_of(x.instance), '  ')}"
+            blocks += [
+                InTerminal([Verbatim(written)]),
+                Figure(x.instance, x.witness, side, x.answer),
+            ]
         for method, start, end in (("forward", source, target), ("backward", target, source)):
             if self.reduction.defines(method) and start.witness is not None:
                 shape = end.instance.witness_shape
                 own = start.instance.witness_shape.clean(start.witness)
                 mapped = shape.clean(getattr(self.reduction, method)(source.instance, own))
-                lines.append(f"{method}\n  from {start.witness_text}\n  to   {shape.text(mapped)}")
-        return "\n".join(lines)
+                blocks.append(
+                    Verbatim(f"{method}\n  from {start.witness_text}\n  to   {shape.text(mapped)}")
+                )
+        return blocks
+
+
+def _as_written(text: str | None) -> list[Block]:
+    return [Verbatim(text)] if text else []
 
 
 @dataclass
@@ -99,30 +114,24 @@ class Catalogue(Result):
             for x in self.reductions
         ]
         problems = [
-            {"name": x.problem_name, "class": _signature(x), "question": _question(x)}
+            {"name": x.problem_name, "class": _signature(x), "question": first_paragraph(x.__doc__)}
             for x in self.problems
         ]
         return {"reductions": reductions, "problems": problems}
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        from reductions.report.terminal import table
-
+    def blocks(self) -> list[Block]:
         data = self.to_json()
         reductions = [(x["name"], x["source"], x["target"]) for x in data["reductions"]]
-        problems = table(
-            ("problem", "in Python", "question"), (x.values() for x in data["problems"])
-        )
-        return Group(table(("reduction", "from", "to"), reductions), "", problems)
+        problems = [tuple(x.values()) for x in data["problems"]]
+        return [
+            OnPage([Headline("The catalogue")]),
+            Table(("reduction", "from", "to"), reductions),
+            Table(("problem", "in Python", "question"), problems),
+        ]
 
 
 def _signature(problem: type[Problem]) -> str:
     return f"{problem.__name__}({', '.join(layout(problem).kinds)})"
-
-
-def _question(problem: type[Problem]) -> str:
-    return " ".join((problem.__doc__ or "").strip().partition("\n\n")[0].split())
 
 
 def catalogue() -> Catalogue:

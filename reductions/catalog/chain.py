@@ -7,6 +7,7 @@ from typing import Any
 
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
+from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, as_declared
 
 
@@ -94,3 +95,8 @@ def objects_of(reduction: Reduction) -> list[Any]:
     """A reduction, and the classes that define it."""
     parts = reduction.steps if isinstance(reduction, Chain) else [reduction]
     return [reduction, *(kind for x in parts for kind in (type(x), x.source, x.target))]
+
+
+def is_catalogued(reduction: Reduction) -> bool:
+    """Whether it, or each of its steps, is built in."""
+    return all(map(is_built_in, objects_of(reduction)[1:]))

@@ -7,7 +7,13 @@ from typing import Any, ClassVar
 
 from reductions.catalog.claim import Claim, first_paragraph, validate_steps
 from reductions.instances.errors import InputError
-from reductions.instances.problem import Problem, kebab_case, measures_of, restore_definition
+from reductions.instances.problem import (
+    Problem,
+    as_declared,
+    kebab_case,
+    measures_of,
+    restore_definition,
+)
 
 _MISSPELT = {"forwards": "forward", "backwards": "backward", "accept": "accepts"}
 _NOT_METHODS = ("name", "reference", "ensures", "claim", "construction", "precondition")
@@ -137,3 +143,11 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
             wanted = ", ".join(["self", *arguments])
             raise InputError(f"{kind.__name__}.{name} must take ({wanted})") from None
     return made
+
+
+def as_target(reduction: Reduction, image: Any) -> Problem | None:
+    """What it constructed, under the verifier of its declared target. None if it is not one."""
+    if not isinstance(image, reduction.target):
+        return None
+    restore_definition(reduction.source)
+    return as_declared(reduction.target, image)

@@ -1,18 +1,22 @@
 """The files of a bundle: a manifest of claims, and a few files for each answer."""
 
 import json
+import os
 import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import IO, Any, Self
 
-from reductions.catalog.reduction import Reduction
-from reductions.certificates.trusting import is_built_in
-from reductions.instances.documents import from_document, to_document
+from reductions.catalog.reduction import Reduction, as_target
+from reductions.instances.documents import from_document, to_document, version_of
 from reductions.instances.errors import InputError
+from reductions.instances.origins import is_built_in
 from reductions.instances.plain import in_order
 from reductions.instances.problem import (
     Problem,
-    as_declared,
     exact_form,
     identity_of,
     layout,
@@ -28,6 +32,32 @@ INSTANCE, STEPS, FORMULA, LRAT, DRAT = ".json", ".steps.json", ".cnf", ".lrat", 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
+def require_room(directory: str | PathLike[str]) -> Path:
+    """Call this before long work, so that a folder that cannot be used is refused at once."""
+    target = Path(os.path.realpath(directory))
+    if target == Path.cwd() or (target.exists() and (target.is_file() or any(target.iterdir()))):
+        raise InputError(f"{directory}: it is in use; a bundle needs a new or empty folder")
+    above = next(folder for folder in target.parents if folder.exists())
+    if not above.is_dir() or not os.access(above, os.W_OK):
+        raise InputError(f"{directory}: cannot make a folder in {above}")
+    return target
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """A hidden folder, which takes the target's name only if the block ends normally."""
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        # This fails if something has been put in the target meanwhile.
+        draft.rename(target)
+    except OSError as error:
+        raise InputError(f"{target}: cannot write it: {error.strerror}") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     """Raises `InputError` for something that is no bundle."""
     path = folder / MANIFEST
@@ -35,13 +65,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         found = f"it has no {MANIFEST}" if folder.is_dir() else "it is not a folder"
         raise InputError(f"{folder}: not a bundle: {found}; make one with --certify")
     try:
-        manifest = json.loads(path.read_bytes())
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        version_of(manifest, FORMAT, VERSION, "a bundle's manifest")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except (RecursionError, ValueError) as error:
         raise InputError(f"{path}: not a bundle's manifest: {error}") from None
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        raise InputError(f'{path}: not a bundle\'s manifest: expected "format": "{FORMAT}"')
-    if (version := manifest.get("version")) not in range(1, VERSION + 1):
-        raise InputError(f"{path}: version {version!r}; this release reads up to {VERSION}")
     return manifest
 
 
@@ -83,10 +112,9 @@ def same_question(instance: Problem, other: Problem) -> bool:
 
 
 def image_of(reduction: Reduction, instance: Problem) -> Problem:
-    """What is constructed, under the verifier of the target that the reduction declares."""
-    image = reduction.construct(instance)
-    insist(isinstance(image, reduction.target), f"{reduction.name} constructs another problem")
-    return as_declared(reduction.target, image)
+    if (image := as_target(reduction, reduction.construct(instance))) is None:
+        raise Rejected(f"{reduction.name} constructs another problem")
+    return image
 
 
 def just_past(instance: Problem) -> Problem | None:

@@ -1,20 +1,31 @@
 """Save the evidence for a result, once an audit has accepted it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from reductions.certificates.audit import audit
-from reductions.certificates.bundle import image_of
+from reductions.certificates.auditor import accepted
+from reductions.certificates.bundle import image_of, require_room, staged
+from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
-from reductions.certificates.staging import require_room, staged
-from reductions.certificates.writing import BundleWriter
+from reductions.certificates.writer import BundleWriter
 from reductions.instances.errors import InputError
 from reductions.prover.prove import ProveResult
-from reductions.report.result import Result
+from reductions.report.answers import solution_blocks
+from reductions.report.blocks import (
+    Block,
+    Heading,
+    Headline,
+    InTerminal,
+    OnPage,
+    Verbatim,
+    texts,
+)
+from reductions.report.result import Judged
 from reductions.round_trips.checked import CheckResult
 from reductions.runtime.guard import guarded
 from reductions.solvers.budget import Budget, OutOfBudget
@@ -25,7 +36,7 @@ Certifiable = Solution | CheckResult | ProveResult
 
 
 @dataclass
-class CertifyResult(Result):
+class CertifyResult(Judged):
     result: Certifiable
     verdict: str
     """The result's own verdict or answer, but "undecided" if a proof was sought and not reached."""
@@ -39,9 +50,6 @@ class CertifyResult(Result):
     def certified(self) -> bool:
         return self.audit is not None
 
-    def __bool__(self) -> bool:
-        return self.certified and self.verdict in ("holds", "yes", "no")
-
     def to_json(self) -> dict[str, Any]:
         certificate = self.audit.to_json() if self.audit else {"reason": self.reason}
         return self.result.to_json() | {
@@ -49,18 +57,27 @@ class CertifyResult(Result):
             "certificate": certificate | {"seconds": round(self.seconds, 4)},
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        from reductions.report.answers import Solved
-        from reductions.report.terminal import Verbatim
-
-        lines = [f"Not certified, and nothing was saved: {self.reason}."]
+    def blocks(self) -> list[Block]:
+        shown = self.result
+        top, *rest = solution_blocks(shown) if isinstance(shown, Solution) else shown.blocks()
+        assert isinstance(top, Headline)
+        outcome, lines = f"Not certified, and nothing was saved: {self.reason}.", []
         if self.audit:
-            lines = [f"Certified in {self.audit.directory}. The audit established:"]
-            lines += (f"  {line}" for line in self.audit.established)
-        shown = Solved(self.result) if isinstance(self.result, Solution) else self.result
-        return Group(shown, "", *map(Verbatim, lines))
+            outcome = f"Certified in {self.audit.directory}. The audit established:"
+            lines = self.audit.established
+        return [
+            OnPage(
+                [
+                    replace(top, verdict=self.verdict),
+                    Heading("Certificate"),
+                    *texts(outcome, *lines),
+                    Heading("Result"),
+                ]
+            ),
+            InTerminal([top]),
+            *rest,
+            InTerminal([Verbatim("\n  ".join([f"\n{outcome}", *lines]))]),
+        ]
 
 
 def certify(
@@ -75,14 +92,12 @@ def certify(
     if reason := _obstacle(result, verdict):
         return CertifyResult(result, verdict, reason=reason)
     outcome = CertifyResult(result, "undecided")
+    if isinstance(result, Solution):
+        definitions = Definitions(None, type(result.instance))
+    else:
+        definitions = Definitions(result.reduction, None)
     try:
-        found = save_audited(
-            target,
-            lambda draft: _write(result, draft, budget),
-            _definitions(result),
-            budget,
-            verdict,
-        )
+        found = save_audited(target, partial(_write, result, budget), definitions, budget, verdict)
         found.directory = Path(directory)
         outcome.verdict, outcome.audit = verdict, found
     except OutOfBudget:
@@ -96,17 +111,14 @@ def certify(
 def save_audited(
     target: Path,
     write: Callable[[Path], list[str] | None],
-    definitions: dict[str, Any],
+    definitions: Definitions,
     budget: Budget,
     verdict: str | None = None,
 ) -> AuditResult:
     """Keep what is written only if an audit accepts it, and its round trips have this verdict."""
     with staged(target) as draft:
         notes = guarded(lambda: write(draft), budget)
-        found = audit(draft, timeout=budget.timeout, **definitions)
-        if found.verdict == "undecided":
-            raise OutOfBudget
-        insist(found.accepted, str(found.reason))
+        found = accepted(draft, definitions, budget)
         same = all(verdict in (None, trip.verdict) for trip in found.round_trips)
         insist(same, "it gives another verdict, so the construction is not deterministic")
     found.notes = notes or []
@@ -122,7 +134,7 @@ def _obstacle(result: Certifiable, verdict: str) -> str | None:
     return None
 
 
-def _write(result: Certifiable, folder: Path, budget: Budget) -> None:
+def _write(result: Certifiable, budget: Budget, folder: Path) -> None:
     if isinstance(result, Solution):
         writer = BundleWriter(folder, budget, None)
         writer.add_solution("instance", result)
@@ -147,10 +159,3 @@ def _write(result: Certifiable, folder: Path, budget: Budget) -> None:
             if solution and solution.optimum is not None:
                 writer.add_solution(name, solution)
     writer.finish()
-
-
-def _definitions(result: Certifiable) -> dict[str, Any]:
-    """What the audit must be given."""
-    if isinstance(result, Solution):
-        return {"problem": type(result.instance)}
-    return {"reduction": result.reduction}

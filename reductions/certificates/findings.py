@@ -4,11 +4,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from reductions.catalog.chain import is_catalogued
 from reductions.catalog.reduction import Reduction
-from reductions.certificates.trusting import is_built_in
 from reductions.instances.logic.formula import Formula
+from reductions.instances.origins import is_built_in
 from reductions.instances.plain import counted
 from reductions.instances.problem import Problem, layout, summary_of
+from reductions.report.blocks import Block, Figure, Headline, InTerminal, OnPage, Verbatim, texts
 from reductions.report.result import Judged
 from reductions.solvers.refutations.trusted.rejection import Steps
 
@@ -171,16 +173,18 @@ class AuditResult(Judged):
             "seconds": round(self.seconds, 4),
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        from reductions.report.terminal import Verbatim, headline
-
+    def blocks(self) -> list[Block]:
         lines = self.established or [f"Nothing is established: {self.reason}."]
         lines += (f"Note: {note}" for note in self.notes)
-        return Group(headline(self.verdict, str(self.directory)), *map(Verbatim, lines))
+        return [
+            Headline(str(self.directory), self.verdict),
+            InTerminal(list(map(Verbatim, lines))),
+            OnPage(texts(*lines)),
+            *(Figure(x.instance, x.witness, x.name, x.answer) for x in self.answers),
+        ]
 
 
 def _named(definition: type[Problem] | Reduction) -> str:
-    name = definition.name if isinstance(definition, Reduction) else definition.problem_name
-    return name if is_built_in(definition) else f"your {name}"
+    if isinstance(definition, Reduction):
+        return "your " * (not is_catalogued(definition)) + definition.name
+    return "your " * (not is_built_in(definition)) + definition.problem_name

@@ -30,7 +30,7 @@ def _a_number(context: click.Context, parameter: click.Parameter, value: float |
 def _room_for_a_bundle(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
     """Refuse a used folder before solving, not after."""
     if value is not None:
-        from reductions.certificates.staging import require_room
+        from reductions.certificates.bundle import require_room
 
         require_room(value)
     return value

@@ -6,12 +6,12 @@ from .growth import count_functions as count_functions
 from .growth import growth_function as growth_function
 from .model import Model as Model
 from .model import load_model as load_model
-from .predicting import Predictions as Predictions
-from .predicting import predict as predict
+from .predictions import Predictions as Predictions
+from .predictions import predict as predict
 from .sample_bounds import BoundsResult as BoundsResult
 from .sample_bounds import bounds as bounds
-from .separating import SeparationResult as SeparationResult
-from .separating import separation as separation
+from .timings import SeparationResult as SeparationResult
+from .timings import separation as separation
 from .training import LearnResult as LearnResult
 from .training import learn as learn
 from .unfitted import NotFittedError as NotFittedError

@@ -7,7 +7,7 @@ import numpy as np
 
 from reductions.instances.errors import InputError
 from reductions.instances.formats.labels import value_of
-from reductions.learning.arrays import column_names, distinct_labels
+from reductions.learning.inputs import column_names, distinct_labels
 from reductions.learning.training import learn
 
 

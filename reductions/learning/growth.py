@@ -9,9 +9,18 @@ from reductions.instances.errors import InputError
 from reductions.instances.logic.words import ones
 from reductions.instances.plain import counted
 from reductions.learning.capacity.bounds import cover_bound, sauer_bound
-from reductions.learning.capacity.classes import class_named
-from reductions.learning.capacity.tables import growth
+from reductions.learning.capacity.truth_tables import growth
+from reductions.learning.classes import class_named
+from reductions.report.blocks import (
+    Block,
+    Headline,
+    Plot,
+    Table,
+    texts,
+)
+from reductions.report.plots import rendered
 from reductions.report.result import Result
+from reductions.report.status import PASSED, UNDECIDED
 from reductions.solvers.budget import Budget, OutOfBudget
 
 
@@ -44,23 +53,38 @@ class GrowthResult(Result):
         data = asdict(self) | {"seconds": round(self.seconds, 4)}
         return {"class": data.pop("title"), **data}
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
+    @property
+    def exit_status(self) -> int:
+        return PASSED if self.finished else UNDECIDED
 
-        from reductions.report.terminal import Verbatim, headline, table
-
+    def blocks(self) -> list[Block]:
         subject = f"{self.title} on {counted(self.size, 'variable')}"
         if self.dimension is not None:
             subject += f", of VC dimension {self.dimension}"
-        parts: list[Any] = [headline(counted(self.functions, "function"), subject)]
+        blocks: list[Block] = [Headline(f"{counted(self.functions, 'function')}: {subject}")]
+        if self.values[1:]:
+            picture = Plot(
+                lambda: rendered(self._draw, (7, 4), "svg").decode(), "The growth function"
+            )
+            blocks += [picture, self._table]
+        return blocks + texts(None if self.finished else "undecided for larger m: the time ran out")
+
+    @property
+    def _table(self) -> Table:
         width = 5 if self.title == "threshold" else 4
-        headings = "m", "labellings", "2^m", "Sauer's bound", "Cover's bound"
         rows = [(x.m, x.labellings, 1 << x.m, x.sauer, x.cover)[:width] for x in self.values[1:]]
-        if rows:
-            parts += ["", table(headings[:width], rows)]
-        if not self.finished:
-            parts.append(Verbatim("undecided for larger m: the time ran out"))
-        return Group(*parts)
+        return Table(("m", "labellings", "2^m", "Sauer's bound", "Cover's bound")[:width], rows)
+
+    def _draw(self, figure: Any) -> None:
+        axes, (sizes, *columns) = figure.subplots(), zip(*self._table.rows, strict=True)
+        for label, column in zip(self._table.headings[1:], columns, strict=True):
+            if None not in column:
+                style = "o-" if label == "labellings" else "--"
+                axes.plot(sizes, list(map(float, column)), style, label=label)
+        axes.set(xlabel="points", yscale="log")
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter("")
+        axes.legend(frameon=False)
 
 
 def count_functions(name: str, size: int, *, k: int | None = None) -> int:
@@ -69,7 +93,7 @@ def count_functions(name: str, size: int, *, k: int | None = None) -> int:
     >>> count_functions("threshold", 3)
     104
     """
-    return len(class_named(name, size, k).functions())
+    return len(class_named(name, k).on(size).functions())
 
 
 def growth_function(
@@ -83,7 +107,7 @@ def growth_function(
     """The most labellings that the class gives to m points, for each m up to all the points."""
     if up_to is not None and up_to < 0:
         raise InputError(f"the number of points must not be negative, but is {up_to}")
-    started, budget, functions = perf_counter(), Budget(timeout), class_named(name, size, k)
+    started, budget, functions = perf_counter(), Budget(timeout), class_named(name, k).on(size)
     domain, tables = functions.domain(), functions.functions(budget)
     last = len(domain) if up_to is None else min(up_to, len(domain))
     found: list[tuple[int, int]] = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from reductions.instances.documents import version_of
 from reductions.instances.errors import InputError
 from reductions.instances.fields.kind import whole_number
 from reductions.instances.formats import atomic_output, read_json
@@ -16,18 +17,18 @@ from reductions.instances.matrices import Bits
 from reductions.instances.sample import Sample
 from reductions.instances.shapes import Shape
 from reductions.learning.algorithms.majority import ClauseTable
-from reductions.learning.algorithms.names import OVER_CLAUSES, class_title, parse_class
-from reductions.learning.arrays import column_names, rows_for
+from reductions.learning.classes import FunctionClass, class_named
+from reductions.learning.inputs import column_names, rows_for
 from reductions.solvers.methods.row_sets import complement, values_on
 
 FORMAT, VERSION = "reductions-hypothesis", 2
+_LONGEST_FORMULA = 2_000
 
 
 @dataclass(frozen=True)
 class Model:
-    name: str
+    functions: FunctionClass
     """The class that the hypothesis is from."""
-    k: int | None
     hypothesis: Any
     variables: int
     names: Sequence[str] | None = None
@@ -35,8 +36,18 @@ class Model:
     """What false and true stand for. Version 1 did not record it."""
 
     @property
+    def name(self) -> str:
+        return self.functions.name
+
+    @property
     def title(self) -> str:
-        return class_title(self.name, self.k)
+        return self.functions.title
+
+    @property
+    def abridged(self) -> str:
+        if len(formula := str(self)) <= _LONGEST_FORMULA:
+            return formula
+        return f"{formula[:_LONGEST_FORMULA]}… (--json and -o give all of it)"
 
     def __str__(self) -> str:
         return str(self.hypothesis.formula(self.names))
@@ -47,8 +58,8 @@ class Model:
             if missing := [name for name in self.names if name not in given]:
                 raise InputError(f"X has no column named {missing[0]!r}")
             rows = rows[list(self.names)]
-        rows = rows_for(self.name, rows)
-        if self.name not in OVER_CLAUSES and rows.shape[1] != self.variables:
+        rows = rows_for(self.functions, rows)
+        if not self.functions.over_clauses and rows.shape[1] != self.variables:
             raise InputError(f"X has {rows.shape[1]} columns, not {self.variables}")
         if self.name == "clause-assignment" and abs(rows).max(initial=0) > self.variables:
             raise InputError(f"the assignment has no value for variable {abs(rows).max()}")
@@ -79,11 +90,10 @@ class Model:
 def load_model(source: str | Path) -> Model:
     """Read what `Model.save` wrote."""
     document = read_json(source)
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"{source}: not a saved hypothesis; 'reductions learn -o' writes one")
-    if document.get("version") not in (1, VERSION):
-        version = document.get("version")
-        raise InputError(f"{source}: version {version!r}; this release reads 1 and {VERSION}")
+    try:
+        version_of(document, FORMAT, VERSION, "a saved hypothesis, which 'learn -o' writes")
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
     try:
         return _from_json(document)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -92,7 +102,8 @@ def load_model(source: str | Path) -> Model:
 
 
 def _from_json(document: dict[str, Any]) -> Model:
-    name, k = parse_class(document["class"])
+    functions = class_named(document["class"])
+    name, k = functions.name, functions.k
     variables, names, data = map(document.__getitem__, ("variables", "names", "hypothesis"))
     if not 0 <= whole_number(variables) <= MAX_ITEMS:
         raise ValueError(f"the variables must number from 0 to {MAX_ITEMS:,}")
@@ -109,7 +120,7 @@ def _from_json(document: dict[str, Any]) -> Model:
     if name in ("k-dnf", "k-cnf") and max(map(len, data), default=0) > (k or 0):
         raise ValueError(f"a part has more than {k} literals")
     labels = None if document["version"] == 1 else _words(document["labels"])
-    return Model(name, k, hypothesis, variables, names and tuple(map(str, names)), labels)
+    return Model(functions, hypothesis, variables, names and tuple(map(str, names)), labels)
 
 
 def _words(data: Any) -> Words | None:

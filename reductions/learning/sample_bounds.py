@@ -6,7 +6,8 @@ from typing import Any
 
 from reductions.instances.errors import InputError
 from reductions.learning.capacity import bounds as theorems
-from reductions.learning.capacity.classes import class_named
+from reductions.learning.classes import class_named
+from reductions.report.blocks import Block, Headline, Table, Text, texts
 from reductions.report.result import Result
 
 THEOREMS = ("2.2", "2.3", "5.1", "5.2", "5.3", "5.4")
@@ -54,17 +55,13 @@ class BoundsResult(Result):
         data = asdict(self)
         return {"class": data.pop("title"), **data, "best": best}
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        from reductions.report.terminal import Verbatim, table
-
+    def blocks(self) -> list[Block]:
         low, high = map(_number, self.dimension)
-        about = [
-            f"{self.title} on {self.size:,} variables, ε = {self.epsilon:g}, δ = {self.delta:g}",
-            f"log2 |H| {'=' if self.counted_exactly else '≤'} {self.log2_functions:,.6g}; "
-            + (f"VC dimension d = {low}" if low == high else f"VC dimension {low} ≤ d ≤ {high}"),
-        ]
+        subject = (
+            f"{self.title} on {self.size:,} variables, ε = {self.epsilon:g}, δ = {self.delta:g}"
+        )
+        size = f"log2 |H| {'=' if self.counted_exactly else '≤'} {self.log2_functions:,.6g}"
+        dimension = f"d = {low}" if low == high else f"{low} ≤ d ≤ {high}"
         rows = [
             (x.setting, x.side, x.theorem, _shown(x.examples), x.formula)
             for x in self.bounds
@@ -73,8 +70,13 @@ class BoundsResult(Result):
         refused = [
             f"Not applied ({x.setting}, {x.formula}): {x.refusal}" for x in self.bounds if x.refusal
         ]
-        grid = table(("setting", "bound", "theorem", "examples", "formula"), rows)
-        return Group(*map(Verbatim, about), "", grid, "", *map(Verbatim, refused))
+        table = Table(("setting", "bound", "theorem", "examples", "formula"), rows)
+        return [
+            Headline(subject),
+            Text(f"{size}; VC dimension {dimension}"),
+            table,
+            *texts(*refused),
+        ]
 
 
 def bounds(
@@ -98,7 +100,7 @@ def bounds(
         raise InputError(f"no bound is numbered {theorem!r}; choose from {', '.join(THEOREMS)}")
     if not (0 < epsilon < 1 and 0 < delta < 1):
         raise InputError("every theorem needs 0 < epsilon < 1 and 0 < delta < 1")
-    functions = class_named(name, size, k)
+    functions = class_named(name, k).on(size)
     try:
         log2_size = float(functions.log2_size)
         dimension = functions.least_dimension, functions.most_dimension[0]

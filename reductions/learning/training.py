@@ -12,19 +12,17 @@ from reductions.instances.plain import counted
 from reductions.instances.problems import ClauseAssignment
 from reductions.instances.sample import Sample
 from reductions.learning.algorithms.examples import Examples
-from reductions.learning.algorithms.methods import EXACT, IMPROPER, fit_class, method_for
-from reductions.learning.algorithms.names import OVER_CLAUSES, SYMMETRIC, class_title, parse_class
 from reductions.learning.algorithms.shortening import shortened
-from reductions.learning.arrays import column_names, rows_for, truths_of
-from reductions.learning.files import read_examples
+from reductions.learning.classes import EXACT, FunctionClass, class_named
+from reductions.learning.inputs import column_names, read_examples, rows_for, truths_of
 from reductions.learning.model import Model
+from reductions.report.blocks import Block, Headline, Verbatim
 from reductions.report.result import Result
+from reductions.report.status import PASSED, UNDECIDED
 from reductions.runtime.guard import guarded
 from reductions.runtime.pool import cores
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
-
-_LONGEST_FORMULA = 2_000
 
 
 @dataclass
@@ -80,18 +78,18 @@ class LearnResult(Result):
             "seconds": round(self.seconds, 4),
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
+    @property
+    def exit_status(self) -> int:
+        return UNDECIDED if self.timed_out else PASSED
 
-        from reductions.report.terminal import Verbatim, headline
-
+    def blocks(self) -> list[Block]:
         verdict = "undecided" if self.timed_out else "optimal" if self.optimal else "learned"
         subject = f"{self.title}, {counted(self.errors, 'error')} on "
-        formula = str(self.model)
-        if len(formula) > _LONGEST_FORMULA:
-            formula = f"{formula[:_LONGEST_FORMULA]}… (--json and -o give all of it)"
         improper = "" if self.proper else f", improper: the hypothesis is a {self.model.title}"
-        lines = [f"Hypothesis: {formula}", f"Method: {self.method}{improper}; {self.seconds:.2f} s"]
+        lines = [
+            f"Hypothesis: {self.model.abridged}",
+            f"Method: {self.method}{improper}; {self.seconds:.2f} s",
+        ]
         if (labels := self.model.labels or BITS) != BITS:
             lines.insert(1, f"True means {labels[1]!r}, and false means {labels[0]!r}")
         if self.lower_bound or not self.optimal:
@@ -103,7 +101,7 @@ class LearnResult(Result):
                 else "No hypothesis of the class is consistent, and one may have fewer errors."
             )
         subject += counted(self.examples, "example")
-        return Group(headline(verdict, subject), *map(Verbatim, lines))
+        return [Headline(subject, verdict), *map(Verbatim, lines)]
 
 
 def learn(
@@ -131,44 +129,44 @@ def learn(
     >>> print(learn("monomial", [[1, 1, 0], [1, 0, 0], [0, 1, 0]], [1, 1, 0]).model)
     x1
     """
-    name, k = parse_class(name, k)
-    method = method_for(name, method)
+    functions = class_named(name, k)
+    method = functions.method(method)
     solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1)
-    classes = Classes.choosing(positive, symmetric=name in SYMMETRIC)
+    classes = Classes.choosing(positive, symmetric=functions.symmetric)
     notes: tuple[str, ...] = ()
     if isinstance(data, str | PathLike) and labels is None:
-        read = partial(read_examples, name, str(data), classes, label=label, format=format)
+        read = partial(read_examples, functions, str(data), classes, label=label, format=format)
         # Reading notes the labels in the classes, which must come back from a worker too.
         (examples, notes), classes = guarded(lambda: (read(), classes), solver.budget)
     else:
         classes.option = "positive="
-        examples = _examples(name, data, labels, classes)
+        examples = _examples(functions, data, labels, classes)
     started = perf_counter()
-    fit = fit_class(name, k or 1, method, examples, solver, seed)
+    fit = functions.fit(method, examples, solver, seed)
     hypothesis, errors = fit.hypothesis, fit.errors
     if method == EXACT if shorten is None else shorten:
         hypothesis = shortened(hypothesis, examples.rows, examples.labels)
         errors = examples.errors(hypothesis) if errors else 0
-    own = name if method == EXACT else IMPROPER.get(name, name)
-    model = Model(own, k, hypothesis, examples.variables, examples.names, classes.words or BITS)
-    title, seconds = class_title(name, k), perf_counter() - started
+    own = functions.learned_as(method)
+    model = Model(own, hypothesis, examples.variables, examples.names, classes.words or BITS)
+    title, seconds = functions.title, perf_counter() - started
     return LearnResult(
         title, method, model, len(examples), errors, fit.lower, fit.evidence, seconds, notes
     )
 
 
-def _examples(name: str, data: Any, labels: Any, classes: Classes) -> Examples:
+def _examples(functions: FunctionClass, data: Any, labels: Any, classes: Classes) -> Examples:
     if labels is None:
-        kind = ClauseAssignment if name in OVER_CLAUSES else Sample
+        kind = ClauseAssignment if functions.over_clauses else Sample
         if not isinstance(data, kind):
             raise InputError(
-                f"{name} is learned from a file, a {kind.__name__}, or rows and labels"
+                f"{functions.name} is learned from a file, a {kind.__name__}, or rows and labels"
             )
         examples = Examples.of(data)
         return replace(examples, labels=truths_of(examples.labels, classes))
-    rows, labels = rows_for(name, data), truths_of(labels, classes)
+    rows, labels = rows_for(functions, data), truths_of(labels, classes)
     if len(rows) != len(labels):
         raise InputError(f"X has {len(rows):,} rows, but y has {len(labels):,} labels")
-    if name in OVER_CLAUSES:
+    if functions.over_clauses:
         return Examples(rows, labels, int(abs(rows).max(initial=0)))
     return Examples(rows, labels, rows.shape[1], column_names(data))

@@ -4,23 +4,19 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-from reductions.catalog.chain import Chain
 from reductions.catalog.finding import (
     ProblemLike,
     ReductionLike,
     find_problem,
-    find_reductions,
 )
-from reductions.catalog.reduction import Reduction, ready
-from reductions.catalog.registry import all_reductions, defined_in
+from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, layout
 from reductions.instances.problems import Sat
-from reductions.paths.result import PathResult
-from reductions.paths.routes import Route, routes
+from reductions.paths.argument import PathResult
+from reductions.paths.routes import Route, own_reductions, routes, with_catalogue
 from reductions.paths.trial import Trial, try_out, unsettled
 from reductions.round_trips.verify_all import verify_all
-from reductions.runtime.loading import file_of, load_file
 from reductions.solvers.budget import Budget
 
 LARGEST_FIXED_K = 50
@@ -66,24 +62,6 @@ def path(
     if verify and route and route.steps:
         result.searches = verify_all(dict.fromkeys(route.steps), timeout=budget.timeout, **search)
     return result
-
-
-def own_reductions(
-    using: Iterable[ReductionLike], problems: Iterable[ProblemLike] = ()
-) -> list[Reduction]:
-    """Those that are named, and those in the files of these problems."""
-    names = [using] if isinstance(using, str | PathLike | type | Reduction) else list(using)
-    for problem in problems:
-        file = file_of(problem) if isinstance(problem, str) else None
-        if file and defined_in(load_file(file), Reduction):
-            names.append(file)
-    found = [reduction for name in names for reduction in find_reductions(name)]
-    return [step for x in found for step in (x.steps if isinstance(x, Chain) else [x])]
-
-
-def with_catalogue(own: list[Reduction]) -> list[Reduction]:
-    steps = [*map(ready, all_reductions().values()), *own]
-    return list({type(step): step for step in steps}.values())
 
 
 def _problem(name: ProblemLike, own: list[Reduction]) -> type[Problem]:

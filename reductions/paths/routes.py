@@ -1,15 +1,25 @@
 """Every chain between two problems, ranked by its declared growth."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import signature
 from itertools import islice
+from os import PathLike
 
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.chain import Chain
+from reductions.catalog.finding import (
+    ProblemLike,
+    ReductionLike,
+    address_of,
+    find_reductions,
+)
+from reductions.catalog.reduction import Reduction, ready
+from reductions.catalog.registry import all_reductions, defined_in
 from reductions.instances.fields import Integer
 from reductions.instances.problem import Problem, layout
 from reductions.paths.polynomial import Polynomial
+from reductions.runtime.loading import file_of, load_file
 
 Bounds = dict[str, Polynomial]
 
@@ -40,6 +50,10 @@ class Route:
         return ",".join(step.name for step in self.steps)
 
     @property
+    def address(self) -> str:
+        return ",".join(map(address_of, self.steps))
+
+    @property
     def degree(self) -> int | None:
         if not self.size_is_final:
             return None
@@ -67,6 +81,24 @@ class Route:
         size = Polynomial.of(sum(bounds[name] for name in counted)) if final else self.size
         steps = (*self.steps, step)
         return Route(self.source, steps, bounds, self.gaps + (not counted), size, final)
+
+
+def own_reductions(
+    using: Iterable[ReductionLike], problems: Iterable[ProblemLike] = ()
+) -> list[Reduction]:
+    """Those that are named, and those in the files of these problems."""
+    names = [using] if isinstance(using, str | PathLike | type | Reduction) else list(using)
+    for problem in problems:
+        file = file_of(problem) if isinstance(problem, str) else None
+        if file and defined_in(load_file(file), Reduction):
+            names.append(file)
+    found = [reduction for name in names for reduction in find_reductions(name)]
+    return [step for x in found for step in (x.steps if isinstance(x, Chain) else [x])]
+
+
+def with_catalogue(own: list[Reduction]) -> list[Reduction]:
+    steps = [*map(ready, all_reductions().values()), *own]
+    return list({type(step): step for step in steps}.values())
 
 
 def declared_bounds(step: Reduction) -> Bounds:

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from reductions.catalog.claim import GivenUp
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, as_target
 from reductions.instances import plain
 from reductions.instances.errors import InputError, NotAWitness, TooLarge
 from reductions.instances.modelling import passes
@@ -13,7 +13,6 @@ from reductions.instances.problem import (
     Problem,
     as_declared,
     length_of,
-    restore_definition,
     text_of,
 )
 from reductions.round_trips.counterexample import Counterexample
@@ -52,12 +51,11 @@ class Caller(Examiner):
 
     def construct(self, instance: Problem) -> Problem:
         image: Problem = self._own("construct", instance)
-        if not isinstance(image, self.reduction.target):
+        if (target := as_target(self.reduction, image)) is None:
             expected = self.reduction.target.__name__
             message = f"construct returned {image!r:.80}, not an instance of {expected}"
             raise _error(instance, "construct", message)
-        restore_definition(self.reduction.source)
-        return as_declared(self.reduction.target, image)
+        return target
 
     def inspect(self, instance: Problem, image: Problem) -> None:
         again = self.construct(instance)

@@ -302,13 +302,10 @@ def test_a_violation_that_does_not_come_back_is_not_certified(monkeypatch):
     assert "not deterministic" in certify(result, "out").reason
 
 
-def test_a_chain_of_built_in_reductions_needs_no_definition(monkeypatch):
-    from reductions.certificates import trusting
-
-    known = trusting.built_in_reductions() | {"one-colour-more": OneColourMore}
-    monkeypatch.setattr(trusting, "built_in_reductions", lambda: known)
-    certify(check([OneColourMore, COLOURING], problems.Coloring(GROETZSCH, 2)), "chain")
-    assert audit("chain").round_trips[0].reduction.name == f"one-colour-more,{COLOURING}"
+def test_a_chain_of_built_in_reductions_needs_no_definition():
+    chain = f"coloring-to-one-more-color,{COLOURING}"
+    certify(check(chain, problems.Coloring(GROETZSCH, 2)), "chain")
+    assert audit("chain").round_trips[0].reduction.name == chain
 
 
 def test_an_optimum_at_the_lowest_bound_needs_no_refutation():
@@ -391,7 +388,7 @@ def test_a_command_exits_3_without_a_proof(run, monkeypatch):
     def too_slow(formula, budget):
         raise OutOfBudget
 
-    monkeypatch.setattr("reductions.certificates.writing.refute", too_slow)
+    monkeypatch.setattr("reductions.certificates.writer.refute", too_slow)
     write_instance(problems.Coloring(GROETZSCH, 3), "graph.col")
     outcome = run("check", COLOURING, "graph.col", "--certify", "out")
     assert (outcome.status, os.listdir()) == (3, ["graph.col"])

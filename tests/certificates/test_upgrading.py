@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from reductions import InputError, audit
-from reductions.certificates import writing
+from reductions.certificates import writer as writing
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,8 +6,8 @@ import pytest
 
 from reductions import InputError
 from reductions.learning import bounds, count_functions, growth_function, vcdim
-from reductions.learning.capacity import tables
-from reductions.learning.capacity.classes import class_named
+from reductions.learning.capacity import truth_tables as tables
+from reductions.learning.classes import class_named
 
 SMALL = [
     (name, n)
@@ -35,7 +35,7 @@ def test_threshold_functions_are_those_with_small_weights():
         sum((a * (x & 1) + b * (x >> 1 & 1) + c * (x >> 2) >= goal) << x for x in range(8))
         for a, b, c, goal in product(range(-3, 4), repeat=4)
     }
-    assert set(class_named("threshold", 3).functions()) == expected
+    assert set(class_named("threshold").on(3).functions()) == expected
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,10 @@ def test_the_solver_settles_both_sides_of_the_papers_dimensions(name, n, expecte
 
 @pytest.mark.parametrize(("name", "n"), SMALL)
 def test_the_dimension_matches_brute_force_and_lies_within_the_known_range(name, n):
-    functions, result = class_named(name, n), vcdim(name, n, engine="ortools" if n == 2 else "auto")
+    functions, result = (
+        class_named(name).on(n),
+        vcdim(name, n, engine="ortools" if n == 2 else "auto"),
+    )
     listed, domain, d = functions.functions(), functions.domain(), result.dimension
     chosen = sum(
         1 << i for i, x in enumerate(domain) if functions.point_text(x) in result.shattered
@@ -68,7 +71,7 @@ def test_the_dimension_matches_brute_force_and_lies_within_the_known_range(name,
 
 @pytest.mark.parametrize(("name", "n"), [x for x in SMALL if x[1] == 3 - ("assign" in x[0])])
 def test_the_growth_function_matches_brute_force(name, n):
-    functions, result = class_named(name, n), growth_function(name, n)
+    functions, result = class_named(name).on(n), growth_function(name, n)
     listed, points = functions.functions(), len(functions.domain())
     expected = [most_labellings(listed, points, m) for m in range(points + 1)]
     assert [value.labellings for value in result.values] == expected

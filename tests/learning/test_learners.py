@@ -11,8 +11,8 @@ from reductions.instances.matrices import sample_of
 from reductions.learning import learn
 from reductions.learning.algorithms.examples import Examples
 from reductions.learning.algorithms.linear import disjoint_conflicts
-from reductions.learning.algorithms.methods import fit_class
 from reductions.learning.algorithms.shortening import shortened
+from reductions.learning.classes import class_named
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
 from reductions.solvers.methods.row_sets import values_on
@@ -163,12 +163,12 @@ def test_polynomial_learners_say_when_nothing_is_consistent():
 def test_a_run_that_is_cut_short_brackets_the_optimum(name):
     rows, labels = random_clauses(0) if name[0] == "c" else random_sample(5, n=6, m=40)
     best = learn(name, rows, labels)
-    examples, general = Examples(rows, labels, best.model.variables), best.model.name
+    examples = Examples(rows, labels, best.model.variables)
     cut_short = 0
     for work in (0, 300, 3_000, 30_000):
         budget = Budget()
         with budget.limited(work=work):
-            fit = fit_class(general, 2, "exact", examples, Solver(budget=budget))
+            fit = class_named(name).fit("exact", examples, Solver(budget=budget))
         assert fit.lower <= best.errors <= fit.errors == errors_of(fit.hypothesis, rows, labels)
         cut_short += fit.is_open
     assert cut_short

@@ -1,8 +1,8 @@
+from typing import Any
+
 import click
 
 from reductions.cli import options
-
-_EXIT_STATUS = {"accepted": 0, "rejected": 1, "undecided": 3}
 
 
 @click.command("audit", short_help="Re-check saved evidence without a solver.")
@@ -25,14 +25,10 @@ _EXIT_STATUS = {"accepted": 0, "rejected": 1, "undecided": 3}
     help="Prove an older bundle's claims afresh, with solvers, and save them in this new folder.",
 )
 @options.timeout
+@options.report
 @options.as_json
 def command(
-    directory: str,
-    reduction: str | None,
-    problem: str | None,
-    upgrade: str | None,
-    timeout: float | None,
-    as_json: bool,
+    directory: str, timeout: float | None, report: str | None, as_json: bool, **given: Any
 ) -> int:
     """Check the bundle that --certify saved in DIR, and say what it establishes.
 
@@ -41,12 +37,11 @@ def command(
     from reductions.solvers.budget import Budget
 
     budget = Budget(timeout)
-    from reductions.certificates.entry import audit
-    from reductions.cli.output import emit, progress, users_prints_aside
+    from reductions.certificates.audit import audit
+    from reductions.cli.output import emit, progress, save_views, users_prints_aside
 
     with progress(f"auditing {directory}"), users_prints_aside():
-        result = audit(
-            directory, reduction=reduction, problem=problem, timeout=budget.timeout, upgrade=upgrade
-        )
+        result = audit(directory, timeout=budget.timeout, **given)
     emit(result, as_json)
-    return _EXIT_STATUS[result.verdict]
+    save_views(result, report)
+    return result.exit_status

@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from reductions.cli import options
@@ -10,22 +12,17 @@ from reductions.cli import options
 @click.option("--epsilon", type=float, required=True, help="The error allowed above the best.")
 @click.option("--delta", type=float, required=True, help="The probability of failure allowed.")
 @click.option("--theorem", metavar="NUMBER", help="Only this one: 2.2, 2.3, or 5.1 to 5.4.")
+@options.report
 @options.as_json
-def command(
-    name: str,
-    size: int,
-    k: int | None,
-    epsilon: float,
-    delta: float,
-    theorem: str | None,
-    as_json: bool,
-) -> int:
+def command(report: str | None, as_json: bool, **question: Any) -> int:
     """Give the upper and lower bounds of Anthony (2002) on the sample complexity of CLASS.
 
     CLASS is any that 'learn' takes, or positive-monomial.
     """
-    from reductions.cli.output import emit
+    from reductions.cli.output import emit, save_views
     from reductions.learning.sample_bounds import bounds
 
-    emit(bounds(name, size, epsilon, delta, k=k, theorem=theorem), as_json)
-    return 0
+    result = bounds(**question)
+    emit(result, as_json)
+    save_views(result, report)
+    return result.exit_status

@@ -1,6 +1,6 @@
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 from reductions.instances.errors import InputError
 
 
@@ -21,18 +21,21 @@ from reductions.instances.errors import InputError
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Save the hypothesis here.")
 @options.file_format
 @options.label
+@options.report
 @options.common
-def command(name: str, file: str, output: str | None, as_json: bool, **settings: object) -> int:
+def command(
+    name: str, file: str, output: str | None, report: str | None, as_json: bool, **settings: object
+) -> int:
     """Learn a hypothesis of CLASS from the table in FILE.
 
     CLASS is monomial, clause, threshold, k-term-dnf, k-clause-cnf, k-dnf, k-cnf, clause-assignment
     or clause-table. On a time-out, the exact method gives its best hypothesis and a lower bound.
     """
-    from reductions.cli.output import emit, note, progress
-    from reductions.learning.files import refuse_overwriting
+    from reductions.cli.inputs import refuse_overwriting
+    from reductions.cli.output import emit, note, progress, save_views
     from reductions.learning.training import learn
 
-    refuse_overwriting(output, file)
+    refuse_overwriting([output, report], file)
     if output == "-":
         raise InputError("-o needs a file; --json prints the hypothesis")
     with progress(f"learning from {file}"):
@@ -43,4 +46,5 @@ def command(name: str, file: str, output: str | None, as_json: bool, **settings:
             note(f"saved the hypothesis in {output}")
     finally:
         emit(result, as_json, result.notes)
-    return EXIT_STATUS["undecided"] if result.timed_out else 0
+    save_views(result, report, notes=result.notes)
+    return result.exit_status

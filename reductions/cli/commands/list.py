@@ -4,10 +4,13 @@ from reductions.cli import options
 
 
 @click.command("list", short_help="List the reductions and the problems.")
+@options.report
 @options.as_json
-def command(as_json: bool) -> None:
+def command(report: str | None, as_json: bool) -> None:
     """List the reductions and the problems that can be named."""
-    from reductions.cli.output import emit
+    from reductions.cli.output import emit, save_views
     from reductions.describing import catalogue
 
-    emit(catalogue(), as_json)
+    listed = catalogue()
+    emit(listed, as_json)
+    save_views(listed, report)

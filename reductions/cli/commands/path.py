@@ -25,11 +25,13 @@ from reductions.cli import options
     help="Draw the catalogue, with the chain marked, as .svg or .dot.",
 )
 @options.save_in
+@options.report
 @options.common
 def command(
     problems: tuple[str, ...],
     using: tuple[str, ...],
     draw: str | None,
+    report: str | None,
     as_json: bool,
     **rest: Any,
 ) -> int:
@@ -39,19 +41,22 @@ def command(
     follows from that and what does not. A problem is a name from 'reductions list', file.py or
     file.py:ClassName; the reductions in its file join in.
     """
-    if len(problems) > 2 or not (problems or draw):
-        raise click.UsageError("give TO, or FROM and TO, or --draw FILE")
+    if len(problems) > 2 or not (problems or (draw and not report)):
+        raise click.UsageError("give TO, or FROM and TO, or --draw FILE alone")
     from reductions.cli import output
-    from reductions.paths.drawing import draw_catalogue
+    from reductions.paths.catalogue_picture import draw_catalogue
     from reductions.paths.finding import path
+    from reductions.report.blocks import Verbatim
+    from reductions.report.status import PASSED
 
     if draw and not problems:
         draw_catalogue(draw, using=using)
-        output.print_json({"file": draw}) if as_json else output.show(f"Wrote {draw}")
-        return 0
+        output.print_json({"file": draw}) if as_json else output.show([Verbatim(f"Wrote {draw}")])
+        return PASSED
     with output.progress("checking the chain"), output.users_prints_aside():
         result = path(*problems, using=using, **rest)
         if draw:
             draw_catalogue(draw, using=using, marked=result.steps)
     output.emit(result, as_json)
+    output.save_views(result, report)
     return result.exit_status

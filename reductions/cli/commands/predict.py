@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from reductions.cli import options
@@ -15,28 +17,23 @@ from reductions.instances.errors import InputError
 )
 @options.file_format
 @options.label
+@options.report
 @options.as_json
 def command(
-    model: str,
-    file: str,
-    output: str | None,
-    format: str | None,
-    label: str | None,
-    positive: str | None,
-    as_json: bool,
+    model: str, file: str, output: str | None, report: str | None, as_json: bool, **reading: Any
 ) -> int:
     """Apply the hypothesis that 'learn -o' saved in MODEL to the rows of FILE.
 
     If FILE has labels, count the errors. If it has none, print the predictions.
     """
-    from reductions.cli.output import emit, note
-    from reductions.learning.files import refuse_overwriting
-    from reductions.learning.predicting import predict
+    from reductions.cli.inputs import refuse_overwriting
+    from reductions.cli.output import emit, note, save_views
+    from reductions.learning.predictions import predict
 
-    refuse_overwriting(output, model, file)
+    refuse_overwriting([output, report], model, file)
     if output == "-" and as_json:
         raise InputError("-o - and --json both write to standard output; choose one")
-    result = predict(model, file, label=label, positive=positive, format=format)
+    result = predict(model, file, **reading)
     if result.labels is None and not as_json:
         output = output or "-"
     if output:
@@ -45,4 +42,5 @@ def command(
         note("\n".join([str(result), *(f"Note: {line}" for line in result.notes)]))
     else:
         emit(result, as_json, result.notes)
-    return 0
+    save_views(result, report, notes=result.notes)
+    return result.exit_status

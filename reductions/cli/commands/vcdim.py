@@ -1,6 +1,6 @@
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 
 
 @click.command("vcdim", short_help="A class's VC dimension, or its growth function.")
@@ -10,7 +10,7 @@ from reductions.cli import EXIT_STATUS, options
 @click.option("--growth", is_flag=True, help="Give the growth function instead.")
 @click.option("--up-to", type=int, metavar="M", help="Give the growth function up to M points.")
 @click.option("--count", is_flag=True, help="Only count the class's functions.")
-@options.together(options.engine, options.timeout, options.as_json)
+@options.together(options.engine, options.timeout, options.report, options.as_json)
 def command(
     name: str,
     size: int,
@@ -20,6 +20,7 @@ def command(
     count: bool,
     engine: str,
     timeout: float | None,
+    report: str | None,
     as_json: bool,
 ) -> int:
     """Find the VC dimension of CLASS by solver, with a shattered set as its witness.
@@ -28,16 +29,15 @@ def command(
     or clause-assignment.
     """
     from reductions import learning
-    from reductions.cli.output import emit, progress
+    from reductions.cli.output import emit, progress, save_views
 
     result: learning.GrowthResult | learning.DimensionResult
     with progress(f"searching {name}"):
         if growth or up_to is not None or count:
             up_to = 0 if count and not growth and up_to is None else up_to
             result = learning.growth_function(name, size, k=k, up_to=up_to, timeout=timeout)
-            decided = result.finished
         else:
             result = learning.vcdim(name, size, k=k, engine=engine, timeout=timeout)
-            decided = result.dimension is not None
     emit(result, as_json)
-    return 0 if decided else EXIT_STATUS["undecided"]
+    save_views(result, report)
+    return result.exit_status

@@ -7,6 +7,9 @@ from typing import Any
 
 from reductions.instances.errors import InputError
 from reductions.instances.hypotheses import ClauseClassifiers, Dnf, Dnfs, Monomials, Threshold
+from reductions.instances.logic import not_
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.values import add_up
 from reductions.instances.problem import Problem
 from reductions.instances.problems import (
     ClauseAssignment,
@@ -16,8 +19,7 @@ from reductions.instances.problems import (
     ThresholdFit,
 )
 from reductions.instances.sample import Sample
-from reductions.learning.algorithms.elimination import learn_monomial
-from reductions.learning.algorithms.error_bounds import ErrorBounds
+from reductions.instances.shapes import Shape
 from reductions.learning.algorithms.examples import Examples, Fit
 from reductions.learning.algorithms.linear import disjoint_conflicts
 from reductions.learning.algorithms.local_search import (
@@ -25,19 +27,22 @@ from reductions.learning.algorithms.local_search import (
     smoothed_thresholds,
     walked_assignment,
 )
+from reductions.learning.algorithms.polynomial import BOTH_LABELS, quick_monomial
 from reductions.solvers.budget import Budget, OutOfBudget
-from reductions.solvers.decide import Solver
+from reductions.solvers.decide import BOTH, Solver
+from reductions.solvers.engines import open_engine
+from reductions.solvers.engines.base import LibraryError, Undecided
 from reductions.solvers.methods.monomial_search import better_monomials
 from reductions.solvers.methods.row_sets import RowSets, row_set
 from reductions.solvers.optimum import optimize
-from reductions.solvers.run import AUTO
+from reductions.solvers.query import Query
+from reductions.solvers.run import AUTO, LIBRARY_NAMES, ORTOOLS, PYSAT
 
-BOTH_LABELS = "points that carry both labels"
 _FIRST_WORK = 100_000
 _QUICK_PROGRAM = 2_000
 
 
-def fit_threshold(examples: Examples, solver: Solver) -> Fit:
+def fit_threshold(examples: Examples, k: int, solver: Solver, seed: int) -> Fit:
     constant = 2 * examples.labels.sum() < len(examples)
     fit = Fit(examples, Threshold([0] * examples.variables, int(constant)))
     with suppress(OutOfBudget):
@@ -53,20 +58,22 @@ def fit_threshold(examples: Examples, solver: Solver) -> Fit:
     return fit
 
 
-def fit_monomial(examples: Examples, solver: Solver) -> Fit:
-    fit = Fit(examples, learn_monomial(examples.rows, examples.labels))
-    fit.at_least(min(fit.errors, 1), "elimination finds a consistent hypothesis if there is one")
+def fit_monomial(examples: Examples, k: int, solver: Solver, seed: int) -> Fit:
+    fit = quick_monomial(examples, k, solver)
     with suppress(OutOfBudget):
         if fit.is_open and solver.engine != AUTO:
-            bounds = ErrorBounds(fit, Monomials(examples.sample), solver)
+            bounds = _ErrorBounds(fit, Monomials(examples.sample), solver)
             bounds.tighten(solver.budget.work_left)
         elif fit.is_open:
             _search_monomials(fit, solver)
     return fit
 
 
-def fit_dnf(examples: Examples, k: int, solver: Solver, seed: int = 0) -> Fit:
+def fit_dnf(examples: Examples, k: int, solver: Solver, seed: int) -> Fit:
     """At most k terms. Local search and the solvers take turns, each twice as long as the last."""
+    if k == 1:
+        single = fit_monomial(examples, k, solver, seed)
+        return Fit(examples, Dnf([single.hypothesis]), single.lower, single.evidence)
     fit, budget, bounds = Fit(examples, Dnf([])), solver.budget, None
     guesses = improving_dnfs(examples, k, budget, Random(seed))
     with suppress(OutOfBudget):
@@ -80,12 +87,12 @@ def fit_dnf(examples: Examples, k: int, solver: Solver, seed: int = 0) -> Fit:
                     return fit
             _try_consistency(fit, KTermDnf(examples.sample, k), solver, _FIRST_WORK << turn)
             if fit.is_open and (fit.lower or turn > 3):
-                bounds = bounds or ErrorBounds(fit, Dnfs(examples.sample, k), solver)
+                bounds = bounds or _ErrorBounds(fit, Dnfs(examples.sample, k), solver)
                 bounds.tighten(_FIRST_WORK << turn)
     return fit
 
 
-def fit_assignment(examples: Examples, solver: Solver, seed: int = 0) -> Fit:
+def fit_assignment(examples: Examples, k: int, solver: Solver, seed: int) -> Fit:
     rng, bounds = Random(seed), None
     fit = Fit(examples, walked_assignment(examples, solver.budget, rng))
     fit.at_least(examples.unavoidable_errors, BOTH_LABELS)
@@ -95,7 +102,7 @@ def fit_assignment(examples: Examples, solver: Solver, seed: int = 0) -> Fit:
         work = _FIRST_WORK
         while fit.is_open:
             shape = ClauseClassifiers(examples.variables)
-            bounds = bounds or ErrorBounds(fit, shape, solver)
+            bounds = bounds or _ErrorBounds(fit, shape, solver)
             bounds.tighten(work := 2 * work)
             if fit.is_open:
                 fit.offer(walked_assignment(examples, solver.budget, rng))
@@ -109,7 +116,7 @@ def exact_learner(training: Problem, solver: Solver | None = None) -> Any:
     """
     solver = solver or Solver()
     if isinstance(training, MonomialFit):
-        fit = fit_monomial(Examples.of(training.sample), solver)
+        fit = fit_monomial(Examples.of(training.sample), 1, solver, 0)
         if fit.is_open:
             raise OutOfBudget
         return fit.hypothesis
@@ -174,3 +181,51 @@ def _try_consistency(fit: Fit, instance: Problem, solver: Solver, work: float) -
         elif solution.answer == "no":
             fit.at_least(1, f"at 0 errors, {solution.evidence}")
     solver.budget.spend(0)
+
+
+class _ErrorBounds:
+    """One formula for an unknown hypothesis, asked about one bound after another."""
+
+    def __init__(self, fit: Fit, shape: Shape, solver: Solver) -> None:
+        self._run = run = solver.runs[PYSAT if solver.engine == BOTH else solver.engine]
+        self._second = solver.runs[ORTOOLS] if solver.engine == BOTH else None
+        self._fit, self._step = fit, 1
+        circuit = Circuit(run.budget.spend)
+        self._unknown = shape.unknown(circuit)
+        wrong = []
+        for (point, label), copies in fit.examples.copies.items():
+            run.budget.spend(5)
+            value = self._unknown.value(point)
+            wrong.append((not_(value) if label else value) * copies)
+        self._errors = add_up(wrong)
+        self._query = Query(circuit, [], run)
+
+    def tighten(self, work: float) -> None:
+        """Raise the lower bound, and then look for a better hypothesis, until each is too hard."""
+        fit = self._fit
+        while fit.is_open and self._ask(min(fit.lower + self._step, fit.errors) - 1, work / 3):
+            self._step = 1 + fit.lower // 4
+        self._step = 1
+        while fit.is_open and self._ask(fit.errors - 1, work):
+            pass
+
+    def _ask(self, bound: int, work: float) -> bool:
+        """Whether the solver settled if some hypothesis makes at most so many errors."""
+        lowering, enough = self._query.lowering, self._errors <= bound
+        if enough is False:
+            self._fit.at_least(bound + 1, "every hypothesis is wrong on so many examples")
+            return True
+        self._run.credit.refuting.clear()
+        assumed = [] if enough is True else [lowering.literal(enough)]
+        outcome = self._query.engine.attempt(assumed, work)
+        if outcome is None:
+            by = " and ".join(LIBRARY_NAMES[x] for x in sorted(self._run.credit.refuting))
+            by += " alone"
+            if self._second:
+                if open_engine(lowering.formula, self._second).solve(assumed) is not None:
+                    raise LibraryError(f"PySAT refuted {bound} errors, but OR-Tools did not")
+                by = "both PySAT and OR-Tools"
+            self._fit.at_least(bound + 1, f"at {bound} errors, refuted by {by}")
+        elif outcome is not Undecided.YET:
+            self._fit.offer(lowering.valuation(outcome)(self._unknown))
+        return outcome is not Undecided.YET

@@ -15,8 +15,12 @@ from reductions.instances.matrices import unpacked
 from reductions.instances.problems import ThresholdFit
 from reductions.instances.sample import Sample
 from reductions.learning.capacity import bounds
-from reductions.learning.capacity.tables import Symmetries, growth, largest_shattered
-from reductions.learning.capacity.threshold_functions import threshold_functions
+from reductions.learning.capacity.truth_tables import (
+    Symmetries,
+    growth,
+    largest_shattered,
+    threshold_functions,
+)
 from reductions.lemmas.entries.common import anthony, subsets
 from reductions.lemmas.entries.subjects import Cube, Degree, Size
 from reductions.lemmas.lemma import Lemma

@@ -9,7 +9,7 @@ from typing import Any
 
 from reductions.catalog.claim import step
 from reductions.learning.capacity import bounds
-from reductions.learning.capacity.tables import growth_function, largest_shattered
+from reductions.learning.capacity.truth_tables import growth_function, largest_shattered
 from reductions.lemmas.entries.common import anthony, subsets
 from reductions.lemmas.entries.subjects import Degree, FunctionClass
 from reductions.lemmas.lemma import Lemma

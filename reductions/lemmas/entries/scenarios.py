@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reductions.instances.matrices import unpacked
-from reductions.learning.capacity.tables import largest_shattered
+from reductions.learning.capacity.truth_tables import largest_shattered
 from reductions.lemmas.entries.trials import exactly
 
 Numbers = NDArray[Any]

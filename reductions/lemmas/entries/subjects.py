@@ -22,7 +22,7 @@ from reductions.instances.fields.kind import Context, Space
 from reductions.instances.fields.multisets import as_many_as_fit
 from reductions.instances.problem import Problem
 from reductions.instances.sample import Sample
-from reductions.learning.capacity.tables import largest_shattered
+from reductions.learning.capacity.truth_tables import largest_shattered
 from reductions.lemmas.entries.common import subsets
 from reductions.lemmas.lemma import Lemma
 

@@ -6,13 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from reductions.catalog.chain import is_catalogued
 from reductions.catalog.reduction import Reduction
 from reductions.certificates import bundle
-from reductions.certificates.trusting import is_built_in
 from reductions.instances.documents import to_document
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
 from reductions.instances.logic.formula import Formula
+from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, exact_form, layout
 from reductions.prover.claims import DIRECTIONS, Claim, Scope, claim
 from reductions.solvers.budget import Budget, OutOfBudget
@@ -39,7 +40,8 @@ class BundleWriter:
         self._manifest: dict[str, Any] = {
             "format": bundle.FORMAT,
             "version": bundle.VERSION,
-            "reduction": reduction and {"name": reduction.name, "built_in": is_built_in(reduction)},
+            "reduction": reduction
+            and {"name": reduction.name, "built_in": is_catalogued(reduction)},
             "answers": {},
             "optima": [],
             "round_trips": [],

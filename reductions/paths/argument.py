@@ -1,21 +1,33 @@
 """A chain that was found, with what it shows and what it rests on."""
 
 from dataclasses import dataclass
+from functools import partial
+from shlex import quote
 from typing import Any
 
-from reductions.catalog.chain import Chain
-from reductions.catalog.finding import address_of
+from reductions.catalog.chain import Chain, is_catalogued
 from reductions.catalog.reduction import Reduction
-from reductions.catalog.registry import built_in_reductions
 from reductions.instances.fields.samples import LabelledSample
 from reductions.instances.problem import Problem, layout
-from reductions.paths.learning import Consequences, consequences, learning_of
+from reductions.paths.catalogue_picture import catalogue_svg
+from reductions.paths.consequences import Consequences, consequences, learning_of
 from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
+from reductions.report.blocks import (
+    Block,
+    Heading,
+    Headline,
+    Plot,
+    Section,
+    Text,
+    Verbatim,
+    texts,
+)
 from reductions.report.result import Judged
 from reductions.round_trips.graded import VerifyResults
 
-OTHERS_SHOWN = 5
+_OTHERS_SHOWN = 5
+_NO_CHAIN = "That does not show that there is none. Add reductions of your own with --with FILE.py."
 
 
 @dataclass
@@ -47,14 +59,6 @@ class PathResult(Judged):
         return "undecided" if broken and searched != "violated" else searched
 
     @property
-    def stands(self) -> bool:
-        return bool(self)
-
-    @property
-    def exit_status(self) -> int:
-        return 0 if self.stands else 1 if self.verdict == "violated" else 3
-
-    @property
     def fixed_k(self) -> int | None:
         """The target's k, if it is declared constant and every instance tried agreed."""
         k = self.route.constant_k if self.route else None
@@ -68,7 +72,7 @@ class PathResult(Judged):
             return f"no known chain leads from {source} to {target}{wanted}"
         if self.verdict == "violated":
             return f"a step from {source} to {target} is wrong"
-        if not self.stands:
+        if not self:
             cause = "has a gap" if self.trial.gap else "was not fully checked"
             return f"the chain from {source} to {target} {cause}"
         k = "" if self.fixed_k is None else f" with k = {self.fixed_k}"
@@ -82,8 +86,7 @@ class PathResult(Judged):
     @property
     def assumptions(self) -> list[str]:
         """What the conclusion needs beyond the built-in reductions."""
-        built_in = set(built_in_reductions().values())
-        own = [step for step in dict.fromkeys(self.steps) if type(step) not in built_in]
+        own = [step for step in dict.fromkeys(self.steps) if not is_catalogued(step)]
         found = [f"{step.name} is correct, and takes polynomial time." for step in own]
         if self.route and not self.trial.gap:
             found += [
@@ -95,7 +98,7 @@ class PathResult(Judged):
 
     @property
     def consequences(self) -> Consequences:
-        if not (self.hardness and self.stands):
+        if not (self.hardness and self):
             return Consequences([], [])
         name = self.target.problem_name
         follows = [f"Unless P = NP, no polynomial-time algorithm decides {name}."]
@@ -115,7 +118,7 @@ class PathResult(Judged):
             "source": self.source.problem_name,
             "target": self.target.problem_name,
             "conclusion": self.conclusion,
-            "chain": route and address(route),
+            "chain": route and route.address,
             "steps": list(map(_step_json, self.steps)),
             "degree": route and route.degree,
             "overhead": {x: str(y) for x, y in ((route and route.bounds) or {}).items()},
@@ -126,20 +129,80 @@ class PathResult(Judged):
             "follows": follows,
             "does_not_follow": does_not_follow,
             "other_chains": [
-                {"chain": address(other), "degree": other.degree, "k_at_most": other.constant_k}
-                for other in self.others[:OTHERS_SHOWN]
+                {"chain": other.address, "degree": other.degree, "k_at_most": other.constant_k}
+                for other in self.others[:_OTHERS_SHOWN]
             ],
             "verify": None if self.searches is None else self.searches.to_json(),
         }
 
-    def __rich__(self) -> Any:
-        from reductions.paths.view import path_view
+    def blocks(self) -> list[Block]:
+        route, (follows, does_not_follow) = self.route, self.consequences
+        blocks: list[Block] = [Headline(self.conclusion, self.verdict)]
+        if route is None:
+            return [*blocks, Text(_NO_CHAIN)]
+        sections = {
+            "Argument" if self.hardness else "Chain": _listed(_argument(self), numbered=True),
+            "Gap": texts(self.trial.gap and f"{self.trial.gap}."),
+            "Assumptions": _listed(self.assumptions),
+            "Size": _size(route) if route.steps else [],
+            "What follows": _listed(follows),
+            "What does not follow": _listed(does_not_follow),
+            "Other chains": [Verbatim(_others(self.others))] if self.others else [],
+        }
+        for heading, body in sections.items():
+            blocks += [Heading(heading), *body] if body else []
+        blocks.append(Plot(partial(catalogue_svg, route.steps), "The chain in the catalogue"))
+        if self.searches is not None:
+            blocks.append(Section(Headline("The search of each step"), self.searches.blocks()))
+        elif route.steps:
+            advice = "The steps were not searched for counterexamples. Add --verify, or run:"
+            blocks.append(Verbatim(f"\n{advice}\n  reductions verify {quote(route.address)}"))
+        return blocks
 
-        return path_view(self)
+
+def _argument(result: PathResult) -> list[str]:
+    lines = ["sat is NP-complete (Cook 1971; Levin 1973)."] if result.hardness else []
+    reached = result.source
+    for step in (*result.steps, None):
+        wanted = step.source if step else result.target
+        if reached is not wanted:
+            lines.append(f"{reached.problem_name} is a special case of {wanted.problem_name}.")
+        if step:
+            needs = f"\nPrecondition: {step.precondition}" if step.precondition else ""
+            cited = f"\n{step.reference}" if step.reference else ""
+            lines.append(f"{step.name}: {step.claim}{needs}{cited}")
+            reached = step.target
+    return lines or ["They are the same problem."]
 
 
-def address(route: Route) -> str:
-    return ",".join(map(address_of, route.steps))
+def _size(route: Route) -> list[Block]:
+    lines = [f"  {name} ≤ {bound}" for name, bound in (route.bounds or {}).items()]
+    opening = f"{_growth(route).capitalize()}."
+    if lines:
+        opening += f" The target's measures, by those of the {route.source.problem_name} instance:"
+    return texts(opening, *lines)
+
+
+def _growth(route: Route) -> str:
+    if route.degree is None:
+        return "growth unknown, for want of a declared polynomial overhead"
+    return {1: "linear growth", 2: "quadratic growth"}.get(
+        route.degree, f"growth of degree {route.degree}"
+    )
+
+
+def _others(routes: list[Route]) -> str:
+    lines = [
+        f"  {x.address}  ({_growth(x)}{'' if x.constant_k is None else f', k ≤ {x.constant_k}'})"
+        for x in routes[:_OTHERS_SHOWN]
+    ]
+    more = len(routes) - len(lines)
+    return "\n".join(lines + [f"  and {more:,} more"] * bool(more))
+
+
+def _listed(items: list[str], numbered: bool = False) -> list[Block]:
+    marked = (f"{f'{n:2}.' if numbered else ' -'} {item}" for n, item in enumerate(items, start=1))
+    return texts(*(line for item in marked for line in item.replace("\n", "\n    ").splitlines()))
 
 
 def _step_json(step: Reduction) -> dict[str, Any]:

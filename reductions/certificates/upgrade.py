@@ -1,13 +1,11 @@
 """Establish an older bundle's claims again. None of its formulas or proofs is read."""
 
-from os import PathLike
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
-from reductions.catalog.finding import ProblemLike, ReductionLike
+from reductions.catalog.chain import is_catalogued
 from reductions.certificates import bundle
-from reductions.certificates.audit import (
+from reductions.certificates.auditor import (
     about,
     insist_reached,
     insist_taken,
@@ -15,50 +13,32 @@ from reductions.certificates.audit import (
     scope_of,
 )
 from reductions.certificates.certify import save_audited
+from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
-from reductions.certificates.staging import require_room
-from reductions.certificates.trusting import Definitions, is_built_in
-from reductions.certificates.writing import BundleWriter
+from reductions.certificates.writer import BundleWriter
 from reductions.instances.documents import witness_from_document
 from reductions.instances.errors import InputError
 from reductions.instances.problem import identity_of
-from reductions.solvers.budget import Budget, OutOfBudget
-from reductions.solvers.refutations.trusted.rejection import Rejected, insist, integer
+from reductions.solvers.budget import Budget
+from reductions.solvers.refutations.trusted.rejection import insist, integer
 from reductions.solvers.solution import Solution
 
 
-def upgraded(
-    old: str | PathLike[str],
-    new: str | PathLike[str],
-    reduction: ReductionLike | None,
-    problem: ProblemLike | None,
-    timeout: float | None,
-) -> AuditResult:
-    """The audit of the new bundle, or why there is none."""
-    started, folder, budget = perf_counter(), Path(old), Budget(timeout)
-    manifest, target = bundle.read_manifest(folder), require_room(new)
-    if target.is_relative_to(folder.resolve()):
+def upgraded(old: Path, new: Path, definitions: Definitions, budget: Budget) -> AuditResult:
+    """The audit of the new bundle."""
+    target = bundle.require_room(new)
+    if target.is_relative_to(old.resolve()):
         raise InputError(f"{new}: it is inside {old}, which an upgrade leaves as it is")
-    definitions = Definitions(reduction, problem)
-    upgrade = _Upgrade(folder, manifest, definitions, budget)
-    try:
-        result = save_audited(target, upgrade.write, definitions.given, budget)
-        result.directory = Path(new)
-    except Rejected as reason:
-        result = AuditResult("rejected", folder, " ".join(str(reason).split()))
-    except OutOfBudget:
-        result = AuditResult("undecided", folder, "the time ran out before the upgrade was done")
-    result.seconds = perf_counter() - started
+    result = save_audited(target, _Upgrade(old, definitions, budget).write, definitions, budget)
+    result.directory = new
     return result
 
 
 class _Upgrade:
     """All is read first, so that a failure to solve or to write is not taken for a bad bundle."""
 
-    def __init__(
-        self, folder: Path, manifest: dict[str, Any], definitions: Definitions, budget: Budget
-    ) -> None:
-        self._folder, self._manifest = folder, manifest
+    def __init__(self, folder: Path, definitions: Definitions, budget: Budget) -> None:
+        self._folder, self._manifest = folder, bundle.read_manifest(folder)
         self._definitions, self._budget = definitions, budget
         self._answers: dict[str, Solution] = {}
         self.notes: list[str] = []
@@ -119,11 +99,10 @@ class _Upgrade:
     ) -> tuple[str, str, str]:
         instance = self._answers[source].instance
         insist_taken(source, instance, reduction)
-        if identity_of(bundle.image_of(reduction, instance)) != identity_of(
-            self._answers[target].instance
-        ):
+        image = bundle.image_of(reduction, instance)
+        if identity_of(image) != identity_of(self._answers[target].instance):
             # Only our own constructions change between releases.
             other = f"{target} is not what {reduction.name} constructs from {source}"
-            insist(is_built_in(reduction) and self._manifest["version"] < bundle.VERSION, other)
+            insist(is_catalogued(reduction) and self._manifest["version"] < bundle.VERSION, other)
             self.notes.append(f"The old {other} today, so the round trip has a new target.")
         return source, target, verdict

@@ -1,9 +1,8 @@
 """Time a proper and an improper learner on the same samples, as the samples grow."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import partial
 from itertools import count, islice
 from math import inf
 from pathlib import Path
@@ -12,15 +11,24 @@ from time import process_time
 from typing import Any
 
 from reductions.catalog.finding import find_reduction
-from reductions.generation import generate
+from reductions.hard_instances.generating import generate
 from reductions.instances.errors import InputError
 from reductions.learning.algorithms.exact import exact_learner
 from reductions.learning.algorithms.examples import Examples
-from reductions.learning.algorithms.methods import IMPROPER, POLYNOMIAL, fit_class
-from reductions.learning.algorithms.names import class_title, parse_class
-from reductions.learning.separation_plot import INCHES, draw
+from reductions.learning.classes import POLYNOMIAL, class_named
+from reductions.report.blocks import (
+    Block,
+    Headline,
+    OnPage,
+    Plot,
+    Table,
+    Text,
+    texts,
+)
 from reductions.report.plots import rendered, save_plot
 from reductions.report.result import Result
+from reductions.report.status import PASSED, UNDECIDED
+from reductions.runtime.progress import Progress, silent
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.engines import load_libraries
@@ -31,6 +39,8 @@ REDUCTIONS = {
     "clause-assignment": "3sat-to-clause-assignment",
 }
 _MOST_SIZES = 14
+_INCHES = 7.5, 4.6
+_SHORTEST = 1e-5
 _SIZES_AFTER_GIVING_UP = 2
 
 
@@ -60,20 +70,20 @@ class SeparationResult(Result):
 
     def write_plot(self, destination: str | Path) -> None:
         """As SVG, PNG or PDF, by the name's ending."""
-        save_plot(partial(draw, self), INCHES, destination)
+        save_plot(self._draw, _INCHES, destination)
 
     def to_svg(self) -> str:
-        return rendered(partial(draw, self), INCHES, "svg").decode()
+        return rendered(self._draw, _INCHES, "svg").decode()
 
     def to_json(self) -> dict[str, Any]:
         data = asdict(self)
         return {"class": data.pop("title"), "improper_class": data.pop("improper_title"), **data}
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
+    @property
+    def exit_status(self) -> int:
+        return PASSED if self.finished else UNDECIDED
 
-        from reductions.report.terminal import Verbatim, table
-
+    def blocks(self) -> list[Block]:
         rows = [
             (
                 x.size,
@@ -85,13 +95,38 @@ class SeparationResult(Result):
             for x in self.timings
         ]
         learners = f"proper: {self.title}", f"improper: {self.improper_title}"
-        about = (
-            f"CPU seconds to fit a sample, median of {self.repeats}.\n"
-            f"The samples are hard yes-instances, through {self.reduction}."
+        return [
+            OnPage([Headline(f"{self.title}, learned properly and improperly")]),
+            Text(f"CPU seconds to fit a sample, median of {self.repeats}."),
+            Text(f"The samples are hard yes-instances, through {self.reduction}."),
+            *([Plot(self.to_svg, "The two learners' times")] if rows else []),
+            Table(("variables", "examples", *learners, "improper errors"), rows),
+            *texts(None if self.finished else "undecided for larger sizes: the time ran out"),
+        ]
+
+    def _draw(self, figure: Any) -> None:
+        axes, sizes = figure.subplots(), [x.size for x in self.timings]
+        done = [x for x in self.timings if x.proper_seconds is not None]
+        stopped = [x.size for x in self.timings if x.proper_seconds is None]
+        proper = [max(x.proper_seconds or 0, _SHORTEST) for x in done]
+        axes.plot([x.size for x in done], proper, "o-", color="C3", label=f"proper: {self.title}")
+        if stopped:
+            label, limits = f"proper, stopped at {self.limit:g} s", [self.limit] * len(stopped)
+            axes.plot(stopped, limits, "^", color="C3", mfc="w", ms=9, label=label)
+        improper = [max(x.improper_seconds, _SHORTEST) for x in self.timings]
+        axes.plot(sizes, improper, "s-", color="C0", label=f"improper: {self.improper_title}")
+        axes.set(
+            xscale="log", yscale="log", xlabel="variables", title="The same samples, two learners"
         )
-        grid = table(("variables", "examples", *learners, "improper errors"), rows)
-        ending = [] if self.finished else [Verbatim("undecided for larger sizes: the time ran out")]
-        return Group(Verbatim(about), "", grid, *ending)
+        axes.set_ylabel(f"CPU seconds, median of {self.repeats}")
+        axes.set_xticks(sizes, map(str, sizes))
+        axes.yaxis.set_major_formatter("{x:g}")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_minor_formatter("")
+        axes.legend(frameon=False)
+        figure.supxlabel(
+            "On these axes a polynomial is a straight line.", fontsize=8, color="dimgrey"
+        )
 
 
 def separation(
@@ -102,15 +137,15 @@ def separation(
     repeats: int = 3,
     seed: int = 0,
     timeout: float | None = None,
-    progress: Callable[[str], None] | None = None,
+    progress: Progress = silent,
 ) -> SeparationResult:
     """Every sample is realizable, and both learners must fit all of it.
 
     The proper learner gets ``limit`` seconds a sample. Without ``sizes``, they grow until it has
     run out of time at two in a row.
     """
-    general, k = parse_class(name)
-    if (title := class_title(general, k)) not in REDUCTIONS:
+    functions = class_named(name)
+    if (title := functions.title) not in REDUCTIONS:
         raise InputError(f"the separation is shown for {', '.join(REDUCTIONS)}, not for {name}")
     if not 0 < limit < inf or repeats < 1:
         raise InputError("the limit must be a positive number of seconds, and repeats at least 1")
@@ -125,7 +160,7 @@ def separation(
             target = reduction.construct(made.instance)
             started = process_time()
             examples = Examples.of(getattr(target, "sample", target))
-            fit = fit_class(general, k or 1, POLYNOMIAL, examples, Solver(budget=budget))
+            fit = functions.fit(POLYNOMIAL, examples, Solver(budget=budget))
             improper.append(process_time() - started)
             errors = max(errors, fit.errors)
             # Once half of the runs are over the limit, so is their median.
@@ -139,14 +174,13 @@ def separation(
     finished = False
     with suppress(OutOfBudget):
         for size in _growing_sizes() if sizes is None else sorted(set(sizes)):
-            if progress:
-                progress(f"{size} variables")
+            progress(f"{size} variables", len(timings), None)
             timings.append(timing(size))
             latest = [x.proper_seconds for x in timings[-_SIZES_AFTER_GIVING_UP:]]
             if sizes is None and latest == [None] * _SIZES_AFTER_GIVING_UP:
                 break
         finished = True
-    improper_title = class_title(IMPROPER[general], k)
+    improper_title = functions.learned_as(POLYNOMIAL).title
     return SeparationResult(
         title, improper_title, reduction.name, limit, repeats, seed, timings, finished
     )

@@ -1,22 +1,26 @@
-"""Users' arrays, checked."""
+"""Examples from users' arrays and files, checked."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from reductions.instances.errors import InputError
+from reductions.instances.formats import read_instance, read_sample
 from reductions.instances.formats.cells import is_missing
 from reductions.instances.formats.labels import Classes
 from reductions.instances.limits import MAX_ITEMS
 from reductions.instances.matrices import Bits, as_bits
-from reductions.learning.algorithms.names import OVER_CLAUSES
+from reductions.instances.problems import ClauseAssignment
+from reductions.learning.algorithms.examples import Examples
+from reductions.learning.classes import FunctionClass
 
 
-def rows_for(name: str, data: Any) -> Any:
+def rows_for(functions: FunctionClass, data: Any) -> Any:
     """A Boolean matrix or, for a class over clauses, a matrix of literals with three columns."""
     if hasattr(data, "toarray"):  # scikit-learn's encoders give sparse matrices.
         data = data.toarray()
-    if name not in OVER_CLAUSES:
+    if not functions.over_clauses:
         return as_bits(data, 2, "X")
     rows = np.asarray(data, object if isinstance(data, list | tuple) else None)
     if rows.ndim != 2 or rows.shape[1] != 3:
@@ -55,3 +59,14 @@ def column_names(data: Any) -> tuple[str, ...] | None:
     """Those of a data frame, if they are texts."""
     names = tuple(getattr(data, "columns", ()))
     return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def read_examples(
+    functions: FunctionClass, source: str | Path, classes: Classes, **options: Any
+) -> tuple[Examples, tuple[str, ...]]:
+    """Labelled examples of the kind that the class takes, and the reader's notes."""
+    if functions.over_clauses:
+        loaded = read_instance(ClauseAssignment, source, positive=classes, **options)
+        return Examples.of(loaded.instance), loaded.notes
+    sample, notes = read_sample(source, classes=classes, **options)
+    return Examples.of(sample), notes

@@ -13,10 +13,9 @@ from reductions.instances.formats.labels import BITS, Classes, Words
 from reductions.instances.matrices import Bits, unpacked
 from reductions.instances.plain import counted
 from reductions.instances.sample import Sample
-from reductions.learning.algorithms.names import OVER_CLAUSES
-from reductions.learning.arrays import truths_of
-from reductions.learning.files import read_examples
+from reductions.learning.inputs import read_examples, truths_of
 from reductions.learning.model import Model, load_model
+from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Result
 
 
@@ -48,10 +47,8 @@ class Predictions(Result):
         """For each label, negative and then positive, how often each was predicted."""
         if self.labels is None:
             return None
-        counts: list[list[int]] = (
-            np.bincount(2 * self.labels + self.values, minlength=4).reshape(2, 2).tolist()
-        )
-        return counts
+        counts = np.bincount(2 * self.labels + self.values, minlength=4).tolist()
+        return [counts[:2], counts[2:]]
 
     def save(self, destination: str | Path) -> None:
         """A table with the one column "prediction", in the order of the rows."""
@@ -69,28 +66,23 @@ class Predictions(Result):
             "predictions": self.predictions,
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
-
-        from reductions.report.terminal import headline, table
-
+    def blocks(self) -> list[Block]:
+        hypothesis = OnPage(texts(f"Hypothesis ({self.model.title}): {self.model.abridged}"))
         rows = counted(len(self.values), "row")
         if self.errors is None or self.confusion is None:
-            return headline("predicted", f"{self.classes[1]} for {self.values.sum():,} of {rows}")
+            positives = f"{self.classes[1]} for {self.values.sum():,} of {rows}"
+            return [Headline(f"predicted: {positives}"), hypothesis]
         right = 1 - self.errors / max(len(self.values), 1)
         subject = f"{counted(self.errors, 'error')} on {rows} ({right:.1%} right)"
         counts = [(f"label {x}", *row) for x, row in zip(self.classes, self.confusion, strict=True)]
         headings = ["", *(f"predicted {word}" for word in self.classes)]
-        return Group(headline("predicted", subject), table(headings, counts))
+        return [Headline(f"predicted: {subject}"), hypothesis, Table(headings, counts)]
 
 
 def _cell(word: str) -> str:
     """A spreadsheet evaluates neither a number nor a lone sign."""
-    return (
-        word
-        if word in ("+", "-") or (is_number(word) and "," not in word)
-        else column_heading(word)
-    )
+    harmless = word in ("+", "-") or (is_number(word) and "," not in word)
+    return word if harmless else column_heading(word)
 
 
 def predict(
@@ -110,8 +102,10 @@ def predict(
     classes = Classes.choosing(positive, symmetric=model.labels is None)
     classes.expected = model.labels
     labels: Any
-    if model.name in OVER_CLAUSES:
-        examples, notes = read_examples(model.name, source, classes, label=label, format=format)
+    if model.functions.over_clauses:
+        examples, notes = read_examples(
+            model.functions, source, classes, label=label, format=format
+        )
         rows, labels = examples.rows, examples.labels
     else:
         names = Sample(model.variables, (), model.names).column_names

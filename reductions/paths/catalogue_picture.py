@@ -1,6 +1,6 @@
 """The catalogue as a picture: a tree from SAT, with the other reductions drawn across it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -14,9 +14,8 @@ from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
 from reductions.instances.problem import Problem
 from reductions.instances.problems import Sat
-from reductions.paths.finding import own_reductions, with_catalogue
-from reductions.paths.learning import learning_of
-from reductions.paths.routes import routes
+from reductions.paths.consequences import learning_of
+from reductions.paths.routes import own_reductions, routes, with_catalogue
 
 _ROW, _BOX, _LETTER, _GAP, _MARGIN = 34, 24, 7.3, 56, 24
 _INK, _FAINT, _MARKED, _PLAIN, _LEARNING = "#44505c", "#9aa5b1", "#c2410c", "#eef2f6", "#fde9b8"
@@ -32,15 +31,21 @@ def draw_catalogue(
     writer = {".svg": _svg, ".dot": _dot, ".gv": _dot}.get(Path(file).suffix.lower())
     if writer is None:
         raise InputError(f"{file}: the picture is written as .svg or .dot")
-    marked = list(marked)
-    steps = with_catalogue([*own_reductions(using), *marked])
-    problems = [
-        *all_problems().values(),
-        *(x for step in steps for x in (step.source, step.target)),
-    ]
     with atomic_output(file) as stream:
-        lines = writer(list(dict.fromkeys(problems)), steps, set(map(type, marked)))
-        stream.writelines(line + "\n" for line in lines)
+        stream.write(_drawn(writer, own_reductions(using), list(marked)))
+
+
+def catalogue_svg(marked: Sequence[Reduction]) -> str:
+    return _drawn(_svg, [], marked)
+
+
+def _drawn(
+    writer: Callable[..., Iterator[str]], own: list[Reduction], marked: Sequence[Reduction]
+) -> str:
+    steps = with_catalogue([*own, *marked])
+    ends = (problem for step in steps for problem in (step.source, step.target))
+    problems = list(dict.fromkeys([*all_problems().values(), *ends]))
+    return "".join(line + "\n" for line in writer(problems, steps, set(map(type, marked))))
 
 
 def _dot(

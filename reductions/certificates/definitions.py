@@ -5,6 +5,7 @@ from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem,
 from reductions.catalog.reduction import Reduction, ready
 from reductions.catalog.registry import built_in_problems, built_in_reductions
 from reductions.instances.errors import InputError
+from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
 from reductions.solvers.refutations.trusted.rejection import insist
 
@@ -20,10 +21,6 @@ class Definitions:
         self._reduction = None if reduction is None else find_reduction(reduction)
         self._problem = None if problem is None else find_problem(problem)
         self._used: list[object] = [None]
-
-    @property
-    def given(self) -> dict[str, object]:
-        return {"reduction": self._reduction, "problem": self._problem}
 
     @property
     def objects(self) -> list[object]:
@@ -53,14 +50,6 @@ class Definitions:
         """Someone who names a definition expects the bundle to be about it."""
         insist(self._reduction in self._used, "it says nothing about the reduction that was given")
         insist(self._problem in self._used, "it says nothing about the problem that was given")
-
-
-def is_built_in(definition: type[Problem] | Reduction) -> bool:
-    if isinstance(definition, Chain):
-        return all(map(is_built_in, definition.steps))
-    if isinstance(definition, Reduction):
-        return built_in_reductions().get(definition.name) is type(definition)
-    return built_in_problems().get(definition.problem_name) is definition
 
 
 def _not_given(what: str, name: str, options: str) -> str:

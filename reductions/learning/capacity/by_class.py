@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb, e, floor, log2
-from operator import index
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
 from reductions.instances.errors import InputError, TooLarge
 from reductions.instances.hypotheses import Clause, Dnf, Dnfs, Term, Threshold
-from reductions.instances.limits import MAX_ITEMS, within
+from reductions.instances.limits import within
 from reductions.instances.logic import Truth, any_of, bit, count
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import add_up
@@ -20,10 +19,13 @@ from reductions.instances.matrices import arrays_of
 from reductions.instances.problems import ClauseAssignment, KTermDnf
 from reductions.instances.sample import Sample
 from reductions.learning.algorithms.elimination import learn_monomial
-from reductions.learning.algorithms.names import COMPLEMENTS, class_title, parse_class
 from reductions.learning.capacity.bounds import cover_bound
-from reductions.learning.capacity.tables import MAX_POINTS, Symmetries, Tables
-from reductions.learning.capacity.threshold_functions import threshold_functions
+from reductions.learning.capacity.truth_tables import (
+    MAX_POINTS,
+    Symmetries,
+    Tables,
+    threshold_functions,
+)
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.methods.separation import Conflict, Separator
@@ -34,7 +36,7 @@ COUNTING = "Theorem 3.2: the class has too few functions"
 
 
 @dataclass(frozen=True)
-class FunctionClass:
+class Capacity:
     """A class on n variables. With ``negated``, it holds the complements of these functions,
     which shatter the same sets. A labelling of some points is a mask of those that are true."""
 
@@ -107,7 +109,7 @@ class FunctionClass:
         return Sample(self.n, _labelled(points, labelling))
 
 
-class Monomial(FunctionClass):
+class Monomial(Capacity):
     @property
     def log2_size(self) -> float:
         return log2(3**self.n + 1)
@@ -147,12 +149,12 @@ class Monomial(FunctionClass):
 
 class PositiveMonomial(Monomial):
     flips = False
-    log2_size = FunctionClass.log2_size
-    least_dimension = FunctionClass.least_dimension
-    most_dimension = FunctionClass.most_dimension
+    log2_size = Capacity.log2_size
+    least_dimension = Capacity.least_dimension
+    most_dimension = Capacity.most_dimension
 
 
-class FewTerms(FunctionClass):
+class FewTerms(Capacity):
     """k-term DNF."""
 
     counted_exactly = False
@@ -189,7 +191,7 @@ class FewTerms(FunctionClass):
         return unions
 
 
-class ShortTerms(FunctionClass):
+class ShortTerms(Capacity):
     """k-DNF."""
 
     counted_exactly = False
@@ -240,7 +242,7 @@ class ShortTerms(FunctionClass):
         return unions
 
 
-class ThresholdFunctions(FunctionClass):
+class Thresholds(Capacity):
     counted_exactly = False
 
     @property
@@ -276,7 +278,7 @@ class ThresholdFunctions(FunctionClass):
         return threshold_functions(self.n, budget)
 
 
-class Assignments(FunctionClass):
+class Assignments(Capacity):
     """A point is a clause of one to three literals: bit i is x(i+1), and bit n + i its negation."""
 
     flips = on_cube = False
@@ -312,7 +314,7 @@ class Assignments(FunctionClass):
         return [place + 1 if place < self.n else self.n - place - 1 for place in ones(point)]
 
 
-class ClauseTables(FunctionClass):
+class ClauseTables(Capacity):
     """Every function of a clause. There is nothing to search for."""
 
     @property
@@ -328,26 +330,6 @@ class ClauseTables(FunctionClass):
 
     def deciding_labellings(self, size: int) -> NoReturn:
         self.domain()
-
-
-_CLASSES: dict[str, type[FunctionClass]] = {
-    "monomial": Monomial,
-    "positive-monomial": PositiveMonomial,
-    "k-term-dnf": FewTerms,
-    "k-dnf": ShortTerms,
-    "threshold": ThresholdFunctions,
-    "clause-assignment": Assignments,
-    "clause-table": ClauseTables,
-}
-
-
-def class_named(name: str, n: int, k: int | None = None) -> FunctionClass:
-    name, k = parse_class(name, k)
-    if index(n) < 1:
-        raise InputError(f"the number of variables must be at least 1, not {n}")
-    within(n, MAX_ITEMS, "variables")
-    kind = _CLASSES[COMPLEMENTS.get(name, name)]
-    return kind(class_title(name, k), index(n), k or 1, name in COMPLEMENTS)
 
 
 def _labelled(points: Sequence[Any], labelling: int) -> list[tuple[Any, bool]]:
