@@ -9,7 +9,7 @@ import pytest
 from reductions.lemmas import check_lemmas, step
 from reductions.lemmas.entries.scenarios import Scenario, noisy, realizable
 from reductions.lemmas.entries.subjects import Cube
-from reductions.lemmas.entries.trials import Simulation
+from reductions.lemmas.entries.simulation import Simulation
 
 
 @pytest.mark.parametrize(

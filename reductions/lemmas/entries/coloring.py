@@ -8,7 +8,10 @@ from reductions.catalog.entries.coloring_to_k_clause_cnf import ColoringToKClaus
 from reductions.instances.hypotheses import Cnf
 from reductions.instances.problems import Coloring
 from reductions.instances.sample import unit_vectors
-from reductions.lemmas.entries.common import AboutReduction, anthony
+from reductions.lemmas.entries import anthony
+from reductions.lemmas.entries.subjects import (
+    AboutReduction,
+)
 
 Colours = dict[Any, int]
 

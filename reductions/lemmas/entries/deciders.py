@@ -21,10 +21,15 @@ from reductions.learning.algorithms.decider import Learner, LearnerDecider, exam
 from reductions.learning.algorithms.elimination import learn_monomial
 from reductions.learning.algorithms.exact import exact_learner
 from reductions.learning.capacity import bounds
-from reductions.lemmas.entries.common import ESSAY, anthony
-from reductions.lemmas.entries.monomials import monomials
-from reductions.lemmas.entries.subjects import AboutSamples, Labelled, Masses
-from reductions.lemmas.entries.trials import Simulation
+from reductions.lemmas.entries import ESSAY, anthony
+from reductions.lemmas.entries.monomials import ln_monomials, monomials
+from reductions.lemmas.entries.simulation import Simulation
+from reductions.lemmas.entries.subjects import (
+    AboutSamples,
+    Labelled,
+    Masses,
+    single_zeros,
+)
 from reductions.lemmas.lemma import Lemma
 
 _ROUNDS_ON_A_NO = 4
@@ -45,8 +50,7 @@ def least_helpful_minimiser(sample: Sample) -> Learner:
 
 def _rare_negatives(n: int, length: int) -> Sample:
     """Each negative example is the only reason to keep its variable."""
-    ones = (1 << n) - 1
-    return Sample(n, [(ones ^ 1 << i, False) for i in range(n)] + [(ones, True)] * (length - n))
+    return Sample(n, [(x, False) for x in single_zeros(n)] + [((1 << n) - 1, True)] * (length - n))
 
 
 class _Rounds(Simulation):
@@ -63,7 +67,7 @@ class _Rounds(Simulation):
 
 
 def _agnostic_length(sample: Sample, epsilon: float, delta: float) -> int:
-    return ceil(bounds.agnostic_upper_by_size(log(3**sample.dimension + 1), epsilon, delta))
+    return ceil(bounds.agnostic_upper_by_size(ln_monomials(sample.dimension), epsilon, delta))
 
 
 class LearnerMinimises(_Rounds, id="anthony-9.1"):
@@ -264,13 +268,13 @@ class LearnerDecidesConsistency(_DecidesConsistency, id="anthony-10.2"):
     def examples(self) -> Iterator[MonomialFit]:
         """Every positive example has to be drawn."""
         for n in (5, 20, 40):
-            yield MonomialFit(Sample(n, [((1 << n) - 1 ^ 1 << i, True) for i in range(n)]), 0)
+            yield MonomialFit(Sample(n, [(x, True) for x in single_zeros(n)]), 0)
 
     def learner(self, target: MonomialFit) -> Learner:
         return lambda training: learn_monomial(*arrays_of(training.sample))
 
     def ln_size(self, target: MonomialFit) -> float:
-        return log(3**target.sample.dimension + 1)
+        return ln_monomials(target.sample.dimension)
 
 
 class _DecidesSource(_DecidesConsistency):
@@ -302,7 +306,7 @@ class LearnerDecidesSplitting(_DecidesSource, id="essay-learner-splits"):
         return [SetSplitting(7, lines), SetSplitting(7, lines[1:])]
 
     def ln_size(self, target: Any) -> float:
-        return 2 * log(3**target.sample.dimension + 1)
+        return 2 * ln_monomials(target.sample.dimension)
 
 
 class LearnerDecidesSat(_DecidesSource, id="essay-learner-satisfies"):

@@ -21,8 +21,17 @@ from reductions.learning.capacity.truth_tables import (
     largest_shattered,
     threshold_functions,
 )
-from reductions.lemmas.entries.common import anthony, subsets
-from reductions.lemmas.entries.subjects import Cube, Degree, Size
+from reductions.lemmas.entries import anthony
+from reductions.lemmas.entries.subjects import (
+    AboutDegrees,
+    AboutSizes,
+    Cube,
+    Degree,
+    Size,
+    single_zeros,
+    subsets,
+    table_of,
+)
 from reductions.lemmas.lemma import Lemma
 from reductions.solvers.methods.separation import Separator
 from reductions.solvers.run import Run
@@ -32,10 +41,6 @@ _EVERY_SUBSET_UP_TO = 8
 _SOME_SUBSETS = 40
 _WHOLE_CLASS_UP_TO = 4
 _TRUTH_TABLES_UP_TO = 8
-
-
-def table_of(h: Hypothesis, n: int) -> int:
-    return int(mask(map(h.value, range(1 << n))))
 
 
 @cache
@@ -62,11 +67,8 @@ class PositiveMonomials(_Shattering, id="anthony-6.1"):
     reference = anthony("Theorem 6.1")
     exhaustive, random, size, largest = 8, 20, 40, 1000
 
-    def points(self, n: int) -> list[int]:
-        return [(1 << n) - 1 ^ 1 << i for i in range(n)]
-
     def choices(self, instance: Cube) -> Iterable[Points]:
-        return self.subsets_of(self.points(instance.n))
+        return self.subsets_of(single_zeros(instance.n))
 
     def tables(self, n: int) -> set[int]:
         return {table_of(Term(variables), n) for variables in range(1 << n)}
@@ -82,7 +84,7 @@ class PositiveMonomials(_Shattering, id="anthony-6.1"):
         """Of the n points with a single zero, any choice is cut out by the variables at the zeros
         of the others.
         """
-        points = self.points(instance.n)
+        points = single_zeros(instance.n)
         return self.cuts_out(Term(mask(x not in chosen for x in points)), chosen, points)
 
     @step
@@ -117,15 +119,12 @@ class CoversBound(Lemma, id="anthony-6-cover"):
         return bounds.cover_bound(n, n + 1) == 2 << n and bounds.cover_bound(n, n + 2) < 4 << n
 
 
-class ThresholdCount(Lemma, id="anthony-6-threshold-count"):
+class ThresholdCount(AboutSizes, id="anthony-6-threshold-count"):
     """There are more than 2^(n²/2) threshold functions of n variables."""
 
     over = Size
     reference = anthony("remark after Theorem 4.2")
     exhaustive, random, largest = 4, 0, 4
-
-    def accepts(self, instance: Size) -> bool:
-        return instance.n > 0
 
     @step
     def count(self, instance: Size) -> bool:  # type: ignore[override]
@@ -200,17 +199,13 @@ class ThresholdDimension(_Shattering, id="anthony-6.2"):
         return max(m for m, most in enumerate(found) if most == 1 << m) == instance.n + 1
 
 
-class DnfDimension(_Shattering, id="anthony-6.3"):
+class DnfDimension(_Shattering, AboutDegrees, id="anthony-6.3"):
     """The VC dimension of k-DNF on {0, 1}^n is at least C(n, k), and at most the number of terms,
     the sum of C(n, i) 2^i for i = 1 to k. For a fixed k, both grow as n^k.
     """
 
-    over = Degree
     reference = anthony("Theorem 6.3")
     exhaustive, random, size, largest = 5, 10, 8, 10
-
-    def accepts(self, instance: Degree) -> bool:
-        return instance.k <= instance.n
 
     def points(self, instance: Degree) -> list[int]:
         return [x for x in range(1 << instance.n) if x.bit_count() == instance.k]

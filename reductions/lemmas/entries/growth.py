@@ -10,8 +10,13 @@ from typing import Any
 from reductions.catalog.claim import step
 from reductions.learning.capacity import bounds
 from reductions.learning.capacity.truth_tables import growth_function, largest_shattered
-from reductions.lemmas.entries.common import anthony, subsets
-from reductions.lemmas.entries.subjects import Degree, FunctionClass
+from reductions.lemmas.entries import anthony
+from reductions.lemmas.entries.subjects import (
+    AboutDegrees,
+    Degree,
+    FunctionClass,
+    subsets,
+)
 from reductions.lemmas.lemma import Lemma
 
 Family = frozenset[frozenset[Any]]
@@ -114,15 +119,11 @@ class Sauer(_AboutClasses, id="anthony-4.1"):
         return all(x <= bounds.sauer_bound(instance.dimension, m) for m, x in enumerate(growth))
 
 
-class SauerEstimate(Lemma, id="anthony-4.1-estimate"):
+class SauerEstimate(AboutDegrees, id="anthony-4.1-estimate"):
     """For n ≥ k ≥ 1, C(n, 0) + ... + C(n, k) is less than (en/k)^k."""
 
-    over = Degree
     reference = anthony("Theorem 4.1")
     exhaustive, random, size, largest = 25, 30, 80, 500
-
-    def accepts(self, instance: Degree) -> bool:
-        return instance.k <= instance.n
 
     @step
     def chain(self, instance: Degree) -> bool:
@@ -143,15 +144,11 @@ class SauerEstimate(Lemma, id="anthony-4.1-estimate"):
         return below and (1 + Fraction(k, n)) ** n < _JUST_BELOW_E**k
 
 
-class SauerIsTight(Lemma, id="anthony-4.1-tight"):
+class SauerIsTight(AboutDegrees, id="anthony-4.1-tight"):
     """The sets of at most k of n points have VC dimension k, and meet Sauer's bound."""
 
-    over = Degree
     reference = anthony("remark after Theorem 4.1")
     exhaustive, random, largest = 8, 0, 12
-
-    def accepts(self, instance: Degree) -> bool:
-        return instance.k <= instance.n
 
     def tables(self, instance: Degree) -> list[int]:
         return [table for table in range(1 << instance.n) if table.bit_count() <= instance.k]

@@ -19,9 +19,13 @@ from reductions.instances.problem import Problem
 from reductions.instances.sample import Sample
 from reductions.learning.algorithms.elimination import learn_monomial
 from reductions.learning.capacity import bounds
-from reductions.lemmas.entries.common import anthony
-from reductions.lemmas.entries.subjects import OneOf, Size
-from reductions.lemmas.entries.trials import Simulation, exactly
+from reductions.lemmas.entries import anthony
+from reductions.lemmas.entries.simulation import Simulation, exactly
+from reductions.lemmas.entries.subjects import (
+    AboutSizes,
+    OneOf,
+    Size,
+)
 from reductions.lemmas.lemma import Lemma
 
 _SPREAD = 8
@@ -44,11 +48,8 @@ class Accuracy(Problem):
     delta: Annotated[float, OneOf((0.1, 0.01, 0.001))]
 
 
-class _LowerBound(Simulation):
+class _LowerBound(Simulation, AboutSizes):
     exhaustive, random, size, largest = 12, 60, 100, 1000
-
-    def accepts(self, instance: Size) -> bool:
-        return instance.n > 0
 
 
 class AgnosticLowerBound(_LowerBound, id="anthony-5.3"):

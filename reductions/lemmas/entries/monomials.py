@@ -11,15 +11,21 @@ import numpy as np
 
 from reductions.catalog.claim import step
 from reductions.instances.hypotheses import Term
-from reductions.instances.logic import mask
 from reductions.instances.matrices import arrays_of
 from reductions.instances.problems import MonomialFit
 from reductions.instances.sample import Sample
 from reductions.learning.algorithms.elimination import learn_monomial
 from reductions.learning.capacity import bounds
-from reductions.lemmas.entries.common import anthony
-from reductions.lemmas.entries.subjects import AboutSamples, Experiment, Labelled
-from reductions.lemmas.entries.trials import Simulation, exactly
+from reductions.lemmas.entries import anthony
+from reductions.lemmas.entries.simulation import Simulation, exactly
+from reductions.lemmas.entries.subjects import (
+    AboutSamples,
+    AboutSizes,
+    Experiment,
+    Labelled,
+    single_zeros,
+    table_of,
+)
 from reductions.lemmas.lemma import Lemma
 
 _COUNTED_UP_TO = 4
@@ -29,7 +35,11 @@ _COUNTED_UP_TO = 4
 def monomials(n: int) -> list[Term]:
     """One for each function that a conjunction of literals can be."""
     terms = (Term(*masks) for masks in product(range(1 << n), repeat=2))
-    return list({mask(map(term.value, range(1 << n))): term for term in terms}.values())
+    return list({table_of(term, n): term for term in terms}.values())
+
+
+def ln_monomials(n: int) -> float:
+    return log(3**n + 1)
 
 
 class SampleError(Lemma, id="anthony-2-sample-error"):
@@ -109,24 +119,20 @@ class Distribution:
         return self.name
 
 
-class _MonomialLength(Simulation):
+class _MonomialLength(Simulation, AboutSizes):
     over = Experiment
     reference = anthony("section 2.4")
     looks = 7
-
-    def accepts(self, instance: Experiment) -> bool:
-        return instance.n > 0
 
     def examples(self) -> list[Experiment]:
         return [Experiment(100, 0.1, 0.05)]
 
     def bound(self, n: int, epsilon: float, delta: float) -> float:
-        return bounds.realizable_upper_by_size(log(3**n + 1), epsilon, delta)
+        return bounds.realizable_upper_by_size(ln_monomials(n), epsilon, delta)
 
     def distributions(self, instance: Experiment) -> Iterator[Distribution]:
-        """Each point with a single zero is the only one to rule out its variable."""
         n, ones = instance.n, (1 << instance.n) - 1
-        points = [ones ^ 1 << i for i in range(n)]
+        points = single_zeros(n)
         name = "uniform on the points with a single zero, all positive"
         yield Distribution(name, Sample(n, [(x, True) for x in points]), [1] * n)
         target = Term(self.rng.getrandbits(n) & self.rng.getrandbits(n))
@@ -138,10 +144,8 @@ class _MonomialLength(Simulation):
     @step(each="distributions")
     def sample_suffices(self, instance: Experiment, distribution: Distribution) -> bool:
         """With so many examples, the algorithm's true error is ε or more with chance at most δ."""
-        length, rng = (
-            ceil(self.bound(instance.n, instance.epsilon, instance.delta)),
-            self.generator(),
-        )
+        length = ceil(self.bound(instance.n, instance.epsilon, instance.delta))
+        rng = self.generator()
         self.note(examples=length)
         rows, labels = arrays_of(distribution.support)
         total = sum(distribution.masses)
@@ -177,4 +181,4 @@ class MonomialLengthAsPrinted(_MonomialLength, id="anthony-2.4-as-printed"):
     random, largest = 0, 2000
 
     def bound(self, n: int, epsilon: float, delta: float) -> float:
-        return log(log(3**n + 1) / delta) / epsilon
+        return log(ln_monomials(n) / delta) / epsilon

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from reductions.instances.matrices import unpacked
 from reductions.learning.capacity.truth_tables import largest_shattered
-from reductions.lemmas.entries.trials import exactly
+from reductions.lemmas.entries.simulation import exactly
 
 Numbers = NDArray[Any]
 

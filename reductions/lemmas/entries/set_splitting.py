@@ -7,7 +7,10 @@ from reductions.catalog.entries import set_splitting_to_2_term_dnf as constructi
 from reductions.catalog.entries.set_splitting_to_2_clause_cnf import SetSplittingTo2ClauseCnf
 from reductions.instances.hypotheses import Cnf, Dnf, Term
 from reductions.instances.problems import SetSplitting
-from reductions.lemmas.entries.common import ESSAY, AboutReduction, anthony
+from reductions.lemmas.entries import ESSAY, anthony
+from reductions.lemmas.entries.subjects import (
+    AboutReduction,
+)
 
 
 class _AboutSplitting(AboutReduction):

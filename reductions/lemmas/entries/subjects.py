@@ -1,14 +1,17 @@
-"""What the entries range over, where that is not one of the built-in problems.
+"""What the entries range over, and the bases of those that range over the same.
 
-Declaring each as a problem gives it small cases, random cases, shrinking and a stored form.
+Declaring a subject as a problem gives it small cases, random cases, shrinking and a stored form.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, combinations
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, TypeVar
 
+from reductions.catalog.claim import step
+from reductions.catalog.reduction import Reduction
 from reductions.instances.fields import (
     ClauseList,
     Elements,
@@ -20,13 +23,32 @@ from reductions.instances.fields import (
 )
 from reductions.instances.fields.kind import Context, Space
 from reductions.instances.fields.multisets import as_many_as_fit
+from reductions.instances.hypotheses import Hypothesis
+from reductions.instances.logic import mask
 from reductions.instances.problem import Problem
 from reductions.instances.sample import Sample
 from reductions.learning.capacity.truth_tables import largest_shattered
-from reductions.lemmas.entries.common import subsets
 from reductions.lemmas.lemma import Lemma
 
 _MOST_PARTS = 4
+
+
+T = TypeVar("T")
+
+
+def subsets(items: Iterable[T]) -> Iterator[frozenset[T]]:
+    listed = list(items)
+    chosen = chain.from_iterable(combinations(listed, size) for size in range(len(listed) + 1))
+    return map(frozenset, chosen)
+
+
+def table_of(h: Hypothesis, n: int) -> int:
+    return int(mask(map(h.value, range(1 << n))))
+
+
+def single_zeros(n: int) -> list[int]:
+    """Each of these points is the only one to rule out its variable."""
+    return [(1 << n) - 1 ^ 1 << i for i in range(n)]
 
 
 @dataclass(frozen=True)
@@ -103,15 +125,6 @@ class Labelled(Problem):
     sample: Sample
 
 
-class AboutSamples(Lemma):
-    over = Labelled
-    exhaustive, listing_limit = 3, 700
-    random, size = 100, 6
-
-    def accepts(self, instance: Labelled) -> bool:
-        return instance.sample.dimension > 0
-
-
 class Masses(Problem):
     """A distribution on labelled examples: (0, 0), (0, 1), (1, 0), ... in these proportions."""
 
@@ -135,3 +148,58 @@ class Experiment(Size):
     epsilon: Annotated[float, OneOf((0.1, 0.25))]
     delta: Annotated[float, OneOf((0.05, 0.25))]
     variant: Annotated[int, Variant()] = 0
+
+
+class AboutSamples(Lemma):
+    over = Labelled
+    exhaustive, listing_limit = 3, 700
+    random, size = 100, 6
+
+    def accepts(self, instance: Labelled) -> bool:
+        return instance.sample.dimension > 0
+
+
+class AboutSizes(Lemma):
+    def accepts(self, instance: Size) -> bool:
+        return instance.n > 0
+
+
+class AboutDegrees(Lemma):
+    over = Degree
+
+    def accepts(self, instance: Degree) -> bool:
+        return instance.k <= instance.n
+
+
+class AboutReduction(Lemma):
+    """The steps run the catalogue's own construction and maps."""
+
+    reduction: ClassVar[Reduction]
+    _target: Any = None
+
+    def accepts(self, instance: Any) -> Any:
+        return self.reduction.accepts(instance)
+
+    @property
+    def target(self) -> Any:
+        """What the construction makes of the instance at hand."""
+        if self._target is None:
+            self._target = self.reduction.construct(self._case.instance)
+        return self._target
+
+    def hypotheses(self, instance: Any) -> list[Any]:
+        return self.some_witnesses(self.target)
+
+    @step
+    def yes_stays_yes(self, instance: Any) -> bool:
+        """If the answer is yes, some hypothesis fits the sample."""
+        self.assume(self.is_yes(instance))
+        self.note(sample=self.target)
+        return self.is_yes(self.target)
+
+    @step
+    def no_stays_no(self, instance: Any) -> bool:
+        """If the answer is no, no hypothesis fits the sample."""
+        self.assume(not self.is_yes(instance))
+        self.note(hypothesis=self.solve(self.target).witness_text)
+        return not self.is_yes(self.target)

@@ -7,7 +7,10 @@ from reductions.catalog.claim import step
 from reductions.catalog.entries.three_sat_to_clause_assignment import ThreeSatToClauseAssignment
 from reductions.instances.hypotheses import ClauseClassifier
 from reductions.instances.problems import ThreeSat
-from reductions.lemmas.entries.common import ESSAY, AboutReduction
+from reductions.lemmas.entries import ESSAY
+from reductions.lemmas.entries.subjects import (
+    AboutReduction,
+)
 
 _ASSIGNMENTS = 32
 

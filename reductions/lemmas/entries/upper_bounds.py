@@ -11,22 +11,21 @@ from scipy.special import bdtr
 from reductions.catalog.claim import step
 from reductions.learning.algorithms.decider import Round, best_of
 from reductions.learning.capacity import bounds
-from reductions.lemmas.entries.common import anthony
+from reductions.lemmas.entries import anthony
 from reductions.lemmas.entries.scenarios import Numbers, Scenario, noisy, realizable
-from reductions.lemmas.entries.subjects import Experiment
-from reductions.lemmas.entries.trials import Simulation, exactly
-from reductions.lemmas.lemma import Lemma
+from reductions.lemmas.entries.simulation import Simulation, exactly
+from reductions.lemmas.entries.subjects import (
+    AboutSizes,
+    Experiment,
+)
 
 _ROUNDING = 1 + 1e-9
 _SAMPLES_EXAMINED = 200
 
 
-class _Sampled(Simulation):
+class _Sampled(Simulation, AboutSizes):
     over = Experiment
     exhaustive, random, size, largest = 5, 12, 7, 9
-
-    def accepts(self, instance: Experiment) -> bool:
-        return instance.n > 0
 
     def scenarios(self, instance: Experiment) -> Iterator[Scenario]:
         return noisy(instance.n, instance.epsilon, self.generator())
@@ -81,10 +80,8 @@ class AgnosticBySize(_UpperBound, id="anthony-2.2"):
         """One function's sample error is ε/2 or more from its true error with chance at most
         2 exp(−ε²m/2), by the binomial distribution itself.
         """
-        m, half = (
-            self.rng.randint(1, self.length(instance, scenario)),
-            exactly(instance.epsilon) / 2,
-        )
+        m = self.rng.randint(1, self.length(instance, scenario))
+        half = exactly(instance.epsilon) / 2
         self.note(examples=m)
 
         def chance_below(rate: Fraction) -> float:
@@ -121,15 +118,12 @@ class AgnosticBySize(_UpperBound, id="anthony-2.2"):
         return not scenario.misleading(close, instance.epsilon).any()
 
 
-class AgnosticProofAsPrinted(Lemma, id="anthony-2.2-proof-as-printed"):
+class AgnosticProofAsPrinted(AboutSizes, id="anthony-2.2-proof-as-printed"):
     """The proof's condition, m ≥ (2/ε²)(2|H|/δ), is met at the length that the theorem states."""
 
     over = Experiment
     reference = anthony("proof of Theorem 2.2")
     expected, corrected = "violated", "anthony-2.2"
-
-    def accepts(self, instance: Experiment) -> bool:
-        return instance.n > 0
 
     def condition(self, functions: int, epsilon: float, delta: float) -> float:
         return 2 / epsilon**2 * (2 * functions / delta)
