@@ -40,6 +40,10 @@ class Model:
         return self.functions.name
 
     @property
+    def k(self) -> int | None:
+        return self.functions.k
+
+    @property
     def title(self) -> str:
         return self.functions.title
 

@@ -140,7 +140,7 @@ class PathResult(Judged):
         blocks: list[Block] = [Headline(self.conclusion, self.verdict)]
         if route is None:
             return [*blocks, Text(_NO_CHAIN)]
-        sections = {
+        sections: dict[str, list[Block]] = {
             "Argument" if self.hardness else "Chain": _listed(_argument(self), numbered=True),
             "Gap": texts(self.trial.gap and f"{self.trial.gap}."),
             "Assumptions": _listed(self.assumptions),

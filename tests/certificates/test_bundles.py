@@ -136,7 +136,7 @@ def test_an_audit_imports_no_solver(bundles):
         f"assert not any(run(['audit', name]) for name in {list(RESULTS)})\n"
         "print(*sys.modules)"
     ).splitlines()[-1]
-    solvers = ("pysat", "pysolvers", "ortools", "scipy", "solvers.")
+    solvers = ("pysat", "pysolvers", "ortools", "scipy", "reductions.solvers.")
     allowed = ("reductions.solvers.budget", "reductions.solvers.refutations.trusted")
     others = [x for x in loaded.split() if x.startswith(solvers) and not x.startswith(allowed)]
     assert others == ["reductions.solvers.refutations"]

@@ -8,8 +8,8 @@ import pytest
 
 from reductions.lemmas import check_lemmas, step
 from reductions.lemmas.entries.scenarios import Scenario, noisy, realizable
-from reductions.lemmas.entries.subjects import Cube
 from reductions.lemmas.entries.simulation import Simulation
+from reductions.lemmas.entries.subjects import Cube
 
 
 @pytest.mark.parametrize(
