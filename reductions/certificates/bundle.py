@@ -15,13 +15,7 @@ from reductions.instances.documents import from_document, to_document, version_o
 from reductions.instances.errors import InputError
 from reductions.instances.origins import is_built_in
 from reductions.instances.plain import in_order
-from reductions.instances.problem import (
-    Problem,
-    exact_form,
-    identity_of,
-    layout,
-    values_of,
-)
+from reductions.instances.problem import Problem, exact_form, identity_of, layout, values_of
 from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 
 FORMAT = "reductions-certificate"

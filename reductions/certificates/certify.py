@@ -16,15 +16,7 @@ from reductions.certificates.writer import BundleWriter
 from reductions.instances.errors import InputError
 from reductions.prover.prove import ProveResult
 from reductions.report.answers import solution_blocks
-from reductions.report.blocks import (
-    Block,
-    Heading,
-    Headline,
-    InTerminal,
-    OnPage,
-    Verbatim,
-    texts,
-)
+from reductions.report.blocks import Block, Heading, Headline, InTerminal, OnPage, Verbatim, texts
 from reductions.report.result import Judged
 from reductions.round_trips.checked import CheckResult
 from reductions.runtime.guard import guarded

@@ -11,13 +11,7 @@ from reductions.instances.plain import counted
 from reductions.learning.capacity.bounds import cover_bound, sauer_bound
 from reductions.learning.capacity.truth_tables import growth
 from reductions.learning.classes import class_named
-from reductions.report.blocks import (
-    Block,
-    Headline,
-    Plot,
-    Table,
-    texts,
-)
+from reductions.report.blocks import Block, Headline, Plot, Table, texts
 from reductions.report.plots import rendered
 from reductions.report.result import Result
 from reductions.report.status import PASSED, UNDECIDED

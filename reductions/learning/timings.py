@@ -16,15 +16,7 @@ from reductions.instances.errors import InputError
 from reductions.learning.algorithms.exact import exact_learner
 from reductions.learning.algorithms.examples import Examples
 from reductions.learning.classes import POLYNOMIAL, class_named
-from reductions.report.blocks import (
-    Block,
-    Headline,
-    OnPage,
-    Plot,
-    Table,
-    Text,
-    texts,
-)
+from reductions.report.blocks import Block, Headline, OnPage, Plot, Table, Text, texts
 from reductions.report.plots import rendered, save_plot
 from reductions.report.result import Result
 from reductions.report.status import PASSED, UNDECIDED

@@ -13,16 +13,7 @@ from reductions.paths.catalogue_picture import catalogue_svg
 from reductions.paths.consequences import Consequences, consequences, learning_of
 from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
-from reductions.report.blocks import (
-    Block,
-    Heading,
-    Headline,
-    Plot,
-    Section,
-    Text,
-    Verbatim,
-    texts,
-)
+from reductions.report.blocks import Block, Heading, Headline, Plot, Section, Text, Verbatim, texts
 from reductions.report.result import Judged
 from reductions.round_trips.graded import VerifyResults
 

@@ -4,11 +4,7 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-from reductions.catalog.finding import (
-    ProblemLike,
-    ReductionLike,
-    find_problem,
-)
+from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, layout

@@ -8,12 +8,7 @@ from itertools import islice
 from os import PathLike
 
 from reductions.catalog.chain import Chain
-from reductions.catalog.finding import (
-    ProblemLike,
-    ReductionLike,
-    address_of,
-    find_reductions,
-)
+from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_reductions
 from reductions.catalog.reduction import Reduction, ready
 from reductions.catalog.registry import all_reductions, defined_in
 from reductions.instances.fields import Integer

@@ -9,12 +9,7 @@ from reductions.catalog.reduction import Reduction, as_target
 from reductions.instances import plain
 from reductions.instances.errors import InputError, NotAWitness, TooLarge
 from reductions.instances.modelling import passes
-from reductions.instances.problem import (
-    Problem,
-    as_declared,
-    length_of,
-    text_of,
-)
+from reductions.instances.problem import Problem, as_declared, length_of, text_of
 from reductions.round_trips.counterexample import Counterexample
 from reductions.runtime.guard import Overrun
 from reductions.runtime.tracebacks import user_traceback

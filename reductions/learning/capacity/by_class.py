@@ -97,6 +97,10 @@ class Capacity:
         self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
     ) -> Truth:
         """What must hold of unknown points if they take the labelling."""
+        return self._sample(points, labelling).agrees_with(self._unknown(circuit))
+
+    def _unknown(self, circuit: Circuit) -> Any:
+        """A function of the class, for the solver to choose."""
         raise NotImplementedError
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
@@ -106,7 +110,7 @@ class Capacity:
         return sum(function.value(x) << place for place, x in enumerate(self.domain()))
 
     def _sample(self, points: Sequence[Any], labelling: int) -> Sample:
-        return Sample(self.n, _labelled(points, labelling))
+        return Sample(self.width, _labelled(points, labelling))
 
 
 class Monomial(Capacity):
@@ -136,11 +140,8 @@ class Monomial(Capacity):
         term = Term(term.positive, term.negated if self.flips else 0)
         return term if sample.agrees_with(term) else None
 
-    def can_label(
-        self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
-    ) -> Truth:
-        term = Term(Word.fresh(circuit, self.n), Word.fresh(circuit, self.n * self.flips))
-        return self._sample(points, labelling).agrees_with(term)
+    def _unknown(self, circuit: Circuit) -> Any:
+        return Term(Word.fresh(circuit, self.n), Word.fresh(circuit, self.n * self.flips))
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
         terms = (term for term in _terms(self.n) if self.flips or not term.negated)
@@ -174,11 +175,8 @@ class FewTerms(Capacity):
     def fitting(self, points: Sequence[int], labelling: int, solver: Solver) -> Any:
         return _witness(KTermDnf(self._sample(points, labelling), self.k), solver)
 
-    def can_label(
-        self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
-    ) -> Truth:
-        sample = self._sample(points, labelling)
-        return sample.agrees_with(Dnfs(sample, self.k).unknown(circuit))
+    def _unknown(self, circuit: Circuit) -> Any:
+        return Dnfs(Sample(self.n, ()), self.k).unknown(circuit)
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
         terms, unions = list(map(self._table, _terms(self.n))), np.zeros(1, np.uint64)
@@ -298,11 +296,8 @@ class Assignments(Capacity):
         slots = [tuple(self._literals(point) * 3)[:3] for point in points]
         return _witness(ClauseAssignment(self.n, _labelled(slots, labelling)), solver)
 
-    def can_label(
-        self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
-    ) -> Truth:
-        satisfied = self._true_literals(Word.fresh(circuit, self.n))
-        return Sample(self.width, _labelled(points, labelling)).agrees_with(satisfied)
+    def _unknown(self, circuit: Circuit) -> Any:
+        return self._true_literals(Word.fresh(circuit, self.n))
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
         return {self._table(self._true_literals(values)) for values in range(1 << self.n)}

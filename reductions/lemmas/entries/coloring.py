@@ -9,9 +9,7 @@ from reductions.instances.hypotheses import Cnf
 from reductions.instances.problems import Coloring
 from reductions.instances.sample import unit_vectors
 from reductions.lemmas.entries import anthony
-from reductions.lemmas.entries.subjects import (
-    AboutReduction,
-)
+from reductions.lemmas.entries.subjects import AboutReduction
 
 Colours = dict[Any, int]
 

@@ -24,12 +24,7 @@ from reductions.learning.capacity import bounds
 from reductions.lemmas.entries import ESSAY, anthony
 from reductions.lemmas.entries.monomials import ln_monomials, monomials
 from reductions.lemmas.entries.simulation import Simulation
-from reductions.lemmas.entries.subjects import (
-    AboutSamples,
-    Labelled,
-    Masses,
-    single_zeros,
-)
+from reductions.lemmas.entries.subjects import AboutSamples, Labelled, Masses, single_zeros
 from reductions.lemmas.lemma import Lemma
 
 _ROUNDS_ON_A_NO = 4

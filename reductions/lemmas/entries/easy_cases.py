@@ -22,12 +22,7 @@ from reductions.learning.algorithms.elimination import learn_clause, learn_k_cnf
 from reductions.learning.algorithms.linear import learn_threshold
 from reductions.learning.algorithms.majority import learn_majority_table
 from reductions.lemmas.entries import ESSAY, anthony
-from reductions.lemmas.entries.subjects import (
-    AboutSamples,
-    Cube,
-    Labelled,
-    NormalForm,
-)
+from reductions.lemmas.entries.subjects import AboutSamples, Cube, Labelled, NormalForm
 from reductions.lemmas.lemma import Lemma
 
 _TARGETS = 8

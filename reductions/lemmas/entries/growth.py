@@ -11,12 +11,7 @@ from reductions.catalog.claim import step
 from reductions.learning.capacity import bounds
 from reductions.learning.capacity.truth_tables import growth_function, largest_shattered
 from reductions.lemmas.entries import anthony
-from reductions.lemmas.entries.subjects import (
-    AboutDegrees,
-    Degree,
-    FunctionClass,
-    subsets,
-)
+from reductions.lemmas.entries.subjects import AboutDegrees, Degree, FunctionClass, subsets
 from reductions.lemmas.lemma import Lemma
 
 Family = frozenset[frozenset[Any]]

@@ -21,11 +21,7 @@ from reductions.learning.algorithms.elimination import learn_monomial
 from reductions.learning.capacity import bounds
 from reductions.lemmas.entries import anthony
 from reductions.lemmas.entries.simulation import Simulation, exactly
-from reductions.lemmas.entries.subjects import (
-    AboutSizes,
-    OneOf,
-    Size,
-)
+from reductions.lemmas.entries.subjects import AboutSizes, OneOf, Size
 from reductions.lemmas.lemma import Lemma
 
 _SPREAD = 8

@@ -8,9 +8,7 @@ from reductions.catalog.entries.set_splitting_to_2_clause_cnf import SetSplittin
 from reductions.instances.hypotheses import Cnf, Dnf, Term
 from reductions.instances.problems import SetSplitting
 from reductions.lemmas.entries import ESSAY, anthony
-from reductions.lemmas.entries.subjects import (
-    AboutReduction,
-)
+from reductions.lemmas.entries.subjects import AboutReduction
 
 
 class _AboutSplitting(AboutReduction):

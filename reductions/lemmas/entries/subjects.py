@@ -30,10 +30,9 @@ from reductions.instances.sample import Sample
 from reductions.learning.capacity.truth_tables import largest_shattered
 from reductions.lemmas.lemma import Lemma
 
-_MOST_PARTS = 4
-
-
 T = TypeVar("T")
+
+_MOST_PARTS = 4
 
 
 def subsets(items: Iterable[T]) -> Iterator[frozenset[T]]:

@@ -8,9 +8,7 @@ from reductions.catalog.entries.three_sat_to_clause_assignment import ThreeSatTo
 from reductions.instances.hypotheses import ClauseClassifier
 from reductions.instances.problems import ThreeSat
 from reductions.lemmas.entries import ESSAY
-from reductions.lemmas.entries.subjects import (
-    AboutReduction,
-)
+from reductions.lemmas.entries.subjects import AboutReduction
 
 _ASSIGNMENTS = 32
 

@@ -14,10 +14,7 @@ from reductions.learning.capacity import bounds
 from reductions.lemmas.entries import anthony
 from reductions.lemmas.entries.scenarios import Numbers, Scenario, noisy, realizable
 from reductions.lemmas.entries.simulation import Simulation, exactly
-from reductions.lemmas.entries.subjects import (
-    AboutSizes,
-    Experiment,
-)
+from reductions.lemmas.entries.subjects import AboutSizes, Experiment
 
 _ROUNDING = 1 + 1e-9
 _SAMPLES_EXAMINED = 200

@@ -13,9 +13,7 @@ from reductions.instances.hypotheses import Threshold
 from reductions.instances.problems import VertexCover
 from reductions.instances.sample import Sample, unit_vectors
 from reductions.lemmas.entries import anthony
-from reductions.lemmas.entries.subjects import (
-    AboutReduction,
-)
+from reductions.lemmas.entries.subjects import AboutReduction
 from reductions.lemmas.lemma import Lemma
 
 _WORKED_EXAMPLE = (
