@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb, e, floor, log2
-from operator import index
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
 from reductions.instances.errors import InputError, TooLarge
 from reductions.instances.hypotheses import Clause, Dnf, Dnfs, Term, Threshold
-from reductions.instances.limits import MAX_ITEMS, within
+from reductions.instances.limits import within
 from reductions.instances.logic import Truth, any_of, bit, count
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import add_up
@@ -20,10 +19,13 @@ from reductions.instances.matrices import arrays_of
 from reductions.instances.problems import ClauseAssignment, KTermDnf
 from reductions.instances.sample import Sample
 from reductions.learning.algorithms.elimination import learn_monomial
-from reductions.learning.algorithms.names import COMPLEMENTS, class_title, parse_class
 from reductions.learning.capacity.bounds import cover_bound
-from reductions.learning.capacity.tables import MAX_POINTS, Symmetries, Tables
-from reductions.learning.capacity.threshold_functions import threshold_functions
+from reductions.learning.capacity.truth_tables import (
+    MAX_POINTS,
+    Symmetries,
+    Tables,
+    threshold_functions,
+)
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.methods.separation import Conflict, Separator
@@ -34,7 +36,7 @@ COUNTING = "Theorem 3.2: the class has too few functions"
 
 
 @dataclass(frozen=True)
-class FunctionClass:
+class Capacity:
     """A class on n variables. With ``negated``, it holds the complements of these functions,
     which shatter the same sets. A labelling of some points is a mask of those that are true."""
 
@@ -95,6 +97,10 @@ class FunctionClass:
         self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
     ) -> Truth:
         """What must hold of unknown points if they take the labelling."""
+        return self._sample(points, labelling).agrees_with(self._unknown(circuit))
+
+    def _unknown(self, circuit: Circuit) -> Any:
+        """A function of the class, for the solver to choose."""
         raise NotImplementedError
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
@@ -104,10 +110,10 @@ class FunctionClass:
         return sum(function.value(x) << place for place, x in enumerate(self.domain()))
 
     def _sample(self, points: Sequence[Any], labelling: int) -> Sample:
-        return Sample(self.n, _labelled(points, labelling))
+        return Sample(self.width, _labelled(points, labelling))
 
 
-class Monomial(FunctionClass):
+class Monomial(Capacity):
     @property
     def log2_size(self) -> float:
         return log2(3**self.n + 1)
@@ -134,11 +140,8 @@ class Monomial(FunctionClass):
         term = Term(term.positive, term.negated if self.flips else 0)
         return term if sample.agrees_with(term) else None
 
-    def can_label(
-        self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
-    ) -> Truth:
-        term = Term(Word.fresh(circuit, self.n), Word.fresh(circuit, self.n * self.flips))
-        return self._sample(points, labelling).agrees_with(term)
+    def _unknown(self, circuit: Circuit) -> Any:
+        return Term(Word.fresh(circuit, self.n), Word.fresh(circuit, self.n * self.flips))
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
         terms = (term for term in _terms(self.n) if self.flips or not term.negated)
@@ -147,12 +150,12 @@ class Monomial(FunctionClass):
 
 class PositiveMonomial(Monomial):
     flips = False
-    log2_size = FunctionClass.log2_size
-    least_dimension = FunctionClass.least_dimension
-    most_dimension = FunctionClass.most_dimension
+    log2_size = Capacity.log2_size
+    least_dimension = Capacity.least_dimension
+    most_dimension = Capacity.most_dimension
 
 
-class FewTerms(FunctionClass):
+class FewTerms(Capacity):
     """k-term DNF."""
 
     counted_exactly = False
@@ -172,11 +175,8 @@ class FewTerms(FunctionClass):
     def fitting(self, points: Sequence[int], labelling: int, solver: Solver) -> Any:
         return _witness(KTermDnf(self._sample(points, labelling), self.k), solver)
 
-    def can_label(
-        self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
-    ) -> Truth:
-        sample = self._sample(points, labelling)
-        return sample.agrees_with(Dnfs(sample, self.k).unknown(circuit))
+    def _unknown(self, circuit: Circuit) -> Any:
+        return Dnfs(Sample(self.n, ()), self.k).unknown(circuit)
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
         terms, unions = list(map(self._table, _terms(self.n))), np.zeros(1, np.uint64)
@@ -189,7 +189,7 @@ class FewTerms(FunctionClass):
         return unions
 
 
-class ShortTerms(FunctionClass):
+class ShortTerms(Capacity):
     """k-DNF."""
 
     counted_exactly = False
@@ -240,7 +240,7 @@ class ShortTerms(FunctionClass):
         return unions
 
 
-class ThresholdFunctions(FunctionClass):
+class Thresholds(Capacity):
     counted_exactly = False
 
     @property
@@ -276,7 +276,7 @@ class ThresholdFunctions(FunctionClass):
         return threshold_functions(self.n, budget)
 
 
-class Assignments(FunctionClass):
+class Assignments(Capacity):
     """A point is a clause of one to three literals: bit i is x(i+1), and bit n + i its negation."""
 
     flips = on_cube = False
@@ -296,11 +296,8 @@ class Assignments(FunctionClass):
         slots = [tuple(self._literals(point) * 3)[:3] for point in points]
         return _witness(ClauseAssignment(self.n, _labelled(slots, labelling)), solver)
 
-    def can_label(
-        self, circuit: Circuit, points: Sequence[Word], labelling: int, conflict: Conflict | None
-    ) -> Truth:
-        satisfied = self._true_literals(Word.fresh(circuit, self.n))
-        return Sample(self.width, _labelled(points, labelling)).agrees_with(satisfied)
+    def _unknown(self, circuit: Circuit) -> Any:
+        return self._true_literals(Word.fresh(circuit, self.n))
 
     def _tables(self, budget: Budget) -> Iterable[Any]:
         return {self._table(self._true_literals(values)) for values in range(1 << self.n)}
@@ -312,7 +309,7 @@ class Assignments(FunctionClass):
         return [place + 1 if place < self.n else self.n - place - 1 for place in ones(point)]
 
 
-class ClauseTables(FunctionClass):
+class ClauseTables(Capacity):
     """Every function of a clause. There is nothing to search for."""
 
     @property
@@ -328,26 +325,6 @@ class ClauseTables(FunctionClass):
 
     def deciding_labellings(self, size: int) -> NoReturn:
         self.domain()
-
-
-_CLASSES: dict[str, type[FunctionClass]] = {
-    "monomial": Monomial,
-    "positive-monomial": PositiveMonomial,
-    "k-term-dnf": FewTerms,
-    "k-dnf": ShortTerms,
-    "threshold": ThresholdFunctions,
-    "clause-assignment": Assignments,
-    "clause-table": ClauseTables,
-}
-
-
-def class_named(name: str, n: int, k: int | None = None) -> FunctionClass:
-    name, k = parse_class(name, k)
-    if index(n) < 1:
-        raise InputError(f"the number of variables must be at least 1, not {n}")
-    within(n, MAX_ITEMS, "variables")
-    kind = _CLASSES[COMPLEMENTS.get(name, name)]
-    return kind(class_title(name, k), index(n), k or 1, name in COMPLEMENTS)
 
 
 def _labelled(points: Sequence[Any], labelling: int) -> list[tuple[Any, bool]]:
