@@ -1,4 +1,4 @@
-"""The versioned JSON form of an instance, with a witness if there is one."""
+"""Versioned JSON documents, and the one that holds an instance with its witness."""
 
 from typing import Any, TypeVar
 
@@ -11,6 +11,17 @@ _WITH_GRAPH_ATTRIBUTES = 2
 """The version of a document in which a graph as a whole has attributes."""
 
 P = TypeVar("P", bound=Problem)
+
+
+def version_of(document: Any, format: str, newest: int, noun: str) -> int:
+    """From 1 to the newest. Anything else is refused, as not being the noun: "a model"."""
+    if not isinstance(document, dict) or document.get("format") != format:
+        raise InputError(f'not {noun}: expected a JSON object with "format": "{format}"')
+    version = document.get("version")
+    if version not in range(1, newest + 1):
+        known = " and ".join(map(str, range(1, newest + 1)))
+        raise InputError(f"version {version!r}; this release reads {known}")
+    return int(version)
 
 
 def to_document(instance: Problem, witness: Any = None) -> dict[str, Any]:
@@ -29,10 +40,7 @@ def to_document(instance: Problem, witness: Any = None) -> dict[str, Any]:
 
 def from_document(problem: type[P], document: Any, **overrides: Any) -> P:
     """The instance that a document holds, with some fields replaced if overrides are given."""
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f'not an instance: expected a JSON object with "format": "{FORMAT}"')
-    if document.get("version") not in (VERSION, _WITH_GRAPH_ATTRIBUTES):
-        raise InputError(f"version {document.get('version')!r}; this release reads 1 and 2")
+    version_of(document, FORMAT, _WITH_GRAPH_ATTRIBUTES, "an instance")
     if document.get("problem") != problem.problem_name:
         raise InputError(f"an instance of {document.get('problem')}, not of {problem.problem_name}")
     kinds, stored = layout(problem).kinds, document.get("fields")
