@@ -17,7 +17,7 @@ def version_of(document: Any, format: str, newest: int, noun: str) -> int:
     """From 1 to the newest. Anything else is refused, as not being the noun: "a model"."""
     if not isinstance(document, dict) or document.get("format") != format:
         raise InputError(f'not {noun}: expected a JSON object with "format": "{format}"')
-    version = document.get("version")
+    version: Any = document.get("version")
     if version not in range(1, newest + 1):
         known = " and ".join(map(str, range(1, newest + 1)))
         raise InputError(f"version {version!r}; this release reads {known}")
