@@ -17,7 +17,7 @@ from reductions.instances.logic.formula import Formula
 from reductions.instances.problem import Problem
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.derived import Model
-from reductions.solvers.engines.base import Engine, Outcome, Undecided
+from reductions.solvers.engines.base import Engine, Outcome, Pause
 from reductions.solvers.engines.sat import interruptible
 from reductions.solvers.run import PYSAT, Run
 from reductions.solvers.solution import Answer, SolverFault
@@ -118,7 +118,7 @@ class _Counter(Engine):
                 return self._model() if satisfiable else None
             self.run.budget.spend(self._work - before)
             self._slice = max(self._slice, min(2 * self._slice, _LONGEST_SLICE))
-        return Undecided.YET
+        return Pause.OUT_OF_WORK
 
     def _load(self) -> None:
         rng = self._rng

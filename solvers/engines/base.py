@@ -11,11 +11,13 @@ Model = set[int]
 """The variables that are true."""
 
 
-class Undecided(Enum):
-    YET = "the work allowed for this attempt is used up"
+class Pause(Enum):
+    """An attempt that ends so can be taken up again."""
+
+    OUT_OF_WORK = "the work allowed for this attempt is used up"
 
 
-Outcome = Model | Undecided | None
+Outcome = Model | Pause | None
 
 
 class LibraryError(RuntimeError):
@@ -35,6 +37,6 @@ class Engine:
     def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
         """A model in which the assumed literals hold, or None. May raise `OutOfBudget`."""
         outcome = self.attempt(assumptions, self.run.budget.work_left)
-        if outcome is Undecided.YET:
+        if outcome is Pause.OUT_OF_WORK:
             raise OutOfBudget
         return outcome

@@ -12,7 +12,7 @@ from typing import Any
 from reductions.instances.logic.clausal import SumEncoder
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.solvers.engines.background import imported, in_background
-from reductions.solvers.engines.base import Engine, LibraryError, Outcome, Undecided
+from reductions.solvers.engines.base import Engine, LibraryError, Outcome, Pause
 from reductions.solvers.run import ORTOOLS, Run
 
 LIBRARY = "ortools.sat.python.cp_model_helper"
@@ -80,7 +80,7 @@ class CpSatEngine(Engine):
         work = setting_up + response.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND
         if status == statuses.UNKNOWN:
             self.run.budget.spend(work)
-            return Undecided.YET
+            return Pause.OUT_OF_WORK
         if status not in (statuses.INFEASIBLE, statuses.FEASIBLE, statuses.OPTIMAL):
             raise LibraryError(f"CP-SAT gave {status.name}: {response.solution_info}")
         self.run.budget.spent += work

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import cycle
 
 from reductions.instances.logic.formula import Formula, Limit
-from reductions.solvers.engines.base import Engine, Outcome, Undecided
+from reductions.solvers.engines.base import Engine, Outcome, Pause
 from reductions.solvers.engines.cpsat import CpSatEngine
 from reductions.solvers.engines.sat import SatEngine
 from reductions.solvers.run import Run
@@ -36,14 +36,14 @@ class Portfolio(Engine):
         counting = any(limit.bound > 1 for limit in self.formula.limits)
         share: float = _FIRST_ROUND_WITH_SUMS if self.formula.limits else _FIRST_ROUND_OF_CLAUSES
         share += _PER_CLAUSE * len(self.formula.clauses)
-        outcome: Outcome = Undecided.YET
+        outcome: Outcome = Pause.OUT_OF_WORK
         if self._fresh and counting:
             outcome = self._opening(assumptions, work)
         self._fresh = False
-        if outcome is Undecided.YET and budget.spent < stop_at:
+        if outcome is Pause.OUT_OF_WORK and budget.spent < stop_at:
             outcome = self._sat.attempt(assumptions, min(share, stop_at - budget.spent))
         by_cores = cycle((False, True))
-        while outcome is Undecided.YET and budget.spent < stop_at:
+        while outcome is Pause.OUT_OF_WORK and budget.spent < stop_at:
             share = min(
                 share * (_GROWTH_WITH_SUMS if counting else _GROWTH), stop_at - budget.spent
             )
@@ -53,10 +53,10 @@ class Portfolio(Engine):
 
     def _opening(self, assumptions: Sequence[int], work: float) -> Outcome:
         """A glance from each library: a sum that the LP settles is often settled at once."""
-        outcome: Outcome = Undecided.YET
+        outcome: Outcome = Pause.OUT_OF_WORK
         if not any(map(_is_knapsack, self.formula.limits)):
             outcome = self._sat.attempt(assumptions, min(_SAT_GLANCE, work))
-        if outcome is Undecided.YET:
+        if outcome is Pause.OUT_OF_WORK:
             return self._cpsat.attempt(assumptions, min(_CPSAT_GLANCE, work))
         return outcome
 
@@ -65,7 +65,7 @@ class Portfolio(Engine):
     ) -> Outcome:
         if not self.run.threads:
             outcome = self._sat.attempt(assumptions, sat_work)
-            if outcome is Undecided.YET:
+            if outcome is Pause.OUT_OF_WORK:
                 return self._cpsat.attempt(assumptions, cpsat_work, by_cores)
             return outcome
         with self._cpsat.started(assumptions, cpsat_work, by_cores) as response:
@@ -74,7 +74,9 @@ class Portfolio(Engine):
                 sat_work,
                 give_up=lambda: response.done() and self._cpsat.refutes(response.result()),
             )
-            return self._cpsat.outcome(response.result()) if outcome is Undecided.YET else outcome
+            return (
+                self._cpsat.outcome(response.result()) if outcome is Pause.OUT_OF_WORK else outcome
+            )
 
 
 def _is_knapsack(limit: Limit) -> bool:

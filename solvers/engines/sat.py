@@ -10,7 +10,7 @@ from pysat.solvers import Cadical195, Minisat22
 
 from reductions.instances.logic.clausal import SumEncoder
 from reductions.instances.logic.formula import Formula
-from reductions.solvers.engines.base import Engine, Model, Outcome, Undecided
+from reductions.solvers.engines.base import Engine, Model, Outcome, Pause
 from reductions.solvers.run import PYSAT, Run
 
 _CLAUSES_PER_TICK = 20_000
@@ -61,7 +61,7 @@ class SatEngine(Engine):
                 return self._model() if satisfiable else None
             budget.spend(work_done)
             if budget.spent >= stop_at or give_up():
-                return Undecided.YET
+                return Pause.OUT_OF_WORK
             if not self._heavy:
                 self._heavy, self._solver, self._sent, self._effort = True, Cadical195(), [0, 0], 0
 

@@ -1,26 +1,26 @@
 """Colour the items 0..n-1 so that no conflict is all of one colour."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heapify, heappop, heappush
 from itertools import chain, combinations, filterfalse
+from typing import Any
 
+from reductions.instances.logic.coloring import Literals, avoid_conflicts, break_symmetry
 from reductions.instances.logic.formula import Formula
 from reductions.solvers.engines import Engine, open_engine
 from reductions.solvers.methods.cliques import grow_clique
 from reductions.solvers.run import No, Run
 
 Colours = list[int]
-Literals = dict[int, Sequence[int]]
-"""For each item and colour, the literal that says that the item has that colour."""
 
 _CLIQUE_SEARCH_WORK = 100_000
 _LARGE_FORMULA = 50_000
 _ORDERED_ITEMS = 24
 
 
-class Colouring:
+class Coloring:
     """Decides any number of colours. ``extra`` adds constraints that treat all colours alike."""
 
     def __init__(
@@ -160,66 +160,59 @@ class Colouring:
 
     def _encode(self, core: set[int], k: int) -> tuple[Formula, Literals]:
         formula, spend = Formula(), self._run.budget.spend
-        clauses = formula.clauses
         literals: Literals
-        if k == 2:
-            literals = {
-                item: (-x, x) for item, x in zip(core, formula.block(len(core)), strict=True)
-            }
+        if k == 2:  # One variable an item is enough.
+            literals = {v: (-x, x) for v, x in zip(core, formula.block(len(core)), strict=True)}
         else:
             literals = {item: list(formula.block(k)) for item in core}
-            clauses += literals.values()
-        negated = {item: [-x for x in options] for item, options in literals.items()}
-        for item, own in negated.items():
-            spend(k * self._degrees[item] / 8)
-            for other in self.neighbours[item]:
-                if other > item and other in core:
-                    clauses += zip(own, negated[other], strict=True)
-        wide = list(filter(core.issuperset, self._wide))
-        for colour in range(k):
-            lacks = {item: options[colour] for item, options in negated.items()}.__getitem__
-            clauses += [list(map(lacks, conflict)) for conflict in wide]
-        if not all(wide):
-            clauses.append([])  # An empty conflict cannot be avoided, even with no colours.
+            formula.clauses += literals.values()
+        pairs = [(u, v) for u in core for v in self.neighbours[u] if v > u and v in core]
+        avoid_conflicts(formula, literals, [*pairs, *filter(core.issuperset, self._wide)], k, spend)
+        if not all(self._wide):
+            formula.clauses.append([])  # An empty conflict cannot be avoided, even with no colours.
         if self._extra:
             self._extra(formula, literals, k)
         if k == 2 and core:
-            clauses.append([literals[max(core, key=self._degrees.__getitem__)][0]])
+            break_symmetry(formula, literals, k, spend, [max(core, key=self._degrees.__getitem__)])
         elif k > 2:
-            self._break_symmetry(formula, literals, k)
+            symmetry = self.symmetry(k, 2 * len(formula.clauses), core)
+            break_symmetry(formula, literals, k, spend, **symmetry)
         return formula, literals
 
-    def _break_symmetry(self, formula: Formula, literals: Literals, k: int) -> None:
-        """Number the colours in order of first use, along a list that starts with a clique."""
-        order = [item for item in self.clique if item in literals]
-        fixed = len(order)
-        formula.clauses += ([literals[item][c]] for c, item in zip(range(k), order, strict=False))
-        links = dict.fromkeys(literals, 0)
-        for place in range(min(len(literals), fixed + _ORDERED_ITEMS) if fixed + 1 < k else 0):
-            if place >= fixed:
+    def symmetry(self, k: int, work: float, core: set[int] | None = None) -> dict[str, Any]:
+        """What `break_symmetry` takes, among these items. The work is for finding full cliques."""
+        core = set(range(len(self._degrees))) if core is None else core
+        clique = [item for item in self.clique if item in core][: k + 1]
+        is_full = len(clique) == k > 3
+        return {
+            "clique": clique,
+            "order": self._most_linked(clique, core) if len(clique) + 1 < k else [],
+            "full_cliques": list(self._full_cliques(core, k, work)) if is_full else [],
+        }
+
+    def _most_linked(self, clique: list[int], core: set[int]) -> list[int]:
+        """Each next item has the most conflicts with those before it."""
+        links, order = dict.fromkeys(core, 0), list(clique)
+        for place in range(min(len(core), len(clique) + _ORDERED_ITEMS)):
+            if place >= len(clique):
                 self._run.budget.spend(len(links) / 4)
                 order.append(max(links, key=lambda v: (links[v], self._degrees[v])))
-                for colour in range(fixed + 1, k):
-                    earlier = [literals[item][colour - 1] for item in order[fixed:place]]
-                    formula.clauses.append([-literals[order[place]][colour], *earlier])
             del links[order[place]]
             for other in self.neighbours[order[place]] & links.keys():
                 links[other] += 1
-        if fixed == k:
-            self._use_every_colour(formula, literals, k)
+        return order[len(clique) :]
 
-    def _use_every_colour(self, formula: Formula, literals: Literals, k: int) -> None:
-        """A clique of k items uses all k colours, which a SAT solver is slow to work out."""
-        uncovered = {item: self.neighbours[item] & literals.keys() for item in literals}
+    def _full_cliques(self, core: set[int], k: int, work: float) -> Iterator[list[int]]:
+        uncovered = {item: self.neighbours[item] & core for item in core}
         budget = self._run.budget
-        stop_at = budget.spent + 2 * len(formula.clauses)
+        stop_at = budget.spent + work
         for item, others in uncovered.items():
-            while k > 3 and len(others) >= k - 1 and budget.spent < stop_at:
+            while len(others) >= k - 1 and budget.spent < stop_at:
                 clique = grow_clique(item, others, self.neighbours, budget)[:k]
                 for member in clique:
                     uncovered[member].difference_update(clique)
                 if len(clique) == k:
-                    formula.clauses += zip(*(literals[member] for member in clique), strict=True)
+                    yield clique
 
 
 def _first_free(taken: set[int]) -> int:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reductions.instances.logic import mask
+from reductions.instances.logic.coloring import Literals, keep_out
 from reductions.instances.logic.formula import Formula
 from reductions.instances.sample import Sample
-from reductions.solvers.methods.coloring import Colouring, Literals
+from reductions.solvers.methods.coloring import Coloring
 from reductions.solvers.methods.columns import Columns, majority, places
 from reductions.solvers.run import No, Run
 
@@ -45,13 +46,13 @@ class SubcubeCover:
         for forbidden in self._forbidden:
             self._find_conflicts(forbidden)
         extra = self._keep_out_unlisted if self.unlisted else None
-        self.colouring = Colouring(len(self._points), self.conflicts, run, extra)
+        self.coloring = Coloring(len(self._points), self.conflicts, run, extra)
 
     def solve(self, k: int) -> list[Subcube] | No:
         cubes = self._first_fit if self.unlisted and self._run.shortcuts else None
         if cubes is not None and len(cubes) <= k:
             return cubes
-        colours = self.colouring.solve(k, "examples")
+        colours = self.coloring.solve(k, "examples")
         if isinstance(colours, No):
             return colours
         cubes_by_colour: dict[int, Subcube] = {}
@@ -109,18 +110,9 @@ class SubcubeCover:
 
     def _keep_out_unlisted(self, formula: Formula, literals: Literals, k: int) -> None:
         """The textbook encoding: some coordinate of each subcube is fixed against the point."""
-        columns, spend = self.columns, self._run.budget.spend
-        for colour in range(k):
-            fixed_at = []
-            for column in columns.with_one:
-                spend(len(literals) / 2)
-                fixed_at.append(list(formula.block(2)))
-                for value, others in enumerate((column, columns.everyone ^ column)):
-                    fixed = fixed_at[-1][value]
-                    formula.clauses += ((-fixed, -literals[x][colour]) for x in places(others))
-            for point in (forbidden ^ self._centre for forbidden in self.unlisted):
-                spend(len(fixed_at) / 4)
-                formula.clauses.append([at[~point >> c & 1] for c, at in enumerate(fixed_at)])
+        points, dimension = self.columns.points, self._all.bit_length()
+        unlisted = [point ^ self._centre for point in self.unlisted]
+        keep_out(formula, literals, points, unlisted, dimension, self._run.budget.spend)
 
     @cached_property
     def _first_fit(self) -> list[Subcube] | None:

@@ -1,6 +1,5 @@
 """Find the steps that make a no-instance's formula unsatisfiable, and easy to refute."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
@@ -8,8 +7,7 @@ from typing import Any
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import Truth
 from reductions.instances.sample import Sample
-from reductions.solvers.methods.cliques import grow_clique
-from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.methods.coloring import Coloring
 from reductions.solvers.methods.subcubes import SubcubeCover
 from reductions.solvers.query import Query
 from reductions.solvers.refutations.floors import hitting_steps
@@ -20,7 +18,6 @@ from reductions.solvers.refutations.trusted.rejection import Steps
 from reductions.solvers.run import Run
 from reductions.solvers.tuned.threshold_fit import Fitter
 
-_ORDERED_ITEMS = 24
 _FULL_CLIQUE_WORK = 200_000
 
 
@@ -29,8 +26,8 @@ def justify(instance: Any, run: Run) -> Steps:
     if encoding == encodings.PLAIN:
         steps = circuit_steps(*verifier_circuit(instance, run.budget.spend), run)
     elif encoding == encodings.COLOURING:
-        items, conflicts, k = encodings.as_colouring(instance)
-        steps = _symmetry_steps(Colouring(items, conflicts, run), k, run)
+        items, conflicts, k = encodings.as_coloring(instance)
+        steps = Coloring(items, conflicts, run).symmetry(k, _FULL_CLIQUE_WORK)
     elif encoding == encodings.SUBCUBES:
         steps = _subcube_steps(instance.sample, encodings.covered_label(instance), instance.k, run)
     elif encoding == encodings.COVER:
@@ -60,41 +57,10 @@ def circuit_steps(circuit: Circuit, truths: Sequence[Truth], run: Run) -> Steps:
     }
 
 
-def _symmetry_steps(colouring: Colouring, k: int, run: Run) -> Steps:
-    clique, neighbours = colouring.clique[: k + 1], colouring.neighbours
-    return {
-        "clique": clique,
-        "order": _most_linked(clique, neighbours, run) if len(clique) + 1 < k else [],
-        "full_cliques": _full_cliques(neighbours, k, run) if len(clique) == k > 3 else [],
-    }
-
-
-def _most_linked(clique: list[int], neighbours: Sequence[set[int]], run: Run) -> list[int]:
-    """Each next item has the most conflicts with those before it."""
-    chosen, left, order = set(clique), set(range(len(neighbours))) - set(clique), []
-    for _ in range(min(len(left), _ORDERED_ITEMS)):
-        run.budget.spend(len(left))
-        order.append(max(left, key=lambda v: (len(neighbours[v] & chosen), len(neighbours[v]))))
-        chosen.add(order[-1])
-        left.remove(order[-1])
-    return order
-
-
-def _full_cliques(neighbours: Sequence[set[int]], k: int, run: Run) -> list[list[int]]:
-    uncovered, cliques = list(map(set, neighbours)), []
-    stop_at = run.budget.spent + _FULL_CLIQUE_WORK
-    for item, others in enumerate(uncovered):
-        while len(others) >= k - 1 and run.budget.spent < stop_at:
-            cliques.append(grow_clique(item, others, neighbours, run.budget)[:k])
-            for member in cliques[-1]:
-                uncovered[member].difference_update(cliques[-1])
-    return [clique for clique in cliques if len(clique) == k]
-
-
 def _subcube_steps(sample: Sample, label: bool, k: int, run: Run) -> Steps:
     cover = SubcubeCover(sample, label, run)
     place = {point: i for i, point in enumerate(distinct_points(sample, not label))}
-    steps = _symmetry_steps(cover.colouring, k, run)
+    steps = cover.coloring.symmetry(k, _FULL_CLIQUE_WORK)
     settled = len(steps["clique"]) > k
     used: Iterable[Any] = combinations(sorted(steps["clique"]), 2) if settled else cover.conflicts
     return steps | {
@@ -106,6 +72,6 @@ def _subcube_steps(sample: Sample, label: bool, k: int, run: Run) -> Steps:
 def _threshold_steps(sample: Sample, k: int, run: Run) -> Steps:
     fitter = Fitter(sample, run)
     fitter.within(k)
-    weights = list(Counter(sample.examples).values())
+    weights = list(sample.copies.values())
     farkas = [{"examples": list(x), "multipliers": list(x.values())} for x in fitter.conflicts]
     return {"farkas": farkas} | hitting_steps(fitter.conflicts, weights, k, run)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reductions.instances.problems import CliqueCover
-from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.methods.coloring import Coloring
 from reductions.solvers.run import No, Run
 
 
@@ -18,6 +18,6 @@ def decide(instance: CliqueCover, run: Run) -> dict[Any, int] | No:
             near = set(graph[v])
             yield from ((i, j) for i in range(j) if vertices[i] not in near)
 
-    method = run.remember((CliqueCover, graph), lambda: Colouring(len(graph), apart(), run))
+    method = run.remember((CliqueCover, graph), lambda: Coloring(len(graph), apart(), run))
     cliques = method.solve(instance.k, "vertices")
     return cliques if isinstance(cliques, No) else dict(zip(graph, cliques, strict=True))

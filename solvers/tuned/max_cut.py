@@ -11,7 +11,8 @@ from typing import Any
 from reductions.instances.logic import edges_of
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.instances.problems import MaxCut
-from reductions.solvers.engines import open_engine
+from reductions.solvers.engines import lp, open_engine
+from reductions.solvers.engines.background import imported
 from reductions.solvers.run import No, Run
 from reductions.solvers.tuned.vertex_cover import numbered_edges
 
@@ -57,9 +58,7 @@ def _pack(weights: Weights, run: Run) -> tuple[int, Weights]:
 
 
 def _best_amounts(weights: Weights, triangles: list[tuple[int, ...]], run: Run) -> list[float]:
-    from ortools.linear_solver import pywraplp
-
-    solver = pywraplp.Solver.CreateSolver("GLOP")
+    solver = imported(lp.LIBRARY).Solver.CreateSolver("GLOP")
     solver.SetSolverSpecificParametersAsString("max_number_of_iterations: 5000")
     edges = dict.fromkeys(edge for triangle in triangles for edge in combinations(triangle, 2))
     rows = {edge: solver.Constraint(0, float(weights[edge])) for edge in edges}

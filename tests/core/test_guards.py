@@ -8,6 +8,7 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
+from reductions.round_trips.isolation import isolated
 
 from reductions import (
     InputError,
@@ -25,7 +26,6 @@ from reductions.logic import all_of, size
 from reductions.prover import claims
 from reductions.round_trips import round_trip
 from reductions.round_trips.growth import assess
-from reductions.round_trips.isolation import isolated
 from reductions.runtime import pool as workers
 from reductions.search import checkpoint, plan
 from reductions.search.tally import Tally

@@ -24,7 +24,7 @@ from reductions.shapes import Assignment
 from reductions.solvers import derived, opinions, tuned
 from reductions.solvers.decide import Solver
 from reductions.solvers.engines import cpsat, sat
-from reductions.solvers.methods.coloring import Colouring
+from reductions.solvers.methods.coloring import Coloring
 from reductions.solvers.run import No
 from tests.core.subjects import COLORING, Complement, variant
 
@@ -59,8 +59,8 @@ def greedy_is_best(monkeypatch):
         colours = self._greedy() if not self._wide else real(self, k, names)
         return colours if isinstance(colours, No) or max(colours, default=-1) < k else No()
 
-    real = Colouring.solve
-    monkeypatch.setattr(Colouring, "solve", greedy)
+    real = Coloring.solve
+    monkeypatch.setattr(Coloring, "solve", greedy)
 
 
 def hard_for_greedy():

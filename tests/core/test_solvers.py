@@ -14,7 +14,7 @@ from reductions.solvers import derived
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
 from reductions.solvers.engines import lp, portfolio
-from reductions.solvers.methods import coloring as colouring
+from reductions.solvers.methods import coloring
 from reductions.solvers.methods.exact_lp import CONSTANT, separate_exactly
 from reductions.solvers.methods.hitting_search import HittingSearch
 from reductions.solvers.methods.hitting_sets import HittingSets
@@ -282,9 +282,9 @@ def test_weighted_hitting_sets(engine):
 
 
 def test_tabu_search_finds_a_latin_square(monkeypatch):
-    monkeypatch.setattr(colouring, "_LARGE_FORMULA", 0)
+    monkeypatch.setattr(coloring, "_LARGE_FORMULA", 0)
     monkeypatch.setattr(
-        colouring.Colouring, "_greedy", lambda self: list(range(len(self.neighbours)))
+        coloring.Coloring, "_greedy", lambda self: list(range(len(self.neighbours)))
     )
     rook = nx.cartesian_product(nx.complete_graph(12), nx.complete_graph(12))
     solution = Solver().decide(problems.Coloring(rook, 13))

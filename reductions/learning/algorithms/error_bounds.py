@@ -7,7 +7,7 @@ from reductions.instances.shapes import Shape
 from reductions.learning.algorithms.examples import Fit
 from reductions.solvers.decide import BOTH, Solver
 from reductions.solvers.engines import open_engine
-from reductions.solvers.engines.base import LibraryError, Undecided
+from reductions.solvers.engines.base import LibraryError, Pause
 from reductions.solvers.query import Query
 from reductions.solvers.run import LIBRARY_NAMES, ORTOOLS, PYSAT
 
@@ -56,6 +56,6 @@ class ErrorBounds:
                     raise LibraryError(f"PySAT refuted {bound} errors, but OR-Tools did not")
                 by = "both PySAT and OR-Tools"
             self._fit.at_least(bound + 1, f"at {bound} errors, refuted by {by}")
-        elif outcome is not Undecided.YET:
+        elif outcome is not Pause.OUT_OF_WORK:
             self._fit.offer(lowering.valuation(outcome)(self._unknown))
-        return outcome is not Undecided.YET
+        return outcome is not Pause.OUT_OF_WORK

@@ -5,20 +5,17 @@ from functools import reduce
 from itertools import combinations
 from operator import and_, or_
 
+from reductions.instances.logic.coloring import Literals, avoid_conflicts, break_symmetry, keep_out
 from reductions.instances.logic.formula import Formula
 from reductions.instances.sample import Sample
 from reductions.solvers.refutations.trusted.plain import Tick
 from reductions.solvers.refutations.trusted.rejection import Steps, insist, positions
 
 
-def colouring_formula(
+def coloring_formula(
     items: int, conflicts: Sequence[Sequence[int]], k: int, steps: Steps, tick: Tick
-) -> tuple[Formula, list[range]]:
-    """The formula, and for each item its variable for each colour, unless it is plainly no.
-
-    Any colouring can be renamed so that colours first appear in order along a list of items. The
-    list starts with a clique, whose items all differ and so get 0, 1, 2 and so on.
-    """
+) -> tuple[Formula, Literals]:
+    """The formula, and for each item its variable for each colour, unless it is plainly no."""
     pairs = {frozenset(conflict) for conflict in conflicts if len(conflict) == 2}
 
     def checked(clique: Sequence[int]) -> list[int]:
@@ -30,23 +27,15 @@ def colouring_formula(
 
     clique, order = checked(steps["clique"]), positions(steps["order"], items)
     if len(clique) > k or not all(conflicts):
-        return Formula(0, [[]]), []
+        return Formula(0, [[]]), {}
     k = min(k, items)
+    full_cliques = list(map(checked, steps["full_cliques"]))
+    insist(all(len(x) == k for x in full_cliques), "a clique is too small to need every colour")
     formula = Formula()
-    has = [formula.block(k) for _ in range(items)]
-    clauses = formula.clauses
-    clauses += has
-    for conflict in conflicts:
-        tick(k)
-        clauses += ([-has[item][colour] for item in conflict] for colour in range(k))
-    clauses += ([has[item][colour]] for colour, item in enumerate(clique))
-    for place, item in enumerate(order):
-        tick(k * place)
-        for colour in range(len(clique) + 1, k):
-            clauses.append([-has[item][colour], *(has[x][colour - 1] for x in order[:place])])
-    for full in map(checked, steps["full_cliques"]):
-        insist(len(full) == k, "a clique is too small to need every colour")
-        clauses += ([has[item][colour] for item in full] for colour in range(k))
+    has = {item: formula.block(k) for item in range(items)}
+    formula.clauses += has.values()
+    avoid_conflicts(formula, has, conflicts, k, tick)
+    break_symmetry(formula, has, k, tick, clique, order, full_cliques)
     return formula, has
 
 
@@ -65,17 +54,10 @@ def subcube_formula(sample: Sample, label: bool, k: int, steps: Steps, tick: Tic
         spanned = low & ~forbidden[place] == 0 == forbidden[place] & ~high
         insist(spanned, "an example is not inside the subcube that is said to hold it")
         tick(len(spanning))
-    formula, has = colouring_formula(len(points), conflicts, k, steps, tick)
+    formula, has = coloring_formula(len(points), conflicts, k, steps, tick)
     kept_out = [forbidden[place] for place in positions(steps["kept_out"], len(forbidden))]
-    for members in zip(*has, strict=True) if kept_out else ():
-        # fixed[c][v] says that every point of this colour has the value v at coordinate c.
-        fixed = [formula.block(2) for _ in range(sample.dimension)]
-        for point, member in zip(points, members, strict=True):
-            tick(len(fixed))
-            formula.clauses += ([-member, -at[~point >> c & 1]] for c, at in enumerate(fixed))
-        for point in kept_out:
-            tick(len(fixed))
-            formula.clauses.append([at[~point >> c & 1] for c, at in enumerate(fixed)])
+    if kept_out and has:
+        keep_out(formula, has, points, kept_out, sample.dimension, tick)
     return formula
 
 

@@ -9,7 +9,7 @@ from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.clausal import as_cnf
 from reductions.instances.logic.formula import Formula
 from reductions.instances.problem import Problem
-from reductions.solvers.refutations.trusted.coloring import colouring_formula, subcube_formula
+from reductions.solvers.refutations.trusted.coloring import coloring_formula, subcube_formula
 from reductions.solvers.refutations.trusted.hitting import hitting_formula, threshold_formula
 from reductions.solvers.refutations.trusted.plain import Tick, circuit_formula, verifier_circuit
 from reductions.solvers.refutations.trusted.rejection import Steps, insist
@@ -45,7 +45,7 @@ def relaxation_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
     if encoding == PLAIN:
         formula = circuit_formula(*verifier_circuit(instance, tick), steps, tick)
     elif encoding == COLOURING:
-        formula = colouring_formula(*as_colouring(instance), steps, tick)[0]
+        formula = coloring_formula(*as_coloring(instance), steps, tick)[0]
     elif encoding == SUBCUBES:
         formula = subcube_formula(instance.sample, covered_label(instance), instance.k, steps, tick)
     elif encoding == COVER:
@@ -68,7 +68,7 @@ def _clausal(formula: Formula, tick: Tick) -> Formula:
     return cnf if all(cnf.clauses) else Formula(1, [[1], [-1]])
 
 
-def as_colouring(instance: Any) -> tuple[int, list[list[int]], int]:
+def as_coloring(instance: Any) -> tuple[int, list[list[int]], int]:
     """The number of items, the conflicts, and the number of colours."""
     if type(instance) is problems.SetSplitting:
         return len(instance.elements), _numbered(instance.elements, instance.sets), 2
