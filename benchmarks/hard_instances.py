@@ -21,7 +21,7 @@ from pysat.card import CardEnc, EncType
 
 from reductions.catalog.registry import PAPER_REDUCTIONS
 from reductions.generation import families, generate
-from reductions.hard_instances.effort import SOLVERS, USUAL_SOLVERS, Effort, Median, measure
+from reductions.hard_instances.conflicts import SOLVERS, USUAL_SOLVERS, Effort, Median, measure
 from reductions.instances.problems import Coloring, SetSplitting, ThreeSat
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver

@@ -2,13 +2,13 @@
 
 from reductions.exchange.decoding import Decoded, decode
 from reductions.exchange.exporting import Exported, export
-from reductions.hard_instances.drawing import families
-from reductions.hard_instances.errors import BrokenReduction, Undecided
-from reductions.hard_instances.generated import Generated
-from reductions.hard_instances.generating import generate
+from reductions.exchange.targets import BrokenReduction
+from reductions.hard_instances.answer_file import Generated
+from reductions.hard_instances.hard_instance import generate
+from reductions.hard_instances.hardness.result import HardnessResult
+from reductions.hard_instances.hardness.sweep import hardness
+from reductions.hard_instances.known_answers import Undecided, families
 from reductions.hard_instances.suites import Suite, generate_suite
-from reductions.hard_instances.sweep_result import HardnessResult
-from reductions.hard_instances.sweeping import hardness
 
 __all__ = [
     "BrokenReduction", "Decoded", "Exported", "Generated", "HardnessResult", "Suite", "Undecided",

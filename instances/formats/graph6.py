@@ -8,7 +8,7 @@ import networkx as nx
 
 from reductions.instances.errors import InputError
 from reductions.instances.formats.contents import Listing, Options
-from reductions.instances.formats.selection import chosen_graph
+from reductions.instances.formats.graphs import chosen_graph
 from reductions.instances.formats.source import MAX_TEXT_BYTES, Source, opened
 from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, within
 from reductions.instances.logic.graphs import AnyGraph, graph_of

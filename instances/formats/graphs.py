@@ -1,12 +1,15 @@
-"""From the graph that a file lists to a simple graph."""
+"""From the graphs that a file lists to one simple graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from reductions.instances import plain
 from reductions.instances.formats.contents import Contents, Listing, Options
 from reductions.instances.formats.source import Source
 from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS
 from reductions.instances.logic.graphs import graph_of
+
+T = TypeVar("T")
 
 
 def read_graph(
@@ -42,3 +45,19 @@ def _without_loops(source: Source, listing: Listing, drop: bool) -> list[tuple[o
         )
     source.notes.append(f"dropped {amount}")
     return [(u, v) for u, v in listing.edges if u != v]
+
+
+def chosen_graph(source: Source, graphs: Iterable[T], index: int | None) -> T:
+    """The graph with that number, from 1. Without a number the file must hold exactly one."""
+    chosen, count = [], 0
+    for count, graph in enumerate(graphs, start=1):
+        if count == (1 if index is None else index):
+            chosen.append(graph)
+    if not count:
+        raise source.error("the file holds no graph")
+    if not chosen or (index is None and count > 1):
+        held = f"{count:,} graphs" if count > 1 else "1 graph"
+        raise source.error(f"the file holds {held}; choose one with --index, from 1 to {count}")
+    if count > 1:
+        source.notes.append(f"graph {index} of the {count:,} in the file")
+    return chosen[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reductions.instances import documents
-from reductions.instances.documents import from_document, witness_from_document
+from reductions.instances.documents import from_document, version_of, witness_from_document
 from reductions.instances.errors import InputError, InvalidInstance
 from reductions.instances.fields.formulas import ClauseList
 from reductions.instances.fields.kind import Context
@@ -128,9 +128,7 @@ def read_sample(
     classes: Classes | None = None,
 ) -> tuple[Sample, tuple[str, ...]]:
     """A table's sample, or that of a JSON instance of any problem, and the reader's notes."""
-    options = Options(
-        format_name(format, Family.SAMPLE), label, classes=classes or Classes(symmetric=True)
-    )
+    options = _sample_options(format, label, classes)
     with opened(source) as file:
         if _format_of(file, Family.SAMPLE, options, "a sample") == "json":
             return _sample_from_json(file), ()
@@ -146,9 +144,7 @@ def read_points(
     classes: Classes | None = None,
 ) -> Points:
     """The points of a table that may lack labels, with their coordinates in the order of names."""
-    options = Options(
-        format_name(format, Family.SAMPLE), label, classes=classes or Classes(symmetric=True)
-    )
+    options = _sample_options(format, label, classes)
     with opened(source) as file:
         if _format_of(file, Family.SAMPLE, options, "a sample") != "json":
             return read_point_table(file, names, options)
@@ -245,12 +241,17 @@ def _witness(file: Source, instance: Problem, document: Any, overridden: bool) -
     return None
 
 
+def _sample_options(format: str | None, label: str | None, classes: Classes | None) -> Options:
+    classes = classes or Classes(symmetric=True)
+    return Options(format_name(format, Family.SAMPLE), label, classes=classes)
+
+
 def _sample_from_json(file: Source) -> Sample:
     document = parse_json(file)
-    match document:
-        case {"format": documents.FORMAT, "version": documents.VERSION, "fields": {"sample": data}}:
-            try:
-                return LabelledSample().from_json(data)
-            except _MALFORMED as error:
-                raise file.error(f"malformed sample: {error!s:.300}") from None
-    raise file.error(f'expected a version {documents.VERSION} instance with the field "sample"')
+    try:
+        version_of(document, documents.FORMAT, documents.VERSION, "an instance")
+        if "sample" in document["fields"]:
+            return LabelledSample().from_json(document["fields"]["sample"])
+    except _MALFORMED as error:
+        raise file.error(f"malformed sample: {error!s:.300}") from None
+    raise file.error('expected an instance with the field "sample"')

@@ -87,6 +87,8 @@ def _unexpected(error: Exception, as_json: bool) -> int:
     # A native module that is interrupted while it loads raises ImportError.
     if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
         return _fail("interrupted", _INTERRUPTED)
+    from reductions.exchange.targets import BrokenReduction
+    from reductions.report.status import VIOLATED
     from reductions.runtime.tracebacks import user_frames, user_traceback
     from reductions.search.findings import fault_account
     from reductions.solvers.budget import OutOfBudget
@@ -95,7 +97,9 @@ def _unexpected(error: Exception, as_json: bool) -> int:
     if isinstance(error, SolverFault):
         return _undecided(fault_account(error, "."), as_json)
     if isinstance(error, OutOfBudget):
-        return _undecided("the time ran out", as_json)
+        return _undecided(str(error) or "the time ran out", as_json)
+    if isinstance(error, BrokenReduction):
+        return _fail(f"violated: {error}", VIOLATED)
     if user_frames(error):
         return _fail(
             f"error: a definition raised an exception\n{user_traceback(error)}", _BAD_INPUT

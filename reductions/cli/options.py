@@ -71,6 +71,13 @@ complete_problem = _completing("problem")
 reduction = click.argument("reduction", shell_complete=complete_reduction)
 problem = click.argument("problem", shell_complete=complete_problem)
 
+
+def through(help: str) -> Decorator:
+    return click.option(
+        "--through", metavar="REDUCTION", shell_complete=complete_reduction, help=help
+    )
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 seed = click.option("--seed", default=0, show_default=True, help="Seed for everything random.")
 timeout = seconds("--timeout", "Stop after this long, with what is known so far.")

@@ -54,6 +54,13 @@ def _counterexample_svg(result: Any) -> str | None:
     return found.to_svg() if found else None
 
 
+def finish(result: "Result", as_json: bool, report: str | None) -> int:
+    """Print a result, write its page if one is asked for, and give its exit status."""
+    emit(result, as_json)
+    save_views(result, report)
+    return result.exit_status
+
+
 def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data))
 

@@ -1,1 +1,1 @@
-"""Encodings written for outside solvers, and their models read back."""
+"""Targets and encodings written for outside programs, and their models read back."""

@@ -9,13 +9,14 @@ from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem
 from reductions.catalog.reduction import Reduction
 from reductions.catalog.registry import all_problems, reduction_named
 from reductions.exchange.exporting import FORMAT, VERSION, digest_of, encoding_of, meaning_of
-from reductions.hard_instances.through import mapped, reduction_from
-from reductions.instances.documents import from_document
+from reductions.exchange.targets import mapped, reduction_from
+from reductions.instances.documents import from_document, version_of
 from reductions.instances.errors import InputError, NotAWitness
 from reductions.instances.formats import read_json
 from reductions.instances.formats.source import opened
 from reductions.instances.problem import Problem, layout, summary_of
-from reductions.report.answers import Solved
+from reductions.report.answers import solution_blocks
+from reductions.report.blocks import Block, Figure
 from reductions.report.result import Result
 from reductions.round_trips.check import reduce
 from reductions.solvers.decide import WITNESS_EVIDENCE
@@ -44,8 +45,11 @@ class Decoded(Result):
     def to_json(self) -> dict[str, Any]:
         return self.solution.to_json() | {"target": self.target and self.target.to_json()}
 
-    def __rich__(self) -> Any:
-        return Solved(self.solution)
+    def blocks(self) -> list[Block]:
+        target = (
+            [Figure(self.target.instance, self.target.witness, "Target")] if self.target else []
+        )
+        return [*solution_blocks(self.solution), *target]
 
 
 def decode(
@@ -89,7 +93,7 @@ def decode(
         )
     if not reduction.defines("backward"):
         raise InputError(f"{reduction.name} has no backward map, so no witness leads back")
-    back = mapped(reduction, "backward", instance, subject.witness_shape.clean(witness), instance)
+    back = mapped(reduction, "backward", instance, subject, witness)
     evidence = f"mapped back by {reduction.name}; {WITNESS_EVIDENCE}"
     return Decoded(Solution(instance, "yes", evidence, _ENGINE, 0, back), found)
 
@@ -98,10 +102,7 @@ def _rebuilt(
     stored: Any, problem: ProblemLike | None, through: ReductionLike | None
 ) -> tuple[Problem, Reduction | None, Problem, Encoding]:
     """The instance, the reduction, its target and the encoding, made again from the map."""
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-        raise InputError(f'not a variable map: expected a JSON object with "format": "{FORMAT}"')
-    if stored.get("version") not in (1, VERSION):
-        raise InputError(f"version {stored.get('version')!r}; this release reads 1 and {VERSION}")
+    version = version_of(stored, FORMAT, VERSION, "a variable map")
     named = stored["reduction"]
     if through is not None and not named:
         raise InputError("the export went through no reduction")
@@ -117,9 +118,9 @@ def _rebuilt(
     reduction = None if through is None else reduction_from(kind, through)
     subject = instance if reduction is None else reduce(reduction, instance)
     options = Options(**stored["encoding"])
-    span = None if stored["version"] == 1 else stored["span"]
+    span = None if version == 1 else stored["span"]
     encoding = encoding_of(subject, options, stored["most_parts"], span)
-    if stored["version"] == 1 and options.format == MPS:
+    if version == 1 and options.format == MPS:
         # That version wrote other rows and costs over the same variables.
         same = all(stored[key] == value for key, value in meaning_of(encoding).items())
     else:

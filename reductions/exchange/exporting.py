@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from reductions.catalog.finding import ReductionLike
-from reductions.catalog.reduction import Reduction
-from reductions.exchange import records
-from reductions.hard_instances.through import is_built_in, reduction_from
+from reductions.exchange import sidecars
+from reductions.exchange.reducing import instance_blocks
+from reductions.exchange.targets import is_built_in, reduction_from
 from reductions.instances.documents import to_document
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
 from reductions.instances.problem import Problem, layout, summary_of
+from reductions.report.blocks import Block, Headline, OnPage, Verbatim
 from reductions.report.result import Result
 from reductions.round_trips.check import reduce
 from reductions.solvers.budget import Budget
@@ -44,9 +45,7 @@ class Exported(Result):
             **{key: self.variable_map[key] for key in shown},
         }
 
-    def __rich__(self) -> Any:
-        from reductions.report.terminal import Verbatim
-
+    def blocks(self) -> list[Block]:
         instance, options = self.encoding.instance, self.encoding.options
         subject = f"{instance.problem_name} ({summary_of(instance, bound=not options.optimise)})"
         lines = [
@@ -59,7 +58,11 @@ class Exported(Result):
             lines += ["The program minimises, so the optimum is its objective value negated"]
         if options.weight_bound:
             lines += ["The weights are bounded, so a solver's no, or its optimum, proves nothing"]
-        return Verbatim("\n".join(lines))
+        return [
+            OnPage([Headline(f"{subject} as {options.format}")]),
+            Verbatim("\n".join(lines)),
+            *instance_blocks(instance, has_bound=not options.optimise),
+        ]
 
 
 def export(
@@ -90,26 +93,22 @@ def export(
     span = sufficient_span(subject, bound) if bound and not bound.counts_parts else None
     encoding = encoding_of(subject, options, parts, span)
     lines = encoding.lines()  # A refusal must come before an earlier export's map is removed.
-    map_file = map_file or records.beside(destination, MAP_SUFFIX)
-    with records.rewriting(map_file) as members:
+    map_file = map_file or sidecars.beside(destination, MAP_SUFFIX)
+    with sidecars.rewriting(map_file) as members:
         with atomic_output(destination) as stream:
             digest = digest_of(lines, stream)
-        members |= records.record(
-            FORMAT,
-            {
-                "version": VERSION,
-                "encoding": asdict(options),
-                "sha256": digest,
-                "most_parts": parts,
-                "span": span and list(span),
-                "reduction": reduction and _described(reduction),
-                **meaning_of(encoding),
-                "instance": to_document(instance),
-            },
-        )
-    return Exported(
-        str(destination), None if map_file is None else str(map_file), encoding, members
-    )
+        described = reduction and {"name": reduction.name, "built_in": is_built_in(reduction)}
+        stored = {
+            "encoding": asdict(options),
+            "sha256": digest,
+            "most_parts": parts,
+            "span": span and list(span),
+            "reduction": described,
+            **meaning_of(encoding),
+            "instance": to_document(instance),
+        }
+        members |= sidecars.record(FORMAT, stored, VERSION)
+    return Exported(str(destination), str(map_file) if map_file else None, encoding, members)
 
 
 def encoding_of(
@@ -138,10 +137,6 @@ def digest_of(lines: Iterable[str], stream: IO[str] | None = None) -> str:
         if stream:
             stream.write(f"{line}\n")
     return digest.hexdigest()
-
-
-def _described(reduction: Reduction) -> dict[str, Any]:
-    return {"name": reduction.name, "built_in": is_built_in(reduction)}
 
 
 def _enough_parts(instance: Problem) -> int | None:

@@ -6,19 +6,20 @@ from random import Random
 from typing import Any
 
 from reductions.catalog.finding import ProblemLike, find_problem, find_reduction
-from reductions.exchange import records
-from reductions.hard_instances.generated import SIDECAR_SUFFIX, written_format
-from reductions.hard_instances.generating import generate
+from reductions.exchange import sidecars
+from reductions.hard_instances.answer_file import SIDECAR_SUFFIX, Generated, written_format
+from reductions.hard_instances.hard_instance import generate
 from reductions.instances.errors import InputError
 from reductions.instances.formats.names import format_of_suffix
 from reductions.instances.problem import layout
+from reductions.report.blocks import Block, Figure, Heading, Headline, OnPage, Table, Verbatim
 from reductions.report.result import Result
 from reductions.runtime.pool import results
-from reductions.runtime.progress import Progress
+from reductions.runtime.progress import Progress, silent
 from reductions.solvers.export import encoding
 
 FORMAT = "reductions-suite"
-_MOST_INSTANCES = 1_000_000
+_MOST_INSTANCES, _MOST_SHOWN = 1_000_000, 200
 _LISTED = ("file", "sha256", "problem", "k", "answer", "family", "parameters", "seed", "search")
 _SUFFIXES = {"dimacs": "col", "pace": "gr", "graph6": "g6", "table": "tsv", "old-wcnf": "wcnf"}
 
@@ -27,6 +28,7 @@ _SUFFIXES = {"dimacs": "col", "pace": "gr", "graph6": "g6", "table": "tsv", "old
 class Suite(Result):
     manifest: Path
     record: dict[str, Any]
+    first: Generated
 
     @property
     def files(self) -> list[Path]:
@@ -35,12 +37,17 @@ class Suite(Result):
     def to_json(self) -> dict[str, Any]:
         return self.record | {"manifest": str(self.manifest)}
 
-    def __rich__(self) -> Any:
-        from reductions.report.terminal import Verbatim
-
-        answers = [entry["answer"] for entry in self.record["instances"]]
-        counts = f"{answers.count('yes'):,} yes and {answers.count('no'):,} no"
-        return Verbatim(f"Wrote {counts}, listed in {self.manifest}")
+    def blocks(self) -> list[Block]:
+        entries = self.record["instances"]
+        yes = sum(entry["answer"] == "yes" for entry in entries)
+        columns = ("file", "answer", "k", "family", "seed")
+        rows = [[entry[key] for key in columns] for entry in entries[:_MOST_SHOWN]]
+        return [
+            OnPage([Headline(f"A suite of {self.first.instance.problem_name}")]),
+            Verbatim(f"Wrote {yes:,} yes and {len(entries) - yes:,} no, listed in {self.manifest}"),
+            Figure(self.first.instance, self.first.witness, entries[0]["file"], self.first.answer),
+            OnPage([Heading(f"The first {len(rows):,} of {len(entries):,}"), Table(columns, rows)]),
+        ]
 
 
 def generate_suite(
@@ -52,7 +59,7 @@ def generate_suite(
     format: str | None = None,
     seed: int = 0,
     jobs: int | None = 1,
-    progress: Progress | None = None,
+    progress: Progress = silent,
     **options: Any,
 ) -> Suite:
     """Write so many instances, each with its answer and its own seed. Options are `generate`'s.
@@ -77,18 +84,19 @@ def generate_suite(
     seeds = Random(f"suite {seed}").sample(range(2**48), count)
     made = results(lambda own: generate(problem, size, seed=own, **options), seeds, jobs)
     entries = []
-    with records.rewriting(manifest) as members:
+    with sidecars.rewriting(manifest) as members:
         for number, generated in enumerate(made, start=1):
-            _make_folder(folder)
+            if number == 1:
+                first = generated
+                _make_folder(folder)
             file = folder / f"{stem}-{number:0{max(3, len(str(count)))}}.{suffix}"
             answer = generated.write(file, format=format)
             entries.append({key: answer[key] for key in _LISTED})
             entries[-1]["sidecar"] = file.name + SIDECAR_SUFFIX
-            if progress:
-                progress("generating", number, count)
+            progress("generating", number, count)
         shared = {key: answer[key] for key in ("request", "reduction", "file_format")}
-        members |= records.record(FORMAT, {"seed": seed, **shared, "instances": entries})
-    return Suite(manifest, members)
+        members |= sidecars.record(FORMAT, {"seed": seed, **shared, "instances": entries})
+    return Suite(manifest, members, first)
 
 
 def _make_folder(folder: Path) -> None:

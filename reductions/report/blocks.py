@@ -43,10 +43,14 @@ class Verbatim(Block):
 
 @dataclass
 class Table(Block):
-    """A cell is text, an integer, None, or `Shares`."""
+    """A cell is text, an integer, None, an `Amount`, or `Shares`."""
 
     headings: Sequence[str]
     rows: Sequence[Sequence[Any]]
+
+
+class Amount(str):
+    """Text that is aligned as a number is, such as "≥ 1,200"."""
 
 
 class Shares(dict[str, int]):

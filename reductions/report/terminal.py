@@ -11,6 +11,7 @@ from rich.segment import Segment
 
 from reductions.instances import plain
 from reductions.report.blocks import (
+    Amount,
     Block,
     Heading,
     Headline,
@@ -110,7 +111,7 @@ class _Grid:
             box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False
         )
         for (heading, *_), column, width in zip(cells, self._columns, widths, strict=True):
-            numeric = any(type(value) is int for value in column)
+            numeric = any(type(value) in (int, Amount) for value in column)
             grid.add_column(heading, justify="right" if numeric else "left", width=width)
         for row in list(zip(*cells, strict=True))[1:]:
             grid.add_row(*row)

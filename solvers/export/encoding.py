@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from reductions.instances.errors import InputError, NotAWitness, UnknownValueError
+from reductions.instances.formats.cnf import cnf_lines
+from reductions.instances.formats.names import suffix_of
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.clausal import as_cnf
 from reductions.instances.logic.lowering import Lowering
 from reductions.instances.problem import Problem
-from reductions.solvers.export import dimacs, mps, thresholds
+from reductions.solvers.export import mps, thresholds
 from reductions.solvers.export.legend import legend
 from reductions.solvers.export.objective import Goal, goal_for
 from reductions.solvers.export.span import Span
+from reductions.solvers.export.wcnf import wcnf_lines
 from reductions.solvers.real_weights import RealWeights
 from reductions.solvers.run import Run
 
@@ -40,10 +43,8 @@ class Options:
 
 def format_of(path: str | Path) -> str | None:
     """The encoding that a file's name asks for, before any suffix for compression."""
-    endings = [suffix[1:].lower() for suffix in Path(path).suffixes[-2:]]
-    if endings and endings[-1] in ("gz", "bz2", "xz"):
-        endings.pop()
-    return endings[-1] if endings and endings[-1] in FORMATS else None
+    name = suffix_of(path)[1:]
+    return name if name in FORMATS else None
 
 
 class Encoding:
@@ -88,8 +89,8 @@ class Encoding:
                 thresholds.real_weights(function, number, self._lowering, program, bound)
             return program.lines()
         if self.objective is None:
-            return dimacs.cnf(self.formula)
-        return dimacs.wcnf(self.formula, self.objective, old=self.options.format == OLD_WCNF)
+            return cnf_lines(self.formula.variables, self.formula.clauses)
+        return wcnf_lines(self.formula, self.objective, old=self.options.format == OLD_WCNF)
 
     def decode(self, true_variables: Container[int]) -> tuple[Problem, Any]:
         """A model's witness, checked, and the instance at the bound that the model reaches."""

@@ -8,7 +8,7 @@ import pytest
 
 from reductions import InputError
 from reductions.generation import families, generate
-from reductions.hard_instances.effort import USUAL_SOLVERS, Median, measure
+from reductions.hard_instances.conflicts import USUAL_SOLVERS, Median, measure
 from reductions.hard_instances.families.family import Unsuitable
 from reductions.hard_instances.families.wiring import evenly, wire
 from tests.generation import oracles

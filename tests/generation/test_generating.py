@@ -191,7 +191,7 @@ def test_an_interrupted_write_leaves_no_answer_for_another_instance(monkeypatch)
     def interrupt(path):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("reductions.exchange.records.file_digest", interrupt)
+    monkeypatch.setattr("reductions.exchange.sidecars.file_digest", interrupt)
     assert command("generate 3sat --size 20 --answer no -o f.cnf") == 130
     assert os.listdir() == ["f.cnf"]
 

@@ -8,7 +8,7 @@ import pytest
 from reductions import InputError, Reduction, problems
 from reductions.cli import run
 from reductions.generation import generate, hardness
-from reductions.hard_instances.effort import SOLVERS, Effort, Median, measure
+from reductions.hard_instances.conflicts import SOLVERS, Effort, Median, measure
 from tests.generation import oracles
 
 

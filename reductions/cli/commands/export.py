@@ -14,12 +14,7 @@ from reductions.cli import options
     type=click.Choice(["cnf", "wcnf", "old-wcnf", "mps"], case_sensitive=False),
     help="The encoding, whatever the file's name.",
 )
-@click.option(
-    "--through",
-    metavar="REDUCTION",
-    shell_complete=options.complete_reduction,
-    help="Encode the reduction's target.",
-)
+@options.through("Encode the reduction's target.")
 @click.option(
     "--map",
     "map_file",
@@ -33,6 +28,7 @@ from reductions.cli import options
     metavar="W",
     help="Bound a threshold function's weights. A solver's no then proves nothing.",
 )
+@options.report
 @options.as_json
 def command(
     subject: str,
@@ -41,9 +37,10 @@ def command(
     through: str | None,
     map_file: str | None,
     weight_bound: int | None,
+    report: str | None,
     as_json: bool,
     **file: Any,
-) -> None:
+) -> int:
     """Encode the instance in FILE for an outside solver; for a REDUCTION, encode its target.
 
     WCNF asks for the optimum, and so does MPS without -k. 'reductions decode' turns the solver's
@@ -51,8 +48,8 @@ def command(
     """
     from reductions import generation
     from reductions.cli.inputs import blamed_on, load
-    from reductions.cli.output import emit, note
-    from reductions.exchange.subjects import problem_and_reduction
+    from reductions.cli.output import emit, note, save_views
+    from reductions.exchange.targets import problem_and_reduction
     from reductions.instances.errors import InputError
     from reductions.solvers.budget import Budget
     from reductions.solvers.export.encoding import CNF, format_of
@@ -78,3 +75,5 @@ def command(
             note(f"Note: {line}")
     else:
         emit(exported, as_json, loaded.notes)
+    save_views(exported, report, notes=loaded.notes)
+    return exported.exit_status

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from reductions.cli import EXIT_STATUS, options
+from reductions.cli import options
 
 _MOST_STEPS = 10_000
 
@@ -61,12 +61,7 @@ def _expanded(part: str) -> list[Decimal]:
     help="As for generate; 'hardest' is the one that it chooses.",
 )
 @click.option("--answer", type=click.Choice(["yes", "no"]), help="Only instances with this answer.")
-@click.option(
-    "--through",
-    metavar="REDUCTION",
-    shell_complete=options.complete_reduction,
-    help="Measure the reduction's targets too.",
-)
+@options.through("Measure the reduction's targets too.")
 @click.option("--samples", default=20, show_default=True, help="Instances at each point.")
 @click.option(
     "--solver",
@@ -101,24 +96,19 @@ def command(
     For a REDUCTION, both its source and its target are measured. One size of the random family is
     swept across its phase transition, unless --density says otherwise.
     """
-
     from reductions import generation
-    from reductions.cli.output import emit, note, progress, save_views, users_prints_aside
-    from reductions.exchange.subjects import problem_and_reduction
+    from reductions.cli.output import emit, progress, save_views, users_prints_aside
+    from reductions.exchange.targets import problem_and_reduction
     from reductions.report.plots import plot_format
 
     problem, reduction = problem_and_reduction(subject, through)
     if plot:
         plot_format(plot)
-    try:
-        with progress("measuring") as update, users_prints_aside():
-            chosen = None if family == "hardest" else family
-            result = generation.hardness(
-                problem, family=chosen, through=reduction, progress=update, **sweep
-            )
-    except generation.Undecided as error:
-        note(f"undecided: {error}")
-        return EXIT_STATUS["undecided"]
+    with progress("measuring") as update, users_prints_aside():
+        chosen = None if family == "hardest" else family
+        result = generation.hardness(
+            problem, family=chosen, through=reduction, progress=update, **sweep
+        )
     if csv:
         result.write_csv(csv)
     if plot:
@@ -126,4 +116,4 @@ def command(
     if "-" not in (csv, plot):
         emit(result, as_json)
     save_views(result, report)
-    return EXIT_STATUS["violated"] if result.disagreements else 0
+    return result.exit_status

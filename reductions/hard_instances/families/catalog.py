@@ -116,10 +116,9 @@ SOURCES = (
 )
 
 
-def source_of(problem: type[Problem] | str) -> Source:
-    name = problem if isinstance(problem, str) else problem.problem_name
+def source_of(problem: type[Problem]) -> Source:
     for source in SOURCES:
-        if problem in (source.problem, source.problem.problem_name):
+        if problem is source.problem:
             return source
     names = ", ".join(source.problem.problem_name for source in SOURCES)
-    raise InputError(f"there are no hard families for {name}; choose from {names}")
+    raise InputError(f"there are no hard families for {problem.problem_name}; choose from {names}")

@@ -5,16 +5,8 @@ from itertools import chain, combinations, cycle, islice
 from math import comb, log
 from random import Random
 
-from reductions.hard_instances.families.family import (
-    NO,
-    YES,
-    Draft,
-    Family,
-    Request,
-    need,
-    row_count,
-)
-from reductions.hard_instances.families.uniform import Row, distinct_rows, subset
+from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, need
+from reductions.hard_instances.families.rows import Row, distinct_rows, row_count, subset
 from reductions.hard_instances.families.wiring import evenly, wire
 
 DEFAULT_COLOURS = 3

@@ -6,7 +6,6 @@ from random import Random
 from typing import Any
 
 from reductions.instances.errors import InputError
-from reductions.instances.limits import MAX_ENTRIES, within
 
 YES, NO = "yes", "no"
 
@@ -56,12 +55,6 @@ class Family:
     @property
     def summary(self) -> str:
         return (self.draw.__doc__ or "").partition("\n")[0]
-
-
-def row_count(amount: float) -> int:
-    """The nearest whole number of rows, refused before they are built if there are too many."""
-    within(round(amount), MAX_ENTRIES, "edges, clauses or sets")
-    return round(amount)
 
 
 def need(condition: bool, what: str) -> None:

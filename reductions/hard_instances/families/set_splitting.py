@@ -4,16 +4,8 @@ from itertools import combinations
 from math import comb
 from random import Random
 
-from reductions.hard_instances.families.family import (
-    NO,
-    YES,
-    Draft,
-    Family,
-    Request,
-    need,
-    row_count,
-)
-from reductions.hard_instances.families.uniform import Row, distinct_rows, subset
+from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, need
+from reductions.hard_instances.families.rows import Row, distinct_rows, row_count, subset
 from reductions.hard_instances.families.wiring import evenly, wire
 
 THRESHOLD = 2.1

@@ -6,16 +6,8 @@ from math import comb, log
 from random import Random
 
 from reductions.hard_instances.families import parity
-from reductions.hard_instances.families.family import (
-    NO,
-    YES,
-    Draft,
-    Family,
-    Request,
-    need,
-    row_count,
-)
-from reductions.hard_instances.families.uniform import Row, distinct_rows, subset
+from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, need
+from reductions.hard_instances.families.rows import Row, distinct_rows, row_count, subset
 from reductions.hard_instances.families.wiring import evenly, wire
 
 _GROUP_SIZE = 5

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from reductions.report.blocks import Shares, harmless
+from reductions.report.blocks import Amount, Shares, harmless
 
 _STATUSES = ("holds", "violated", "undecided", "yes", "no", "unknown")
 
@@ -34,7 +34,7 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> Element:
     listed = [list(row) for row in rows]
 
     def align(column: int) -> str | None:
-        return "number" if any(type(row[column]) is int for row in listed) else None
+        return "number" if any(type(row[column]) in (int, Amount) for row in listed) else None
 
     def cell(column: int, value: Any) -> Element:
         if isinstance(value, Shares):

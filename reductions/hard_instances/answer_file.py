@@ -1,16 +1,16 @@
 """A generated instance with its answer, and the files that hold them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reductions.exchange import records
+from reductions.exchange import sidecars
 from reductions.exchange.exporting import export
-from reductions.hard_instances.harder import Search
-from reductions.hard_instances.through import Image
+from reductions.hard_instances.race import Search
 from reductions.instances.formats import output_format, write_instance
 from reductions.instances.problem import Problem, context_of, layout, summary_of
 from reductions.instances.problems import Sat
+from reductions.report.blocks import Block, Figure, Headline, texts
 from reductions.report.result import Result
 from reductions.solvers.export import encoding
 
@@ -36,9 +36,6 @@ class Generated(Result):
     source: "Generated | None" = None
     """What went into the reduction, if there was one."""
 
-    def carried_to(self, image: Image, reduction: str) -> "Generated":
-        return replace(self, **vars(image), reduction=reduction, source=self)
-
     def write(
         self,
         destination: str | Path,
@@ -51,8 +48,8 @@ class Generated(Result):
         The name or ``format`` may also ask for an encoding, which is written with its variable map.
         """
         name = written_format(type(self.instance), destination, format)
-        default = records.beside(destination, SIDECAR_SUFFIX)
-        with records.rewriting(sidecar or default) as members:
+        default = sidecars.beside(destination, SIDECAR_SUFFIX)
+        with sidecars.rewriting(sidecar or default) as members:
             if is_encoding(type(self.instance), name):
                 export(self.instance, destination, format=name)
             else:
@@ -60,7 +57,7 @@ class Generated(Result):
             members |= self.to_json(from_one=name in _NUMBERED_FROM_ONE)
             members["file"] = default and Path(destination).name
             members["file_format"] = name
-            members["sha256"] = default and records.file_digest(destination)
+            members["sha256"] = default and sidecars.file_digest(destination)
         return members
 
     def to_json(self, from_one: bool = False) -> dict[str, Any]:
@@ -74,7 +71,7 @@ class Generated(Result):
             "reduction": self.reduction,
             "source": self.source and self.source._answer(False),
         }
-        return records.record(FORMAT, members)
+        return sidecars.record(FORMAT, members)
 
     def _answer(self, from_one: bool) -> dict[str, Any]:
         instance, witness = self.instance, self.witness
@@ -91,19 +88,24 @@ class Generated(Result):
             "witness": stored,
         }
 
-    def __rich__(self) -> Any:
-        from rich.console import Group
+    def blocks(self) -> list[Block]:
+        sides = {"Source": self.source, "Target": self} if self.source else {"": self}
+        return [
+            Headline(_named(self.instance), self.answer),
+            *texts(
+                f"Family: {self.family}, seed {self.seed}",
+                f"From: {_named(self.source.instance)}, by {self.reduction}"
+                if self.source
+                else None,
+                f"Evidence: {self.evidence}",
+                f"Search: {self.search}" if self.search else None,
+            ),
+            *(Figure(x.instance, x.witness, side, x.answer) for side, x in sides.items()),
+        ]
 
-        from reductions.report.terminal import cell, headline
 
-        lines = [f"Family: {self.family}, seed {self.seed}"]
-        if self.source:
-            origin = self.source.instance
-            lines += [f"From: {origin.problem_name} ({summary_of(origin)}), by {self.reduction}"]
-        lines += [f"Evidence: {self.evidence}"]
-        lines += [f"Search: {self.search}"] * bool(self.search)
-        subject = f"{self.instance.problem_name} ({summary_of(self.instance)})"
-        return Group(headline(self.answer, subject), *map(cell, lines))
+def _named(instance: Problem) -> str:
+    return f"{instance.problem_name} ({summary_of(instance)})"
 
 
 def is_encoding(problem: type[Problem], format: str | None) -> bool:

@@ -1,23 +1,12 @@
-"""What a sweep measured, as numbers, a table, CSV and a plot."""
+"""What a sweep measured at each point, and where half of the instances are yes."""
 
-import csv
 from dataclasses import asdict, dataclass
-from functools import partial
-from io import StringIO
 from itertools import groupby, pairwise
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from reductions.exchange import records
-from reductions.hard_instances import sweep_plot
-from reductions.hard_instances.effort import Effort, Median
-from reductions.instances.formats import atomic_output, spreadsheet_text
-from reductions.report.plots import rendered, save_plot
-from reductions.report.result import Result
+from reductions.hard_instances.conflicts import Effort, Median
 from reductions.solvers.solution import Answer
-
-FORMAT = "reductions-hardness"
 
 
 @dataclass(frozen=True)
@@ -125,7 +114,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class HardnessResult(Result):
+class Measurements:
     problem: str
     unit: str
     density_unit: str
@@ -162,65 +151,6 @@ class HardnessResult(Result):
         target = f" to {self.target_problem}" if self.target_problem else ""
         samples = len(self.points[0].trials)
         return f"{self.problem}{target}: family {families}, {samples:,} instances a point"
-
-    def to_json(self) -> dict[str, Any]:
-        members = vars(self) | {
-            "points": [point.to_json() for point in self.points],
-            "transitions": [
-                {"size": size, "density": list(ends)} for size, ends in self.transitions.items()
-            ],
-            "disagreements": self.disagreements,
-        }
-        return records.record(FORMAT, members)
-
-    def to_csv(self) -> str:
-        """One row for each point, side and solver."""
-        rows = [
-            {
-                "problem": spreadsheet_text(problem),
-                "side": name,
-                "family": spreadsheet_text(point.family),
-                "size": point.size,
-                "density": point.density,
-                "k": point.k,
-                "instances": len(point.trials),
-                "yes": side.yes,
-                "no": side.no,
-                "undecided": side.undecided,
-                "yes_share_least": round(side.yes_share[0], 4),
-                "yes_share_most": round(side.yes_share[1], 4),
-                "solver": solver,
-                "median_conflicts": (median := side.median(solver)).conflicts,
-                "median_is_lower_bound": int(median.at_least),
-                "censored": median.censored,
-            }
-            for point in self.points
-            for problem, (name, side) in zip(
-                (self.problem, self.target_problem or ""), point.sides.items(), strict=False
-            )
-            for solver in self.solvers
-        ]
-        text = StringIO()
-        writer = csv.DictWriter(text, rows[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-        return text.getvalue()
-
-    def to_svg(self) -> str:
-        return rendered(partial(sweep_plot.draw, self), sweep_plot.inches(self), "svg").decode()
-
-    def write_csv(self, destination: str | Path) -> None:
-        with atomic_output(destination) as stream:
-            stream.write(self.to_csv())
-
-    def write_plot(self, destination: str | Path) -> None:
-        """As SVG, PNG or PDF, by the file's name."""
-        save_plot(partial(sweep_plot.draw, self), sweep_plot.inches(self), destination)
-
-    def __rich__(self) -> Any:
-        from reductions.hard_instances.sweep_table import view
-
-        return view(self)
 
 
 def _crossing(points: list[Point], end: int) -> float | None:

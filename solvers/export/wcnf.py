@@ -1,20 +1,15 @@
-"""Clauses for SAT and MaxSAT solvers."""
+"""Weighted clauses for MaxSAT solvers."""
 
 from collections.abc import Iterator
 
 from reductions.instances.errors import InputError
-from reductions.instances.formats.cnf import cnf_lines
 from reductions.instances.logic.formula import Formula
 from reductions.solvers.export.objective import Objective
 
 _LARGEST_COST = (1 << 63) - 2
 
 
-def cnf(formula: Formula) -> Iterator[str]:
-    return iter(cnf_lines(formula.variables, formula.clauses))
-
-
-def wcnf(formula: Formula, objective: Objective, old: bool) -> Iterator[str]:
+def wcnf_lines(formula: Formula, objective: Objective, old: bool) -> Iterator[str]:
     """The MaxSAT Evaluation's format since 2022 or, if old, the one before it, with a p line."""
     top = sum(weight for weight, _ in objective.terms) + 1
     if top > _LARGEST_COST:

@@ -7,10 +7,10 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from reductions.hard_instances.drawing import Drawn, draw
-from reductions.hard_instances.effort import CADICAL, MINISAT, Effort, Median, measure
+from reductions.hard_instances.conflicts import CADICAL, MINISAT, Effort, Median, measure
 from reductions.hard_instances.families.catalog import Source
 from reductions.hard_instances.families.family import Request, Unsuitable
+from reductions.hard_instances.known_answers import Drawn, draw
 from reductions.solvers.budget import Budget, OutOfBudget
 
 _WORK_PER_SECOND = 1_000_000

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import product
 from random import Random
 
 from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_problem
 from reductions.catalog.reduction import Reduction
-from reductions.hard_instances import effort
-from reductions.hard_instances.drawing import FamilyLike, candidates, draw
+from reductions.exchange.targets import reduction_from
+from reductions.hard_instances import conflicts
 from reductions.hard_instances.families.catalog import Source, source_of
 from reductions.hard_instances.families.family import Family, Request
-from reductions.hard_instances.generating import SOLVING_SECONDS
-from reductions.hard_instances.sweep_result import HardnessResult, Measured, Point, Trial
-from reductions.hard_instances.through import reduction_from
+from reductions.hard_instances.hardness.measurements import Measured, Point, Trial
+from reductions.hard_instances.hardness.result import HardnessResult
+from reductions.hard_instances.known_answers import SOLVING_SECONDS, FamilyLike, candidates, draw
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
 from reductions.instances.problems import VertexCover
 from reductions.round_trips.check import reduce
 from reductions.runtime.pool import results
-from reductions.runtime.progress import Progress
+from reductions.runtime.progress import Progress, silent
 from reductions.solvers.budget import Budget
 from reductions.solvers.solution import Answer, SolverFault
 
@@ -38,12 +38,12 @@ def hardness(
     answer: str | None = None,
     through: ReductionLike | None = None,
     samples: int = 20,
-    solvers: Sequence[str] = effort.USUAL_SOLVERS,
+    solvers: Sequence[str] = conflicts.USUAL_SOLVERS,
     max_conflicts: int = 100_000,
     timeout: float | None = None,
     seed: int = 0,
     jobs: int | None = 1,
-    progress: Progress | None = None,
+    progress: Progress = silent,
 ) -> HardnessResult:
     """The share of yes-instances, and each solver's conflicts, at every size and density.
 
@@ -65,7 +65,7 @@ def hardness(
     if not 1 <= max_conflicts <= _MOST_CONFLICTS:
         raise InputError(f"the cap on conflicts must be from 1 to {_MOST_CONFLICTS:,}")
     for solver in solvers:
-        effort.check_solver(solver)
+        conflicts.check_solver(solver)
     if densities is None and family == "random" and len(sizes) == 1:
         candidates(source, Request(sizes[0], k, answer), family)
         grid = [round(share * source.threshold(sizes[0], k), 2) for share in _AROUND_THRESHOLD]
@@ -77,15 +77,10 @@ def hardness(
     choices = {request: candidates(source, request, family) for request in requests}
     sweep = _Sweep(source, choices, reduction, solvers, max_conflicts, timeout, seed)
     trials = results(sweep.trial, list(product(choices, range(samples))), jobs)
-    points: list[Point] = []
-    for request in choices:
-        own = []
-        for trial in islice(trials, samples):
-            own.append(trial)
-            if progress:
-                progress("measuring", len(points) * samples + len(own), len(choices) * samples)
-        points.append(Point(request.size, request.density, own))
-    next(trials, None)  # Ends the workers.
+    points = [Point(request.size, request.density, []) for request in choices]
+    for number, trial in enumerate(trials):
+        points[number // samples].trials.append(trial)
+        progress("measuring", number + 1, len(points) * samples)
     return HardnessResult(
         source.problem.problem_name,
         source.unit,
@@ -123,7 +118,7 @@ class _Sweep:
 
     def _measured(self, instance: Problem, known: Answer, shuffle: int) -> Measured:
         runs = {
-            solver: effort.measure(instance, solver, Random(shuffle), self.cap, self._budget())
+            solver: conflicts.measure(instance, solver, Random(shuffle), self.cap, self._budget())
             for solver in self.solvers
         }
         answers = {known, *(run.answer for run in runs.values())} - {"unknown"}

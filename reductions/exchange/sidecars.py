@@ -4,18 +4,17 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
 
-VERSION = 1
 
-
-def record(format: str, members: dict[str, Any]) -> dict[str, Any]:
-    return {"format": format, "version": VERSION, "release": version("reductions"), **members}
+def record(format: str, members: dict[str, Any], version: int = 1) -> dict[str, Any]:
+    release = metadata.version("reductions")
+    return {"format": format, "version": version, "release": release, **members}
 
 
 def beside(destination: str | Path, suffix: str) -> Path | None:

@@ -1,18 +1,17 @@
 """A sweep as a picture: the share of yes-instances, above each solver's conflicts."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from reductions.hard_instances.sweep_result import HardnessResult, Point
+from reductions.hard_instances.hardness.measurements import Measurements, Point
 
 _STYLES = {"source": ("-", "o"), "target": ("--", "s")}
 
 
-def inches(result: "HardnessResult") -> tuple[float, float]:
+def inches(result: Measurements) -> tuple[float, float]:
     return 7.5, 2.9 + 2.1 * len(result.solvers)
 
 
-def draw(result: "HardnessResult", figure: Any) -> None:
+def draw(result: Measurements, figure: Any) -> None:
     shares, *efforts = figure.subplots(1 + len(result.solvers), sharex=True)
     over_density = len(result.points) > len(result.by_size)
     series = result.by_size.items() if over_density else [(0, result.points)]
@@ -44,7 +43,7 @@ def draw(result: "HardnessResult", figure: Any) -> None:
 
 
 def _draw_conflicts(
-    axes: Any, places: list[Any], points: list["Point"], side: str, solver: str, style: Any
+    axes: Any, places: list[Any], points: list[Point], side: str, solver: str, style: Any
 ) -> None:
     medians = [point.sides[side].median(solver) for point in points]
     heights = [max(median.conflicts, 1) for median in medians]
@@ -54,7 +53,7 @@ def _draw_conflicts(
             axes.plot(place, height, "^", color=style["color"], markersize=9, markerfacecolor="w")
 
 
-def _key(result: "HardnessResult") -> str:
+def _key(result: Measurements) -> str:
     sides = [side for point in result.points for side in point.sides.values()]
     marks = {
         "Vertical line: half are yes.": bool(result.transitions),

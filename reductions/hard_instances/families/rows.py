@@ -1,7 +1,9 @@
-"""Different rows drawn uniformly from those that a planted witness allows."""
+"""Edges, clauses or sets: how many to make, and uniform draws of them."""
 
 from collections.abc import Callable
 from random import Random
+
+from reductions.instances.limits import MAX_ENTRIES, within
 
 Row = tuple[int, ...]
 
@@ -21,3 +23,9 @@ def subset(size: int, width: int, rng: Random) -> Row:
     while len(items) < width:
         items.add(int(rng.random() * size))
     return tuple(sorted(items))
+
+
+def row_count(amount: float) -> int:
+    """The nearest whole number of rows, refused before they are built if there are too many."""
+    within(round(amount), MAX_ENTRIES, "edges, clauses or sets")
+    return round(amount)

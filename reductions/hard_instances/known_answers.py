@@ -6,22 +6,26 @@ from random import Random
 from typing import Any
 
 from reductions.catalog.finding import ProblemLike, find_problem
-from reductions.hard_instances.errors import Undecided
 from reductions.hard_instances.families.catalog import Source, source_of
 from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, Unsuitable
 from reductions.hard_instances.families.networkx_source import GraphGenerator
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, measures_of
-from reductions.solvers.budget import Budget
+from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import WITNESS_EVIDENCE, Solver
 from reductions.solvers.optimum import optimize
 from reductions.solvers.solution import Answer, Solution, SolverFault
 
 FamilyLike = str | GraphGenerator
 
+SOLVING_SECONDS = 60
 _MOST_DRAWS = 200
 _DRAWS_AT_THRESHOLD = 12
 _DENSITY_STEP = 1.03
+
+
+class Undecided(OutOfBudget):
+    """An answer had to be found by solving, and the time ran out."""
 
 
 @dataclass(frozen=True)
@@ -35,17 +39,13 @@ class Drawn:
 
     @property
     def density(self) -> float:
-        return density_of(self.instance)
+        items, rows, *_ = measures_of(self.instance).values()
+        return rows / max(items, 1) * (2 if hasattr(self.instance, "graph") else 1)
 
 
 def families(problem: ProblemLike) -> list[Family]:
     """A problem's families, the hardest first."""
     return list(source_of(find_problem(problem)).families)
-
-
-def density_of(instance: Problem) -> float:
-    items, rows, *_ = measures_of(instance).values()
-    return rows / max(items, 1) * (2 if hasattr(instance, "graph") else 1)
 
 
 def candidates(source: Source, request: Request, choice: FamilyLike | None) -> list[Family]:

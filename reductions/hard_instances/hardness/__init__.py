@@ -1,0 +1,1 @@
+"""Solvers' effort on a family, over sizes and densities."""
