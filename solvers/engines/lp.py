@@ -1,8 +1,9 @@
 """Linear programming in floats, with GLOP. Its answers are guesses until checked exactly."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from reductions.solvers.budget import Budget
 from reductions.solvers.engines.background import imported, in_background
 from reductions.solvers.run import Run
 
@@ -50,12 +51,7 @@ class SeparationProgram:
         for example in self._dropped.symmetric_difference(dropped):
             self._multipliers[example].SetUb(0 if example in dropped else lp.infinity())
         self._dropped = frozenset(dropped)
-        lp.SetTimeLimit(1 + int(1000 * min(budget.seconds_left, 1e6)))
-        if self._nonzeros <= _QUICK_UP_TO:
-            status = lp.Solve()
-        else:
-            with in_background(lp.Solve, lp.InterruptSolve) as result:
-                status = result.result()
+        status = _solve(lp, self._nonzeros, budget)
         budget.spend(100 + self._nonzeros)
         if status != lp.OPTIMAL:
             return Guess()
@@ -63,3 +59,34 @@ class SeparationProgram:
             return Guess(weights=[balance.dual_value() for balance in self._balances])
         values = enumerate(multiplier.solution_value() for multiplier in self._multipliers)
         return Guess(conflict=[example for example, value in values if value > 1e-11])
+
+
+def best_packing(
+    groups: Sequence[Collection[Hashable]],
+    gains: Sequence[int],
+    room: Mapping[Any, int],
+    budget: Budget,
+    iterations: int = -1,
+) -> list[float]:
+    """How much of each group gains the most, if a group takes as much room from each member."""
+    lp = imported(LIBRARY).Solver.CreateSolver("GLOP")
+    lp.SetSolverSpecificParametersAsString(f"max_number_of_iterations: {iterations}")
+    members = dict.fromkeys(member for group in groups for member in group)
+    rows = {member: lp.Constraint(0, float(room[member])) for member in members}
+    amounts = [lp.NumVar(0, lp.infinity(), "") for _ in groups]
+    for amount, group, gain in zip(amounts, groups, gains, strict=True):
+        budget.spend(7 * len(group))
+        lp.Objective().SetCoefficient(amount, -gain)
+        for member in group:
+            rows[member].SetCoefficient(amount, 1)
+    solved = _solve(lp, sum(map(len, groups)), budget) in (lp.OPTIMAL, lp.FEASIBLE)
+    budget.spend(400)
+    return [amount.solution_value() if solved else 0 for amount in amounts]
+
+
+def _solve(lp: Any, nonzeros: int, budget: Budget) -> Any:
+    lp.SetTimeLimit(1 + int(1000 * min(budget.seconds_left, 1e6)))
+    if nonzeros <= _QUICK_UP_TO:
+        return lp.Solve()
+    with in_background(lp.Solve, lp.InterruptSolve) as status:
+        return status.result()

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.solvers.engines.background import in_background
+from reductions.solvers.engines.lp import best_packing
 from reductions.solvers.methods.cliques import clique_partition
 from reductions.solvers.methods.hitting_kernel import Kernel
 from reductions.solvers.methods.hitting_sets import HittingSets
@@ -60,24 +60,11 @@ def _disjoint_cliques(sets: Sets, weights: Sequence[int], run: Run) -> Steps:
 
 def _overlapping_cliques(sets: Sets, weights: Sequence[int], run: Run) -> Steps:
     """The shares that give the highest floor, from a linear program, rounded down."""
-    from ortools.linear_solver import pywraplp
-
     graph = nx.Graph([members for members in sets if len(members) == 2])
     cliques = [*islice(nx.find_cliques(graph), _CLIQUES_PER_ELEMENT * len(graph)), *graph.edges]
-    lp = pywraplp.Solver.CreateSolver("GLOP")
-    affords = {element: lp.Constraint(0, weights[element]) for element in graph}
-    shares = [lp.NumVar(0, lp.infinity(), "") for _ in cliques]
-    for share, clique in zip(shares, cliques, strict=True):
-        run.budget.spend(2 * len(clique))
-        lp.Objective().SetCoefficient(share, len(clique) - 1)
-        for element in clique:
-            affords[element].SetCoefficient(share, 1)
-    lp.Objective().SetMaximization()
-    lp.SetTimeLimit(1 + int(1000 * min(run.budget.seconds_left, 1e6)))
-    with in_background(lp.Solve, lp.InterruptSolve) as status:
-        if status.result() != lp.OPTIMAL:
-            return _part(1, [])
-    amounts = [int(_SCALE * share.solution_value() + 1e-6) for share in shares]
+    gains = [len(clique) - 1 for clique in cliques]
+    shares = best_packing(cliques, gains, {x: weights[x] for x in graph}, run.budget)
+    amounts = [int(_SCALE * share + 1e-6) for share in shares]
     unit = gcd(_SCALE, *amounts)
     return _part(
         _SCALE // unit, [(x // unit, c) for x, c in zip(amounts, cliques, strict=True) if x]

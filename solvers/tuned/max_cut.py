@@ -12,14 +12,13 @@ from reductions.instances.logic import edges_of
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.instances.problems import MaxCut
 from reductions.solvers.engines import lp, open_engine
-from reductions.solvers.engines.background import imported
 from reductions.solvers.run import No, Run
 from reductions.solvers.tuned.vertex_cover import numbered_edges
 
 Weights = dict[tuple[int, ...], int]
 """By the sorted vertices of an edge or a triangle."""
 
-_MOST_TRIANGLES = 5_000
+_MOST_TRIANGLES = _MOST_ITERATIONS = 5_000
 _SCALES = (1, 2, 6, 60, 1 << 16)
 
 
@@ -48,28 +47,14 @@ def _pack(weights: Weights, run: Run) -> tuple[int, Weights]:
     triangles = list(islice(_triangles(weights, run), _MOST_TRIANGLES))
     if not triangles or max(weights.values()).bit_length() > 40:
         return 1, {}
-    amounts = _best_amounts(weights, triangles, run)
+    sides = [list(combinations(triangle, 2)) for triangle in triangles]
+    amounts = lp.best_packing(sides, [1] * len(sides), weights, run.budget, _MOST_ITERATIONS)
     for scale in _SCALES:
         packing = {t: int(scale * x + 1e-6) for t, x in zip(triangles, amounts, strict=True)}
         fits = min(*packing.values(), *_left(weights, scale, packing).values()) >= 0
         if fits and sum(packing.values()) >= scale * (sum(amounts) - 0.1):
             return scale, packing
     return 1, {}
-
-
-def _best_amounts(weights: Weights, triangles: list[tuple[int, ...]], run: Run) -> list[float]:
-    solver = imported(lp.LIBRARY).Solver.CreateSolver("GLOP")
-    solver.SetSolverSpecificParametersAsString("max_number_of_iterations: 5000")
-    edges = dict.fromkeys(edge for triangle in triangles for edge in combinations(triangle, 2))
-    rows = {edge: solver.Constraint(0, float(weights[edge])) for edge in edges}
-    amounts = [solver.NumVar(0, solver.infinity(), "") for _ in triangles]
-    for triangle, amount in zip(triangles, amounts, strict=True):
-        solver.Objective().SetCoefficient(amount, -1)
-        for edge in combinations(triangle, 2):
-            rows[edge].SetCoefficient(amount, 1)
-    solved = solver.Solve() in (solver.OPTIMAL, solver.FEASIBLE)
-    run.budget.spend(400 + 20 * len(triangles))
-    return [amount.solution_value() if solved else 0 for amount in amounts]
 
 
 def _left(weights: Weights, scale: int, triangles: Weights) -> Weights:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
-from reductions.round_trips.isolation import isolated
 
 from reductions import (
     InputError,
@@ -26,6 +25,7 @@ from reductions.logic import all_of, size
 from reductions.prover import claims
 from reductions.round_trips import round_trip
 from reductions.round_trips.growth import assess
+from reductions.round_trips.isolation import isolated
 from reductions.runtime import pool as workers
 from reductions.search import checkpoint, plan
 from reductions.search.tally import Tally

@@ -21,7 +21,7 @@ def solved(path):
 @pytest.mark.parametrize(
     ("line", "figures", "text"),
     [
-        ("generate coloring --size 12 -o made.col", 1, "Family: regular"),
+        ("generate coloring --size 12 -o made.col", 1, "Family: planted"),
         (f"generate coloring --size 12 --through {THROUGH} -o made.csv", 2, "From: coloring"),
         ("generate 3sat --size 12 --count 3 --jobs 1 -o suite", 1, "3sat-003.cnf"),
         ("generate coloring --families", 0, "mycielski"),
