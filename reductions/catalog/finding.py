@@ -29,6 +29,8 @@ def find_reduction(name: ReductionLike) -> Reduction:
 
 def find_reductions(name: ReductionLike) -> list[Reduction]:
     """As `find_reduction`, but a file gives all of the reductions that it defines."""
+    if isinstance(name, Chain):  # Its steps are ready, and it may override what they may not.
+        return [name]
     if isinstance(name, list | tuple):
         return [Chain([find_reduction(step) for step in name])]
     if not isinstance(name, str | PathLike):
