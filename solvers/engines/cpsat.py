@@ -1,7 +1,8 @@
 """The CP-SAT engine.
 
 It writes the model as protobuf text for ``cp_model_helper``, the layer beneath ``cp_model``. That
-is several times faster than building expressions, and does not import pandas.
+is faster than building expressions, and does not import pandas, which would add a fifth to a third
+to a small check. The layer is private, so pyproject.toml pins the release.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
