@@ -1,7 +1,7 @@
 """The CP-SAT engine.
 
 It writes the model as protobuf text for ``cp_model_helper``, the layer beneath ``cp_model``. That
-is faster than building expressions, and does not import pandas, which would add a fifth to a third
+is faster than building expressions, and does not import pandas, which would add 20 to 40%
 to a small check. The layer is private, so pyproject.toml pins the release.
 """
 
