@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
@@ -13,14 +13,15 @@ from reductions.instances.logic.unknown import Unknown, Valuation
 from reductions.instances.logic.values import Bit, Truth, implies, require
 from reductions.instances.logic.words import Word, mask
 
-if TYPE_CHECKING:
-    from reductions.instances.hypotheses.base import Hypothesis
-
 Point = int
 """A point of {0, 1}^n as a bit mask: coordinate i is bit i."""
 
 _REPEATS_MERGED_FROM = 500
 _HASHED = 64
+
+
+class Function(Protocol):
+    def value(self, point: Any) -> Truth: ...
 
 
 def as_point(row: Any) -> Any:
@@ -152,14 +153,14 @@ class Sample:
         """A point as text, first coordinate first."""
         return bin(point | 1 << self.dimension)[:2:-1]
 
-    def errors(self, hypothesis: "Hypothesis") -> int:
+    def errors(self, hypothesis: Function) -> int:
         """How many examples the hypothesis gets wrong."""
         value = hypothesis.value
         if type(self.examples) is tuple and len(self.examples) > _REPEATS_MERGED_FROM:
             return total(self.copies.items(), lambda x, times: times * (value(x[0]) != x[1]))
         return count(self.examples, lambda point, label: value(point) != label)
 
-    def agrees_with(self, hypothesis: "Hypothesis") -> Truth:
+    def agrees_with(self, hypothesis: Function) -> Truth:
         value = hypothesis.value
         return every(self.examples, lambda point, label: value(point) == label)
 

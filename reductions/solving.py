@@ -1,8 +1,14 @@
 """Decide one instance, or find its optimum."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from reductions.instances.errors import InputError, UnknownValueError
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, restore_definition
+from reductions.report.answers import solution_blocks
+from reductions.report.blocks import Block
+from reductions.report.result import Judged
 from reductions.runtime.guard import guarded
 from reductions.runtime.pool import cores
 from reductions.runtime.tracebacks import refused
@@ -12,6 +18,21 @@ from reductions.solvers.optimum import optimize
 from reductions.solvers.solution import Solution
 
 _SECONDS_TO_WIND_UP = 0.5
+
+
+@dataclass
+class Solved(Judged):
+    solution: Solution
+
+    @property
+    def verdict(self) -> str:
+        return self.solution.answer
+
+    def to_json(self) -> dict[str, Any]:
+        return self.solution.to_json()
+
+    def blocks(self) -> list[Block]:
+        return solution_blocks(self.solution)
 
 
 def solve(

@@ -11,9 +11,9 @@ import networkx as nx
 
 from reductions.instances import plain
 from reductions.instances.errors import InvalidInstance
+from reductions.instances.fields import small_graphs
 from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
-from reductions.instances.generators import small_graphs
-from reductions.instances.generators.random_graphs import random_edges
+from reductions.instances.fields.random_graphs import random_edges
 from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, within
 from reductions.instances.logic import edges_of, graph_of, has, require
 from reductions.instances.logic.choices import Choice

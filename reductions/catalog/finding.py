@@ -34,7 +34,7 @@ def find_reductions(name: ReductionLike) -> list[Reduction]:
     if isinstance(name, list | tuple):
         return [Chain([find_reduction(step) for step in name])]
     if not isinstance(name, str | PathLike):
-        return [name if isinstance(name, Chain) else ready(name)]  # type: ignore[arg-type]
+        return [ready(name)]  # type: ignore[arg-type]
     text = str(name)
     if "," in text and not Path(file_of(text) or "").is_file():
         return find_reductions([step.strip() for step in text.split(",")])

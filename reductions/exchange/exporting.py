@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from reductions.catalog.chain import is_catalogued
 from reductions.catalog.finding import ReductionLike
 from reductions.exchange import sidecars
 from reductions.exchange.reducing import instance_blocks
-from reductions.exchange.targets import is_built_in, reduction_from
+from reductions.exchange.targets import reduction_from
 from reductions.instances.documents import to_document
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
@@ -97,7 +98,7 @@ def export(
     with sidecars.rewriting(map_file) as members:
         with atomic_output(destination) as stream:
             digest = digest_of(lines, stream)
-        described = reduction and {"name": reduction.name, "built_in": is_built_in(reduction)}
+        described = reduction and {"name": reduction.name, "built_in": is_catalogued(reduction)}
         stored = {
             "encoding": asdict(options),
             "sha256": digest,

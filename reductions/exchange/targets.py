@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from reductions.catalog.chain import Chain
 from reductions.catalog.claim import GivenUp
 from reductions.catalog.finding import ReductionLike, find_problem, find_reduction
 from reductions.catalog.reduction import Reduction
 from reductions.catalog.registry import defined_in
-from reductions.instances import origins
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
 from reductions.round_trips.calls import Caller
@@ -44,12 +42,6 @@ def reduction_from(problem: type[Problem], name: ReductionLike) -> Reduction:
             f"not at {problem.problem_name}"
         )
     return reduction
-
-
-def is_built_in(reduction: Reduction) -> bool:
-    if isinstance(reduction, Chain):
-        return all(map(is_built_in, reduction.steps))
-    return origins.is_built_in(type(reduction))
 
 
 def mapped(reduction: Reduction, kind: str, source: Problem, target: Problem, witness: Any) -> Any:

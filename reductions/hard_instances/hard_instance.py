@@ -4,9 +4,10 @@ from dataclasses import replace
 from math import inf
 from random import Random
 
+from reductions.catalog.chain import is_catalogued
 from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_problem
 from reductions.catalog.reduction import Reduction
-from reductions.exchange.targets import BrokenReduction, is_built_in, mapped, reduction_from
+from reductions.exchange.targets import BrokenReduction, mapped, reduction_from
 from reductions.hard_instances import race
 from reductions.hard_instances.answer_file import Generated
 from reductions.hard_instances.families.catalog import source_of
@@ -91,7 +92,7 @@ def _carried(made: Generated, reduction: Reduction, rng: Random, budget: Budget)
     if made.answer == "yes" and reduction.defines("forward"):
         witness = mapped(reduction, "forward", made.instance, target, made.witness)
         evidence = f"mapped {WITNESS_EVIDENCE}"
-    elif made.answer == "no" and is_built_in(reduction):
+    elif made.answer == "no" and is_catalogued(reduction):
         evidence = f"{reduction.name} keeps the answer, and its source is a no ({made.evidence})"
     else:
         # Anyone else's reduction is a claim, so the target's answer is found independently.

@@ -11,7 +11,7 @@ from time import process_time
 from typing import Any
 
 from reductions.catalog.finding import find_reduction
-from reductions.hard_instances.generating import generate
+from reductions.hard_instances.hard_instance import generate
 from reductions.instances.errors import InputError
 from reductions.learning.algorithms.exact import exact_learner
 from reductions.learning.algorithms.examples import Examples

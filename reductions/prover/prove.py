@@ -100,7 +100,7 @@ class ProveResult(Judged):
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
             None
             if self.steps
-            else "No solver was needed: each goal is the same circuit as a premise.",
+            else "No solver was needed: each goal is already among the premises.",
         ]
 
 

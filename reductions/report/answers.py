@@ -1,27 +1,10 @@
 """A single answer, as blocks."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from reductions.instances.problem import layout, summary_of
 from reductions.report.blocks import Block, Figure, Headline, InTerminal, Verbatim, texts
-from reductions.report.result import Judged
 from reductions.solvers.solution import Solution
-
-
-@dataclass
-class Solved(Judged):
-    solution: Solution
-
-    @property
-    def verdict(self) -> str:
-        return self.solution.answer
-
-    def to_json(self) -> dict[str, Any]:
-        return self.solution.to_json()
-
-    def blocks(self) -> list[Block]:
-        return solution_blocks(self.solution)
 
 
 def solution_blocks(solution: Solution) -> list[Block]:

@@ -186,9 +186,9 @@ class VerifyResult(Judged):
             lines.append("It has no witness maps, so only the answers were compared.")
         elif tally.yes:
             lines.append(
-                f"The {' and '.join(maps)} map{'s were' if len(maps) > 1 else ' was'} checked on every "
-                f"witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a sample of the "
-                f"witnesses of {tally.yes - tally.fully_mapped:,}."
+                f"The {' and '.join(maps)} map{'s were' if len(maps) > 1 else ' was'} checked "
+                f"on every witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a "
+                f"sample of the witnesses of {tally.yes - tally.fully_mapped:,}."
             )
         exponents = {
             "the target's length": growth.size_exponent,

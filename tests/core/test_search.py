@@ -168,7 +168,7 @@ def test_exhaustive_covers_every_class_with_every_k(tmp_path):
 
 
 def test_the_shipped_classes_have_the_published_counts():
-    from reductions.instances.generators.small_graphs import _lines
+    from reductions.instances.fields.small_graphs import _lines
 
     assert [len(set(_lines(n))) for n in range(5, 10)] == [34, 156, 1044, 12346, 274668]
     with pytest.raises(InputError, match="geng 10"):

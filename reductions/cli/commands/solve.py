@@ -31,8 +31,7 @@ def command(
     from reductions.catalog.finding import find_problem
     from reductions.cli.inputs import load
     from reductions.cli.output import certified, emit, progress, save_views, users_prints_aside
-    from reductions.report.answers import Solved
-    from reductions.solving import solve
+    from reductions.solving import Solved, solve
 
     with progress(f"solving {file['file']}"), users_prints_aside():
         loaded = load(find_problem(problem), budget, **file)

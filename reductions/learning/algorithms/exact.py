@@ -31,7 +31,7 @@ from reductions.learning.algorithms.polynomial import BOTH_LABELS, quick_monomia
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import BOTH, Solver
 from reductions.solvers.engines import open_engine
-from reductions.solvers.engines.base import LibraryError, Undecided
+from reductions.solvers.engines.base import LibraryError, Pause
 from reductions.solvers.methods.monomial_search import better_monomials
 from reductions.solvers.methods.row_sets import RowSets, row_set
 from reductions.solvers.optimum import optimize
@@ -226,6 +226,6 @@ class _ErrorBounds:
                     raise LibraryError(f"PySAT refuted {bound} errors, but OR-Tools did not")
                 by = "both PySAT and OR-Tools"
             self._fit.at_least(bound + 1, f"at {bound} errors, refuted by {by}")
-        elif outcome is not Undecided.YET:
+        elif outcome is not Pause.OUT_OF_WORK:
             self._fit.offer(lowering.valuation(outcome)(self._unknown))
-        return outcome is not Undecided.YET
+        return outcome is not Pause.OUT_OF_WORK

@@ -63,5 +63,5 @@ def _classes(size: int) -> Space:
 
 @cache
 def _lines(size: int) -> list[bytes]:
-    packed = files("reductions.instances.generators") / "graph_classes" / f"{size}.g6.xz"
+    packed = files("reductions.instances.fields") / "graph_classes" / f"{size}.g6.xz"
     return lzma.decompress(packed.read_bytes()).split()

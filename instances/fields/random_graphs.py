@@ -5,7 +5,7 @@ from random import Random
 
 import networkx as nx
 
-from reductions.instances.generators.small_graphs import relabelled
+from reductions.instances.fields.small_graphs import relabelled
 from reductions.instances.logic.graphs import AnyGraph
 
 _DENSE_UP_TO = 16
