@@ -15,8 +15,8 @@ from reductions.instances.fields.graphs import SimpleGraph
 from reductions.instances.fields.kind import Context, Kind
 from reductions.instances.fields.numbers import NumberList
 from reductions.instances.fields.set_systems import SetList
+from reductions.instances.fields.small_graphs import relabelled
 from reductions.instances.fields.triples import TripleList
-from reductions.instances.generators.small_graphs import relabelled
 from reductions.instances.logic import graph_of
 
 SHAPES = 12

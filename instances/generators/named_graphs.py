@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 import networkx as nx
 
-from reductions.instances.generators.small_graphs import numbered
+from reductions.instances.fields.small_graphs import numbered
 from reductions.instances.logic.graphs import AnyGraph
 
 

@@ -12,7 +12,7 @@ from reductions.instances.fields.graphs import SimpleGraph
 from reductions.instances.fields.kind import Context, Kind
 from reductions.instances.fields.numbers import Integer, NumberList, Weights
 from reductions.instances.fields.set_systems import ElementList
-from reductions.instances.generators.small_graphs import numbered
+from reductions.instances.fields.small_graphs import numbered
 from reductions.instances.problem import Problem, fields_of, size_of
 from reductions.instances.sample import Sample
 

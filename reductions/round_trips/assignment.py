@@ -50,7 +50,7 @@ class Assignment:
                 )
         if kind and not (hasattr(kind, "source") and hasattr(kind, "target")):
             raise InputError(f"the assignment {kind.__name__} must set source and target")
-        return kind and kind()
+        return kind() if kind else None
 
     def _under(self, stated: Reduction | None, reduction: Reduction) -> Reduction:
         """The teacher's precondition takes the place of the submission's, even if there is none."""

@@ -9,9 +9,9 @@ from typing import Any
 
 from reductions.instances.documents import from_document, witness_from_document
 from reductions.instances.errors import InputError
+from reductions.instances.fields.small_graphs import class_lines
 from reductions.instances.formats import parse_graph6
 from reductions.instances.generators.exhaustive import completions, instance_spaces
-from reductions.instances.generators.small_graphs import class_lines
 from reductions.instances.problem import (
     Problem,
 )

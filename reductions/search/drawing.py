@@ -8,10 +8,10 @@ from random import Random
 from reductions.instances.errors import InputError
 from reductions.instances.fields.graphs import SimpleGraph
 from reductions.instances.fields.kind import Kind
+from reductions.instances.fields.small_graphs import numbered
 from reductions.instances.generators.graph_families import FAMILIES
 from reductions.instances.generators.nudges import nudged
 from reductions.instances.generators.random_instances import Style, from_fields
-from reductions.instances.generators.small_graphs import numbered
 from reductions.instances.problem import Problem, layout
 from reductions.runtime.guard import Overrun
 from reductions.runtime.tracebacks import user_traceback

@@ -10,9 +10,9 @@ from random import Random
 
 import networkx as nx
 
+from reductions.instances.fields.small_graphs import LARGEST, class_lines
 from reductions.instances.generators.extremes import SHAPES
 from reductions.instances.generators.named_graphs import named_graphs
-from reductions.instances.generators.small_graphs import LARGEST, class_lines
 from reductions.instances.problem import Problem
 from reductions.search.cases import Classes, Streamed
 from reductions.search.plan import WITNESSES_IF_GIVEN, Request, Stage, steered

@@ -1,7 +1,8 @@
 """The CP-SAT engine.
 
 It writes the model as protobuf text for ``cp_model_helper``, the layer beneath ``cp_model``. That
-is several times faster than building expressions, and does not import pandas.
+is faster than building expressions, and does not import pandas, which would add 20 to 40%
+to a small check. The layer is private, so pyproject.toml pins the release.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import Any
 from reductions.instances.logic.clausal import SumEncoder
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.solvers.engines.background import imported, in_background
-from reductions.solvers.engines.base import Engine, LibraryError, Outcome, Undecided
+from reductions.solvers.engines.base import Engine, LibraryError, Outcome, Pause
 from reductions.solvers.run import ORTOOLS, Run
 
 LIBRARY = "ortools.sat.python.cp_model_helper"
@@ -80,7 +81,7 @@ class CpSatEngine(Engine):
         work = setting_up + response.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND
         if status == statuses.UNKNOWN:
             self.run.budget.spend(work)
-            return Undecided.YET
+            return Pause.OUT_OF_WORK
         if status not in (statuses.INFEASIBLE, statuses.FEASIBLE, statuses.OPTIMAL):
             raise LibraryError(f"CP-SAT gave {status.name}: {response.solution_info}")
         self.run.budget.spent += work
