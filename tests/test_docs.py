@@ -10,7 +10,30 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(python|console)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-QUOTED_EXACTLY = {"README.md", "commands.md", "writing-a-reduction.md"}
+
+
+def matches(shown, printed):
+    """A line of ``...`` stands for any lines, and ``...`` within a line for any text in it."""
+    pattern = "".join(
+        r"(?:.*\n)*" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n"
+        for line in shown
+    )
+    return bool(re.fullmatch(pattern, "".join(f"{x.rstrip()}\n" for x in printed.splitlines())))
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        (["holds: a", "2 cases", "in 0.1 s."], True),
+        (["holds: a", "...", "in ... s."], True),
+        (["violated: a", "..."], False),
+        (["holds: a"], False),
+        (["holds: ...", "in 0.1 s."], False),
+        (["...", "3 cases", "..."], False),
+    ],
+)
+def test_only_dots_leave_output_out(shown, expected):
+    assert matches(shown, "holds: a\n2 cases\nin 0.1 s.\n") == expected
 
 
 @pytest.mark.parametrize(
@@ -30,10 +53,11 @@ def test_examples(page, run, monkeypatch, tmp_path):
                 command, *shown = session.splitlines()
                 program, *arguments = shlex.split(command, comments=True)
                 assert program == "reductions"
+                assert any(line.strip(". ") for line in shown), f"{command} shows no output"
+                status = re.search(r"# exit status (\d+)$", command)
                 outcome = run(*arguments)
-                assert outcome.status in (0, 1, 3), outcome.err
-                if page.name in QUOTED_EXACTLY:
-                    assert outcome.out.splitlines()[: len(shown)] == shown
+                assert outcome.status == (int(status[1]) if status else 0), (command, outcome.err)
+                assert matches(shown, outcome.out), f"{command} printed:\n{outcome.out}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda x: x.name)
