@@ -1,4 +1,4 @@
-"""Reproduce the figures of docs/hard-instances.md.
+"""Reproduce the figures of the hard instances in docs/performance.md.
 
 python -m benchmarks.hard_instances targets|families|cnfgen|effort|through|tuned|scale [PROBLEM]
 The comparison with CNFgen needs the extra: pip install ".[benchmarks]"
