@@ -138,13 +138,17 @@ class LemmaResult(Judged):
             "seconds": round(self.search.tally.seconds, 3),
         }
 
+    @property
+    def headline(self) -> Headline:
+        refuted = self.as_expected and self.counterexample
+        return Headline(self.id + (", as expected" if refuted else ""), self.verdict)
+
     def blocks(self) -> list[Block]:
         lemma, rejected = self.lemma, self.search.tally.rejected
-        refuted = self.as_expected and self.counterexample
         rows = [(step.name, self.verdict_of(step), step.checks, step.claim) for step in self.steps]
         capped = lemma.largest and any(part.size == lemma.largest for part in self.coverage)
         return [
-            Headline(self.id + (", as expected" if refuted else ""), self.verdict),
+            self.headline,
             *texts(
                 self.statement + (f" ({lemma.reference})" if lemma.reference else ""),
                 lemma.corrected and f"Its corrected form is {lemma.corrected}.",
@@ -208,12 +212,10 @@ class LemmaResults(Judged):
             *texts("What held was checked on these instances: evidence, not a proof." * held),
         ]
         headings = ("id", "verdict", "steps", "instances", "checks", "remark")
-        table = [] if in_full else [Table(headings, [result.row for result in results])]
+        table = [Table(headings, [result.row for result in results])] if len(results) > 1 else []
         sections = [
-            Section(Headline(x.id, x.verdict), x.blocks(), is_open=in_full or not x.as_expected)
-            for x in results
+            Section(x.headline, x.blocks(), is_open=in_full or not x.as_expected) for x in results
         ]
-        hint = (
-            "" if in_full else "'reductions lemmas ID' shows an entry's steps and counterexamples."
-        )
-        return [OnPage([*summary, *table]), *sections, InTerminal([*table, *summary, *texts(hint)])]
+        hint = "'reductions lemmas ID' shows an entry's steps and counterexamples."
+        closing = summary if in_full else [*table, *summary, *texts(hint)]
+        return [OnPage([*summary, *table]), *sections, InTerminal(closing)]

@@ -1,12 +1,13 @@
 """Small builders for HTML and SVG elements."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from reductions.report.blocks import Amount, Shares, harmless
 
-_STATUSES = ("holds", "violated", "undecided", "yes", "no", "unknown")
+_STATUSES = ("holds", "violated", "undecided", "unusable", "yes", "no", "unknown")
 
 
 def element(tag: str, *children: Any, **attributes: Any) -> Element:
@@ -30,6 +31,12 @@ def badge(status: str) -> Element:
     return element("span", status, class_=f"badge {status}")
 
 
+def _breakable(text: str) -> list[Any]:
+    """An address may wrap between folder, file and class, to keep later columns in view."""
+    first, *others = re.split(r"(?<=\w\w[/:])(?=[^\W\d])", text)
+    return [first, *(part for other in others for part in (element("wbr"), other))]
+
+
 def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> Element:
     listed = [list(row) for row in rows]
 
@@ -46,7 +53,8 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> Element:
         shown = (
             f"{value:,}" if type(value) is int else badge(value) if value in _STATUSES else value
         )
-        return element("td", shown, class_=align(column))
+        parts = _breakable(shown) if isinstance(shown, str) else [shown]
+        return element("td", *parts, class_=align(column))
 
     head = element("tr", *(element("th", text, class_=align(i)) for i, text in enumerate(headings)))
     body = (element("tr", *(cell(i, value) for i, value in enumerate(row))) for row in listed)
