@@ -95,7 +95,7 @@ class ProveResult(Judged):
         condition, own = self.reduction.precondition, ", ".join(steps_of(type(self.reduction)))
         return [
             f"Covers {self.covers}." + (f" Precondition: {condition}" if condition else ""),
-            "On each, both maps turn every witness into a witness, so the two answers are the same.",
+            "On each, both maps turn every witness into a witness, so the two answers agree.",
             f"It took {self.seconds:.2f} s, and says nothing about other sizes.",
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
             None

@@ -57,7 +57,7 @@ class Page(HTMLParser):
             "violated",
             "Source",
         ),
-        (["lemmas", "anthony-11.2*", "--exhaustive", 4], "holds", "refuted, as expected"),
+        (["lemmas", "anthony-11.2*", "--exhaustive", 4], "holds", "as-printed, as expected"),
         (
             ["hardness", "3sat", "--size", 12, "--density", "3,6", "--samples", 3],
             "3sat",
