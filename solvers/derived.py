@@ -1,6 +1,7 @@
 """The solver that every problem gets from its definition: its verifier, run on unknowns."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -10,6 +11,7 @@ from reductions.instances.logic.formula import Formula
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
+from reductions.solvers import packings
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.query import Query
 from reductions.solvers.run import No, Run
@@ -22,10 +24,10 @@ class Model:
     """An instance's plain encoding."""
 
     def __init__(self, instance: Problem, run: Run) -> None:
-        self.circuit = Circuit(run.budget.spend)
+        self.circuit, self._run = Circuit(run.budget.spend), run
         self.witness = instance.witness_shape.unknown(self.circuit)
         try:
-            verdict = verdict_on(instance, self.witness, self.circuit)
+            self.verdict = verdict_on(instance, self.witness, self.circuit)
         except (OutOfBudget, UnknownValueError, InputError, MemoryError):
             raise
         except Exception as error:
@@ -34,7 +36,10 @@ class Model:
                 instance.is_witness(valuation(self.witness))
             cause = UnknownValueError(f"it fails on an unknown witness with {error!r}")
             raise cause.with_traceback(error.__traceback__) from None
-        self.query = Query(self.circuit, [verdict, *self.circuit.obligations], run)
+
+    @cached_property
+    def query(self) -> Query:
+        return Query(self.circuit, [self.verdict, *self.circuit.obligations], self._run)
 
     @property
     def formula(self) -> Formula:
@@ -43,6 +48,9 @@ class Model:
 
 def decide(instance: Problem, run: Run) -> Any:
     model = Model(instance, run)
+    packing = packings.packing_in(model.circuit, model.witness, model.verdict)
+    if packing and (packed := packings.decide(packing, run)) is not None:
+        return packed
     valuation = model.query.solve()
     if valuation is None:
         try_candidates(instance, _CANDIDATES_ALWAYS_TRIED, run.budget)

@@ -19,7 +19,7 @@ from reductions.instances.fields.multisets import as_many_as_fit
 from reductions.instances.logic import graph_of
 from reductions.instances.logic.graphs import AnyGraph
 
-LARGEST = 9
+SMALLEST, LARGEST = 5, 9
 _ALWAYS_LABELLED = 4
 _NEVER_LABELLED = 6
 

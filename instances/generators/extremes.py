@@ -104,9 +104,11 @@ def _clauses(kind: ClauseList, size: int, shape: int, repeats: int, rng: Random)
         return tuple([*first, rng.choice(true), *others][:usual])
 
     pinned, style = [padded(x) for x in true], shape % SHAPES
-    if style in (0, 1, 2, 3):  # One wide clause, true at its end, its start, anywhere or nowhere.
-        place = (width - 1, 0, rng.randrange(width), None)[style]
-        return [padded(*(x if i == place else -x for i, x in enumerate(true[-width:]))), *pinned]
+    if style in (0, 1, 2, 3):  # Wide clauses, true at their end, their start, anywhere or nowhere.
+        ends = [width - 1, 0]
+        places = (ends[:1], [0], [*rng.sample(ends, 2), *ends, rng.randrange(width)], [None])[style]
+        wide = ([x if i == place else -x for i, x in enumerate(true[-width:])] for place in places)
+        return [*(padded(*clause) for clause in wide), *pinned]
     if style in (4, 5):  # A chain of implications, which a last clause may contradict.
         chain = [padded(-x, y) for x, y in pairwise(true)] if width > 1 else pinned
         return [pinned[0], *chain, *[padded(-true[-1])] * (style - 4)]

@@ -49,6 +49,9 @@ def simpler_instances(instance: P) -> Iterator[P]:
     for name, kind, value in fields_of(instance):
         for simple in kind.simpler(value):
             yield from _with_bounds_moved(instance, {name: simple}, (0, 1, -1), except_for=name)
+            # Large numbers would come down in ones, unless a total can follow them in one step.
+            if (lost := sum(kind.numbers(value)) - sum(kind.numbers(simple))) > 1:
+                yield from _with_one_total_lowered(instance, {name: simple}, lost)
     for keeper, merged in combinations(items[:_MERGED_UP_TO], 2):
         rest = [item for item in items if item != merged]
         names = _numbered(instance, rest) if is_plain else dict(zip(rest, rest, strict=True))
@@ -66,7 +69,7 @@ def plainly_named(instance: P) -> P | None:
 
 
 def _plainer_names(items: tuple[Any, ...]) -> Iterator[dict[Any, int]]:
-    """Those that come before the present ones: 0..n-1 in order, then in their order, then from 1."""
+    """Those before the present ones: 0..n-1 in order, then in their order, then from 1."""
     ranks = {item: place for place, item in enumerate(sorted(items, key=rank))}
     places = {item: place for place, item in enumerate(items)}
     for order, start in ((places, 0), (ranks, 0), (places, 1), (ranks, 1)):
@@ -90,6 +93,12 @@ def _renamed(instance: P, names: dict[Any, Any]) -> Iterator[P]:
     # What was removed may have counted towards a bound or a total.
     drops = dict.fromkeys((0, 1, lost, lost // 2, 2, sum(before.numbers) - after))
     return _with_bounds_moved(instance, changes, tuple(drops), except_for=next(iter(changes)))
+
+
+def _with_one_total_lowered(instance: P, changes: dict[str, Any], drop: int) -> Iterator[P]:
+    for name, kind, value in fields_of(instance):
+        if isinstance(kind, Integer) and kind.fixed is None and name not in changes:
+            yield from _with_bounds_moved(instance, changes | {name: value - drop}, (0,), name)
 
 
 def _with_bounds_moved(

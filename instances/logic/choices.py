@@ -110,6 +110,7 @@ def choice_of(cases: Iterable[tuple[Any, Truth]]) -> Any:
             conditions.setdefault(_identity(value), (value, []))[1].append(condition)
     if len(conditions) < 2:
         return next((value for value, _ in conditions.values()), None)
+    circuit.tick(10 * len(conditions))
     return Choice(circuit, [(value, any_of(ways)) for value, ways in conditions.values()])
 
 

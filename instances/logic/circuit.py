@@ -50,7 +50,7 @@ class Circuit:
         self.exactly_one: set[frozenset[int]] = set()
         """Groups of literals of which exactly one holds in any witness."""
         self._nodes: dict[Gate, int] = {}
-        self._tick = tick
+        self.tick = tick or (lambda work: None)
 
     def refuse(self, message: str) -> NoReturn:
         error = UnknownValueError(message)
@@ -112,8 +112,8 @@ class Circuit:
         node = len(self.gates)
         self.gates.append(gate)
         self.uses.append(0)
-        if self._tick and not node % _GATES_PER_TICK:
-            self._tick(4 * _GATES_PER_TICK)
+        if not node % _GATES_PER_TICK:
+            self.tick(4 * _GATES_PER_TICK)
         return node
 
 

@@ -143,6 +143,7 @@ def product(left: Any, right: Any) -> Any:
         scaled = {node: c * right for node, c in own.coefficients.items()}
         return Sum(circuit, scaled, own.constant * right) if right else 0
     theirs = right.linear()
+    circuit.tick(20 * len(own.coefficients) * len(theirs.coefficients))
     products = (
         product(Bit(circuit, x) & Bit(circuit, y), a * b)
         for x, a in own.coefficients.items()

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
+from reductions.instances.fields.kind import Kind
 from reductions.instances.generators.exhaustive import instance_spaces
-from reductions.instances.problem import Problem
+from reductions.instances.problem import Problem, layout
 from reductions.round_trips.growth import assess
 from reductions.search import probes
 from reductions.search.cases import Examples
@@ -68,7 +69,10 @@ def _default_stages(
     """Plain instances come first, so that a fault is shown in the plainest way that it can be."""
     problem, request, kind = reduction.source, search.request, type(reduction)
     largest = _RANDOM_SIZES[-1] if request.size is None else request.size
-    yield from _while_affordable(_small_cases(problem, request, largest), _LISTED_WORK, [])
+    # Few faults in the use of numbers show on the smallest ones, of which there are very many.
+    has_numbers = any(type(x).numbers is not Kind.numbers for x in layout(problem).kinds.values())
+    listed_work = _LISTED_WORK / (3 if has_numbers else 1)
+    yield from _while_affordable(_small_cases(problem, request, largest), listed_work, [])
     if is_about_a_graph(problem):
         yield from probes.named(request)
     yield from _random_stages(request, largest)
@@ -102,16 +106,22 @@ def _random_stages(request: Request, largest: int) -> Iterator[Stage]:
                 _RANDOM_WORK / 2,
             )
             yield stage
+            if 2 * stage.tally.undecided > stage.tally.instances:
+                return
 
 
 def _scarce_answers(search: Search, largest: int) -> Iterator[Stage]:
     for wanted in ("yes", "no"):
-        for size in [size for size in (3, 4, 2, 5, 6, 8) if size <= largest]:
-            if (missing := _ENOUGH_OF_EACH_ANSWER - getattr(search.tally, wanted)) > 0:
+        too_hard = largest + 1
+        for size in (3, 4, 2, 5, 6, 8):
+            missing = _ENOUGH_OF_EACH_ANSWER - getattr(search.tally, wanted)
+            if missing > 0 and size < too_hard:
                 stage = steered(size, missing, search.request, wanted=wanted)
                 stage.scope = f"random {wanted}-instances"
                 stage.work_each, stage.work = 5 * WORK_EACH, 2 * _RANDOM_WORK
                 yield stage
+                if stage.tally.undecided == stage.tally.instances > 0:
+                    too_hard = size
 
 
 def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:

@@ -10,7 +10,7 @@ from random import Random
 
 import networkx as nx
 
-from reductions.instances.fields.small_graphs import LARGEST, class_lines
+from reductions.instances.fields.small_graphs import LARGEST, SMALLEST, class_lines
 from reductions.instances.generators.extremes import SHAPES
 from reductions.instances.generators.named_graphs import named_graphs
 from reductions.instances.problem import Problem
@@ -43,7 +43,7 @@ def named(request: Request) -> Iterator[Stage]:
 
 def classes(sizes: range, request: Request, reads_the_rest: bool) -> Iterator[Stage]:
     """Every graph that meets a hypothesis, for as long as not too many do."""
-    for size in (n for n in sizes if n <= min(LARGEST, request.size or LARGEST)):
+    for size in (n for n in sizes if SMALLEST <= n <= min(LARGEST, request.size or LARGEST)):
         count = len(class_lines(size))
         stride = -(-count // _CLASSES_IN_A_BATCH) + 7
         parts = [

@@ -14,6 +14,8 @@ from reductions.instances.problem import Problem, layout
 
 Line = tuple[str, int]
 _LEAST_CONSTANT, _MOST_CONSTANTS = 4, 12
+_DEEPEST_RECURSION = 1000
+"""Python's default, which is a constant of any function that calls itself."""
 
 
 class UsersCode:
@@ -35,6 +37,8 @@ class UsersCode:
         whole = {abs(int(x)) for x in numbers if x == int(x)}
         # A small float is a tolerance, which fails at its inverse.
         whole |= {round(1 / x) for x in self._values if type(x) is float and 1e-30 < x < 0.01}
+        if any(x.co_name in (*x.co_names, *x.co_freevars) for x in self.codes):
+            whole.add(_DEEPEST_RECURSION)
         return tuple(sorted(x for x in whole if x >= _LEAST_CONSTANT)[-_MOST_CONSTANTS:])
 
     @property
