@@ -23,7 +23,7 @@ def definition_of(function: FunctionType) -> Definition | None:
 
 
 def recompiled(function: FunctionType, definition: ast.FunctionDef, **extra: Any) -> FunctionType:
-    """The changed definition as a function among the same globals, which can see the extra names."""
+    """The changed definition as a function with the same globals, which sees the extra names."""
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     cells |= {name: CellType(value) for name, value in extra.items()}
     outer: Any = ast.parse(f"def outer({', '.join(cells)}): pass")

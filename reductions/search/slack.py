@@ -13,7 +13,7 @@ _SIGNS = {ast.LtE: 1, ast.Lt: 1, ast.GtE: -1, ast.Gt: -1}
 
 
 def measuring(check: Any, note: Callable[[Any], object]) -> Any | None:
-    """The same step, which notes the slack of each order that it returns; or None if it has none."""
+    """The same step, which notes the slack of each order that it returns; None if it has none."""
     found = definition_of(check) if isinstance(check, FunctionType) else None
     if not isinstance(found, ast.FunctionDef):
         return None
