@@ -8,7 +8,7 @@ from zlib import crc32
 
 from reductions.instances.generators.shrinking import has_plain_names, plainly_named
 from reductions.instances.plain import counted
-from reductions.instances.problem import Problem, size_of, text_of
+from reductions.instances.problem import Problem, fields_of, layout, size_of
 
 ENOUGH_INSTANCES, _LEAST_SIZE = 10, 2
 
@@ -46,7 +46,7 @@ class Tally:
     sizes: Counter[str] = field(default_factory=Counter)
     """Instances under "size answer"."""
     samples: Counter[str] = field(default_factory=Counter)
-    """Checksums of a few of the instances, which show whether they were all the same."""
+    """Checksums of a few of the instances, which show whether more than a bound varied."""
     reached: Counter[str] = field(default_factory=Counter)
     """The user's lines that ran, under "line file"."""
 
@@ -62,7 +62,9 @@ class Tally:
         self.sizes[f"{size_of(instance)} {answer}"] += 1
         if answer != "unknown" and len(self.samples) < ENOUGH_INSTANCES and self.instances < 50:
             plain = instance if has_plain_names(instance) else plainly_named(instance) or instance
-            self.samples[str(crc32(text_of(plain).encode(errors="replace")))] = 1
+            bound = layout(type(plain)).parameter
+            data = [kind.to_json(x) for name, kind, x in fields_of(plain) if name != bound]
+            self.samples[str(crc32(repr(data).encode(errors="replace")))] = 1
 
     def sizes_with(self, *answers: str) -> list[int]:
         """The sizes at which each of these answers was met, in order."""

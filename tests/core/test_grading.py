@@ -76,3 +76,44 @@ def test_only_a_pass_is_true_in_assert():
 def test_a_path_is_true_only_if_it_stands():
     assert path("vertex-cover", "clique")
     assert not path("vertex-cover", "clique", verify=True, exhaustive=0)
+
+
+TASK = """
+import networkx as nx
+from reductions import Reduction, problems
+
+class Task(Reduction):
+    source, target = problems.VertexCover, problems.Clique
+
+    def examples(self):
+        return [problems.VertexCover(nx.path_graph(7), 3)]
+"""
+
+
+def test_the_teachers_conditions(run, tmp_path):
+    def failing_from(size):
+        return GOOD.replace("- instance.k", f"- instance.k + (len(instance.graph) >= {size})")
+
+    dodging = "\nCoverToClique.accepts = lambda self, instance: len(instance.graph) < 3\n"
+    submissions = {
+        "good": GOOD,
+        "dodges": failing_from(3) + dodging,
+        "example": failing_from(7),
+        "added": failing_from(9),
+        "mapless": GOOD.replace("def backward", "def other"),
+    }
+    for name, code in {**submissions, "task": TASK}.items():
+        (tmp_path / f"{name}.py").write_text(code)
+    (tmp_path / "long.edges").write_text("".join(f"{v} {v + 1}\n" for v in range(1, 9)))
+    files = [f"{name}.py" for name in submissions]
+    options = ["--assignment", "task.py", "--require-maps", "--add", "long.edges", "--json"]
+    outputs = ["--feedback", "pages", "--junit", "out.xml"]
+    outcome = run("verify", *files, "--exhaustive", 3, *options, *outputs).json
+    sizes = [x["counterexample"] and x["counterexample"]["size"] for x in outcome["results"]]
+    assert sizes == [None, 3, 7, 9]
+    assert "no backward map" in outcome["unusable"][0]["error"]
+    cases = ElementTree.parse("out.xml").iter("testcase")
+    assert all(x in str(case.attrib) for x, case in zip(files, cases, strict=True))
+    for name in submissions:
+        page = (tmp_path / "pages" / f"{name}.html").read_text()
+        assert [x for x in files if x in page] == [f"{name}.py"]

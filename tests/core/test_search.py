@@ -168,9 +168,9 @@ def test_exhaustive_covers_every_class_with_every_k(tmp_path):
 
 
 def test_the_shipped_classes_have_the_published_counts():
-    from reductions.instances.fields.small_graphs import _lines
+    from reductions.instances.fields.small_graphs import class_lines
 
-    assert [len(set(_lines(n))) for n in range(5, 10)] == [34, 156, 1044, 12346, 274668]
+    assert [len(set(class_lines(n))) for n in range(5, 10)] == [34, 156, 1044, 12346, 274668]
     with pytest.raises(InputError, match="geng 10"):
         verify(COLORING, exhaustive=10)
 
@@ -344,7 +344,10 @@ def test_costly_targets_get_sparse_instances_and_say_so(monkeypatch):
     monkeypatch.setattr(plan, "_LISTED_UP_TO", 2)
     monkeypatch.setattr(plan, "_RANDOM_WORK", 2_000)
     text = str(verify("3sat-to-clause-assignment"))
-    assert ("random and sparse" in text, "Larger instances were costly" in text) == (True, True)
+    assert ("random and sparse" in text, "Both answers were checked up to size" in text) == (
+        True,
+        True,
+    )
 
 
 def test_a_time_limit_passes_through_a_users_except():

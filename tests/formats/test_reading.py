@@ -161,7 +161,7 @@ def test_line_numbers_hold_across_blocks(refusal, monkeypatch):
 
 
 def test_the_names_of_formats_load_nothing_heavy():
-    code = "import sys; from instances.formats import FORMATS; print(*FORMATS, *sys.modules)"
+    code = "import sys, reductions.instances.formats as x; print(*x.FORMATS, *sys.modules)"
     words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "dimacs" in words
     assert not {"networkx", "numpy", "scipy"}.intersection(words)
