@@ -52,7 +52,8 @@ def packing_in(circuit: Circuit, witness: Any, verdict: Truth) -> Packing | None
             if type(case) is not Bit or case.literal < 0 or circuit.gates[case.literal] is not None:
                 return None
             places[case.literal] = item, label
-    rows, least, most = [], dict.fromkeys(bins, 0), {}
+    rows, least = [], dict.fromkeys(bins, 0)
+    most: dict[Any, int] = {}
     for literal in _conjuncts(circuit, verdict.literal):
         gate = circuit.gates[abs(literal)]
         if type(gate) is not Inequality or any(x not in places for _, x in gate.terms):

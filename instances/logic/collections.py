@@ -116,14 +116,14 @@ def every(items: Items, test: Callable[..., Truth]) -> Truth:
     """
     if type(items) is Possible:
         return all_of(starmap(implies, _guarded(items, test)))
-    return all_of(_results(items, test))
+    return all_of(results_of(items, test))
 
 
 def some(items: Items, test: Callable[..., Truth]) -> Truth:
     """Whether any item passes."""
     if type(items) is Possible:
         return any_of(all_of((present, result)) for present, result in _guarded(items, test))
-    return any_of(_results(items, test))
+    return any_of(results_of(items, test))
 
 
 def count(items: Items, test: Callable[..., Truth] | None = None) -> int:
@@ -132,7 +132,7 @@ def count(items: Items, test: Callable[..., Truth] | None = None) -> int:
         if test is None:
             raise TypeError("count without a test takes truth values; use size(collection)")
         return _sum(all_of((present, result)) for present, result in _guarded(items, test))
-    truths = list(_results(items, test) if test else items)
+    truths = list(results_of(items, test) if test else items)
     kinds = set(map(type, truths))
     if not kinds <= {bool, Bit}:
         raise TypeError("count takes truth values; use size(collection) or total(numbers)")
@@ -144,7 +144,7 @@ def total(items: Items, amount: Callable[..., Any] | None = None) -> int:
     if type(items) is Possible:
         results = _guarded(items, amount or (lambda item: item))
         return _sum(product(present, _amount(result)) for present, result in results)
-    return _sum(_results(items, amount) if amount else items)
+    return _sum(results_of(items, amount) if amount else items)
 
 
 def select(items: Items, test: Callable[..., Truth]) -> Any:
@@ -152,7 +152,7 @@ def select(items: Items, test: Callable[..., Truth]) -> Any:
     if type(items) is Possible:
         return _selected(_in_order(items), test)
     items = list(_in_order(items))
-    results = list(_results(items, test))
+    results = list(results_of(items, test))
     for result in results:
         if type(result) is Bit:
             return Possible(result.circuit, zip(items, map(as_truth, results), strict=True), False)
@@ -165,7 +165,7 @@ def image(items: Items, function: Callable[..., Any]) -> Any:
     if type(items) is Possible:
         results = _guarded(items, function)
         return Possible(items.circuit, ((result, present) for present, result in results), False)
-    return tuple(_results(items, function))
+    return tuple(results_of(items, function))
 
 
 def joined(*collections: Items) -> Any:
@@ -209,11 +209,11 @@ def _candidates(items: Possible) -> Collection[Any]:
 
 
 def _guarded(items: Possible, function: Callable[..., Any]) -> Iterator[tuple[Truth, Any]]:
-    results = tried(items.circuit, function, _results(_candidates(items), function))
+    results = tried(items.circuit, function, results_of(_candidates(items), function))
     return zip((present for _, present in items.entries), results, strict=True)
 
 
-def _results(items: Iterable[Any], function: Any) -> Iterator[Any]:
+def results_of(items: Iterable[Any], function: Any) -> Iterator[Any]:
     if hasattr(items, "__next__"):
         items = list(items)  # Stopping early would leave the rest for a later reader.
     code = getattr(function, "__code__", None)

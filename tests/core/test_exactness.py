@@ -280,14 +280,34 @@ def test_these_are_refused_with_their_line(shape, test):
         solve(problem_of(shape, test))
 
 
-def test_few_candidates_are_put_to_the_verifier_itself():
-    def hides(chosen):
-        items = iter(range(10))
-        first, second = (any_of(has(chosen, x) for x in items) for _ in "ab")
-        return first & second
-
+def test_few_candidates_are_put_to_the_verifier_itself(monkeypatch):
+    monkeypatch.setattr("reductions.solvers.derived.verdict_on", lambda *_: False)
     with pytest.raises(SolverFault, match="verifier accepts"):
-        solve(problem_of(Subset(range(10)), hides))
+        solve(problem_of(Subset(range(10)), lambda chosen: has(chosen, 3) & has(chosen, 7)))
+
+
+def shares_an_iterator(chosen):
+    items = iter(range(30))
+    first, second = (any_of(has(chosen, x) for x in items) for _ in "ab")
+    return first & second
+
+
+def tallies_until_it_stops(chosen):
+    seen = []
+    return some(range(30), lambda x: seen.append(x) or has(chosen, x)) & (len(seen) == 1)
+
+
+@pytest.mark.parametrize("test", [shares_an_iterator, tallies_until_it_stops])
+def test_the_checker_reads_as_far_as_the_model(test):
+    instance = problem_of(Subset(range(30)), test)
+    assert solve(instance).answer == "no"
+    assert not any(map(instance.is_witness, ({0}, {0, 1}, set(range(30)))))
+
+
+def test_an_earlier_test_still_guards_a_later_one():
+    assert any_of(1 / x > 0 for x in (1, 0)) is True
+    with pytest.raises(ZeroDivisionError):
+        any_of(1 / x > 0 for x in (-1, 0))
 
 
 def test_a_construction_that_reads_an_unknown_as_text_is_not_proved():

@@ -1,0 +1,46 @@
+"""The quantifiers that users get, which read the whole of their argument.
+
+On unknowns they cannot stop early. If they did on known values, an argument that changes something
+as it goes, such as a shared iterator, would make the checker differ from the model.
+"""
+
+from collections.abc import Callable, Iterable
+
+from reductions.instances.logic import collections, values
+from reductions.instances.logic.collections import Items, Possible, results_of
+from reductions.instances.logic.values import Bit, Truth
+
+
+def all_of(truths: Iterable[Truth]) -> Truth:
+    """Like ``all``, for known and unknown values alike."""
+    return values.all_of(_whole(truths, decisive=False))
+
+
+def any_of(truths: Iterable[Truth]) -> Truth:
+    """Like ``any``, for known and unknown values alike."""
+    return values.any_of(_whole(truths, decisive=True))
+
+
+def every(items: Items, test: Callable[..., Truth]) -> Truth:
+    """Whether all items pass. A test with several parameters gets each item unpacked."""
+    if type(items) is Possible:
+        return collections.every(items, test)
+    return all_of(results_of(items, test))
+
+
+def some(items: Items, test: Callable[..., Truth]) -> Truth:
+    """Whether any item passes."""
+    if type(items) is Possible:
+        return collections.some(items, test)
+    return any_of(results_of(items, test))
+
+
+def _whole(truths: Iterable[Truth], decisive: bool) -> list[Truth]:
+    found: list[Truth] = []
+    try:
+        found += truths
+    except Exception:
+        # An earlier test may be there to guard the one that failed.
+        if not any(type(x) is not Bit and bool(x) == decisive for x in found):
+            raise
+    return found
