@@ -5,6 +5,7 @@ as it goes, such as a shared iterator, would make the checker differ from the mo
 """
 
 from collections.abc import Callable, Iterable
+from traceback import walk_tb
 
 from reductions.instances.logic import collections, values
 from reductions.instances.logic.collections import Items, Possible, results_of
@@ -39,8 +40,10 @@ def _whole(truths: Iterable[Truth], decisive: bool) -> list[Truth]:
     found: list[Truth] = []
     try:
         found += truths
-    except Exception:
-        # An earlier test may be there to guard the one that failed.
-        if not any(type(x) is not Bit and bool(x) == decisive for x in found):
+    except Exception as error:
+        # An earlier test may be there to guard the one that failed, but `require` always counts.
+        frames = walk_tb(error.__traceback__)
+        required = any(frame.f_code is values.require.__code__ for frame, _ in frames)
+        if required or not any(type(x) is not Bit and bool(x) == decisive for x in found):
             raise
     return found
