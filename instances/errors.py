@@ -22,5 +22,9 @@ class NotAWitness(InputError):
     """A value of the right type that does not fit the shape, such as a vertex not in the graph."""
 
 
+class Interrupted(Exception):
+    """A computation was stopped from outside, through no fault of its code."""
+
+
 class UnknownValueError(TypeError):
     """An unknown value was used where Python needs a known one, as in ``if`` or ``for``."""

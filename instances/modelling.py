@@ -1,36 +1,30 @@
 """An instance's verifier, run on an unknown witness and on all known ones."""
 
 from collections.abc import Callable, Iterator
-from copy import copy
 from typing import Any
 
 from reductions.instances.errors import InputError
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Bit, Truth
-from reductions.instances.logic.watching import watching
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, length_of
+from reductions.instances.reading.running import on_unknowns, own_copy
 
 FEW_CANDIDATES = 4096
 
 
 def verdict_on(instance: Problem, witness: Any, circuit: Circuit) -> Truth:
     """What the verifier makes of a witness of the circuit's unknowns."""
-    given = witness if is_built_in(type(instance)) else own_copy(witness)
-    with watching(circuit, type(instance)):
-        verdict = instance.verify(given)
+    kind = type(instance)
+    given = (lambda: [witness]) if is_built_in(kind) else lambda: [own_copy(witness)]
+    verdict = on_unknowns(circuit, [kind], instance.verify, given, as_truth=True)
     if type(verdict) is Bit:
         return verdict
     if isinstance(verdict, Unknown) or verdict not in (0, 1):
         found = "None" if verdict is None else f"a {type(verdict).__name__}"
         raise InputError(f"{type(instance).__name__}.verify returned {found}, not a truth value")
     return bool(verdict)
-
-
-def own_copy(witness: Any) -> Any:
-    """For code that may change an unknown witness. The items themselves are shared."""
-    return tuple(map(own_copy, witness)) if type(witness) is tuple else copy(witness)
 
 
 def passes(instance: Problem, witness: Any) -> bool:

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from math import inf
 from time import monotonic
 
+from reductions.instances.errors import Interrupted
 
-class OutOfBudget(Exception):
+
+class OutOfBudget(Interrupted):
     """The time or the work that was allowed has run out."""
 
 

@@ -20,6 +20,7 @@ from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.graphs import AnyGraph, exact_copy, is_sealed, seal, was_sealed
+from reductions.instances.reading.boxes import Net
 from reductions.instances.shapes import Subset
 
 
@@ -32,6 +33,10 @@ class SimpleGraph(Kind):
     """The fewest vertices that it may have."""
 
     def clean(self, value: Any, context: Context) -> Any:
+        if type(value) is Net:  # Even its vertices are unknown.
+            require(value.directed == self.directed, "it has the wrong kind of edges")
+            require(value.size() >= self.least, "it has too few vertices")
+            return value
         sealed = is_sealed(value)
         if not sealed and not isinstance(value, nx.Graph):
             raise InvalidInstance(f"expected a networkx graph, got {value!r:.80}")
@@ -64,7 +69,9 @@ class SimpleGraph(Kind):
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         pairs = (permutations if self.directed else combinations)(range(size), 2)
-        return graph_of(range(size), Possible.fresh(circuit, pairs), directed=self.directed)
+        graph = graph_of(range(size), Possible.fresh(circuit, pairs), directed=self.directed)
+        graph.in_order = True
+        return graph
 
     def unknown_scope(self, name: str, value: AnyGraph, context: Context) -> str:
         vertices = plain.counted(len(value), "vertex", "vertices")

@@ -88,11 +88,11 @@ class Choice(Arithmetic):
             if test in (operator.ge, operator.le):
                 return all_of(not_(case) for passes, case in results if not passes)
             return any_of(case for passes, case in results if passes)
-        if self._is_whole() and (type(other) is not Choice or other._is_whole()):
+        if self.is_whole() and (type(other) is not Choice or other.is_whole()):
             return test(self.linear(), other)  # type: ignore[no-any-return]
         return any_of(case & test(value, other) for value, case in self.cases)
 
-    def _is_whole(self) -> bool:
+    def is_whole(self) -> bool:
         return all(type(value) is int for value, _ in self.cases)
 
     def _truth(self, result: Any) -> bool:
@@ -174,11 +174,11 @@ def position(sequence: Iterable[Any], item: Hashable) -> Any:
 
 def _each(function: Callable[[Any], Any], value: Arithmetic, users: Any = None) -> Any:
     """``users`` is the user's own part of the function, if it has one."""
-    outcomes = ((function(option), case) for option, case in _cases(value))
+    outcomes = ((function(option), case) for option, case in cases_of(value))
     return _merge(tried(value.circuit, users, outcomes), value)
 
 
-def _cases(value: Any) -> Cases:
+def cases_of(value: Any) -> Cases:
     if type(value) is Choice:
         return value.cases
     if type(value) is Bit:
@@ -214,7 +214,9 @@ def _merge(outcomes: Cases, chooser: Unknown) -> Any:
     return choice_of(
         (value, case & inner)
         for result, case in outcomes
-        for value, inner in (_cases(result) if type(result) in (Choice, Bit) else [(result, True)])
+        for value, inner in (
+            cases_of(result) if type(result) in (Choice, Bit) else [(result, True)]
+        )
     )
 
 

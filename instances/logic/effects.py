@@ -30,14 +30,14 @@ _HOLDERS = (
 
 def tried(circuit: Circuit, function: Callable[..., Any], calls: Iterable[Any]) -> list[Any]:
     """The results of some lazy calls to the function."""
-    before = _state(function) if circuit.watched else None
+    before = state_of(function) if circuit.watched else None
     circuit.guards += 1
     try:
         results = list(calls)
     finally:
         circuit.guards -= 1
     if before is not None:
-        (held, marks), (now_held, now_marks) = before, _state(function)
+        (held, marks), (now_held, now_marks) = before, state_of(function)
         if marks != now_marks or not all(map(is_, held, now_held)):
             circuit.refuse(
                 "a function that is tried on unknown items cannot change anything outside "
@@ -53,7 +53,7 @@ def names_in(code: CodeType) -> Iterator[str]:
         yield from names_in(inner) if isinstance(inner, CodeType) else ()
 
 
-def _state(function: Callable[..., Any]) -> tuple[list[Any], list[Any]]:
+def state_of(function: Any) -> tuple[list[Any], list[Any]]:
     """Every object that the function can reach and could change, and how far each has got."""
     held: list[Any] = [function]
     marks: list[Any] = []

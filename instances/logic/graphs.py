@@ -23,11 +23,13 @@ _COPIED = "_copied_from_sealed"
 class UnknownGraph(Unknown):
     """Known vertices with unknown edges, under the part of networkx's interface that can work."""
 
-    __slots__ = ("_arcs", "_directed", "edges", "nodes")
+    __slots__ = ("_arcs", "_directed", "edges", "in_order", "nodes", "vertices_in_order")
 
     def __init__(self, vertices: Iterable[Hashable], edges: Possible, directed: bool) -> None:
         self.circuit = edges.circuit
         self._directed = directed
+        self.vertices_in_order, self.in_order = True, False
+        """Whether networkx would list the vertices, and the edges, as they are listed here."""
         self._arcs: dict[Any, dict[Any, Truth]] = {vertex: {} for vertex in vertices}
         self.nodes = self._arcs.keys()
         for (u, v), present in edges.entries:

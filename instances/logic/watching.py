@@ -46,8 +46,9 @@ class _Plan(NamedTuple):
 def watching(circuit: Circuit, *owners: type) -> Iterator[None]:
     """Run the methods of these classes on the circuit's unknowns. Raises any refusal at the end."""
     watcher = _Watcher(circuit, [kind for kind in owners if not is_built_in(kind)])
-    before, circuit.watched = sys.gettrace(), bool(watcher.owners)
-    if circuit.watched:
+    before, was_watched = sys.gettrace(), circuit.watched
+    circuit.watched = was_watched or bool(watcher.owners)
+    if watcher.owners:
         sys._getframe().f_trace_opcodes = True  # Python 3.12 reports no instruction otherwise.
         sys.settrace(watcher.enter)
     try:
@@ -57,9 +58,9 @@ def watching(circuit: Circuit, *owners: type) -> Iterator[None]:
             raise circuit.misuse from None
         raise
     finally:
-        if circuit.watched:
+        if watcher.owners:
             sys.settrace(before)
-        circuit.watched = False
+        circuit.watched = was_watched
     if error := circuit.misuse or watcher.caught:
         raise error
 

@@ -12,8 +12,9 @@ from reductions.instances.logic import require
 from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.unknown import Unknown
-from reductions.instances.logic.values import Bit, Truth, add_up, not_
+from reductions.instances.logic.values import Bit, Truth, add_up, all_of, implies, not_
 from reductions.instances.logic.values import product as times
+from reductions.instances.reading.boxes import Table
 from reductions.instances.shapes.base import OverItems, expect
 
 
@@ -31,6 +32,11 @@ class Integers(OverItems):
         return range(low, high + 1)
 
     def clean(self, witness: Any) -> dict[Any, Any]:
+        if type(witness) is Table:
+            for item, present in witness.entries():
+                require(implies(present, item in self.items), "it has a stranger", NotAWitness)
+            require(all_of(map(witness.has, self.items)), "an item has no value", NotAWitness)
+            witness = {x: y for x, y in witness.values.items() if x in self.items}
         if type(witness) is not dict:
             expect(witness, Mapping, "a dict")
         if witness.keys() != self.items.keys():

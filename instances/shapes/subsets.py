@@ -11,6 +11,7 @@ from reductions.instances.logic import edges_of, image, require
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible, entries
 from reductions.instances.logic.values import Bit, not_
+from reductions.instances.reading.boxes import Net
 from reductions.instances.shapes.base import OverItems, expect_collection, fits
 
 
@@ -18,6 +19,7 @@ class Subset(OverItems):
     """A set of some of the items. In a verifier, use ``has(chosen, item)`` and ``size(chosen)``."""
 
     def __init__(self, items: Iterable[Hashable]) -> None:
+        items = items.possible_vertices() if type(items) is Net else items
         self._available = items.presence if type(items) is Possible else None
         self.items = dict.fromkeys(items if self._available is None else self._available)
 

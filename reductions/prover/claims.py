@@ -11,12 +11,14 @@ from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError, NotAWitness, TooLarge
 from reductions.instances.fields.kind import Context
 from reductions.instances.limits import within
-from reductions.instances.logic import Truth, all_of, not_
+from reductions.instances.logic import Truth, all_of, any_of, not_
 from reductions.instances.logic.circuit import Circuit, Inequality
 from reductions.instances.logic.values import Bit
 from reductions.instances.logic.watching import watching
-from reductions.instances.modelling import own_copy
+from reductions.instances.modelling import verdict_on
 from reductions.instances.problem import Problem, as_declared, context_of, fields_of, layout
+from reductions.instances.reading.merging import Either, merged
+from reductions.instances.reading.running import on_unknowns, own_copy
 from reductions.runtime.tracebacks import user_frames, user_line
 from reductions.solvers.budget import OutOfBudget
 
@@ -61,7 +63,7 @@ class Claim:
     well_built: Truth
     """The constructed instance is valid."""
     mappings: list[Mapping]
-    """One for each form of witness, such as each number of clauses, the longest first."""
+    """One for each form of image, and of witness, such as each number of clauses; longest first."""
 
     @property
     def scope_text(self) -> str:
@@ -124,16 +126,24 @@ def claim(
     with _on_unknowns(reduction, circuit):
         instance = _unknown_instance(reduction.source, circuit, scope)
         valid = _take_obligations(circuit)
-        in_domain = all_of([valid, reduction.accepts(instance), _take_obligations(circuit)])
-        image = reduction.construct(instance)
-        if not isinstance(image, reduction.target):
+        run = partial(on_unknowns, circuit, objects_of(reduction)[1:])
+        accepted = run(reduction.accepts, lambda: [instance], as_truth=True)
+        # A precondition that raises an error excludes nothing: the error is a violation.
+        in_domain = all_of([valid, any_of([accepted, not_(all_of(circuit.obligations))])])
+        image = run(reduction.construct, lambda: [instance])
+        cases = image.cases if type(image) is Either else [(image, True)]
+        if not all(issubclass(type(x), reduction.target) for x, _ in cases):
             raise TypeError(f"construct did not return an instance of {reduction.target.__name__}")
-        image = as_declared(reduction.target, image)
-        well_built = _take_obligations(circuit)
-        start, end = (instance, image) if direction == "forward" else (image, instance)
-        convert = partial(getattr(reduction, direction), instance)
-        makers = start.witness_shape.exact_unknowns()
-        mappings = [_mapping(make, start, end, convert, circuit) for make in makers]
+        cases = [(as_declared(reduction.target, x), case) for x, case in reversed(cases)]
+        image, well_built, mappings = merged(cases), _take_obligations(circuit), []
+
+        def convert(witness: Any) -> Any:
+            return run(getattr(reduction, direction), lambda: [instance, own_copy(witness)])
+
+        for built, case in cases:
+            start, end = (instance, built) if direction == "forward" else (built, instance)
+            for make in start.witness_shape.exact_unknowns():
+                mappings.append(_mapping(make, start, end, convert, circuit, case))
     return Claim(direction, circuit, instance, image, valid, in_domain, well_built, mappings)
 
 
@@ -143,15 +153,16 @@ def _mapping(
     end: Problem,
     convert: Callable[[Any], Any],
     circuit: Circuit,
+    applies: Truth,
 ) -> Mapping:
     # A witness's facts are premises of its own questions only: there may be no witness at all.
     instance_facts, circuit.facts = circuit.facts, []
     witness = make(circuit)
-    fits, circuit.facts = all_of(circuit.facts), instance_facts
-    is_witness = all_of([fits, start.verify(own_copy(witness)), _take_obligations(circuit)])
+    fits, circuit.facts = all_of([applies, *circuit.facts]), instance_facts
+    is_witness = all_of([fits, verdict_on(start, witness, circuit), _take_obligations(circuit)])
     try:
-        mapped = end.witness_shape.clean(convert(own_copy(witness)))
-        goal = end.verify(own_copy(mapped))
+        mapped = end.witness_shape.clean(convert(witness))
+        goal = verdict_on(end, mapped, circuit)
     except NotAWitness:
         mapped, goal = None, False
     return Mapping(witness, fits, is_witness, mapped, all_of([_take_obligations(circuit), goal]))

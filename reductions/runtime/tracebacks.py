@@ -59,4 +59,4 @@ def user_line(error: BaseException) -> str:
 
 def refused(error: UnknownValueError) -> InputError:
     """Give the line of a verifier that cannot run on unknowns."""
-    return InputError(f"a verifier must use the logic helpers. In {user_line(error)}: {error}")
+    return InputError(f"a verifier cannot be read. In {user_line(error)}: {error}")

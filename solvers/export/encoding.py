@@ -11,6 +11,7 @@ from reductions.instances.formats.names import suffix_of
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.clausal import as_cnf
 from reductions.instances.logic.lowering import Lowering
+from reductions.instances.modelling import verdict_on
 from reductions.instances.problem import Problem
 from reductions.solvers.export import mps, thresholds
 from reductions.solvers.export.legend import legend
@@ -57,9 +58,7 @@ class Encoding:
         try:
             subject = self._goal.subject
             self._witness = subject.witness_shape.unknown(circuit)
-            truths = [subject.verify(self._witness), *circuit.obligations]
-            if circuit.misuse:
-                raise circuit.misuse
+            truths = [verdict_on(subject, self._witness, circuit), *circuit.obligations]
         except UnknownValueError as error:
             raise InputError(f"{instance.problem_name} cannot be encoded: {error}") from None
         for node in range(first_node, len(circuit.gates)):

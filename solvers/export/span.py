@@ -8,6 +8,7 @@ from reductions.instances.errors import InvalidInstance, UnknownValueError
 from reductions.instances.fields.numbers import Bound
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import Bit, all_of
+from reductions.instances.modelling import verdict_on
 from reductions.instances.problem import Problem, context_of, layout, length_of
 
 Span = tuple[int, int]
@@ -36,7 +37,7 @@ def sufficient_span(instance: Problem, bound: Bound) -> Span:
             subject = instance.replace(**{name: value})
         except InvalidInstance:
             return None
-        truth = all_of([subject.verify(witness), *circuit.obligations])
+        truth = all_of([verdict_on(subject, witness, circuit), *circuit.obligations])
         return ("node", truth.literal) if isinstance(truth, Bit) else truth
 
     def widened(end: int, outward: int, loose: bool) -> int:

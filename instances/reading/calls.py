@@ -1,0 +1,185 @@
+"""Find what an attribute or a call means: a model of ours, the user's code, or Python's own."""
+
+import builtins
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from inspect import getattr_static, signature
+from types import FunctionType, MethodType, ModuleType
+from typing import Any
+
+from immutabledict import immutabledict
+
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.graphs import UnknownGraph
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.logic.values import Bit, Sum
+from reductions.instances.origins import OURS, is_built_in
+from reductions.instances.reading import functions, methods, networks
+from reductions.instances.reading.boxes import Box, Net, Stream, View
+from reductions.instances.reading.comparing import is_opaque, kind_of
+from reductions.instances.reading.heap import DICTS, GRAPHS, VALUES, Heap, Readable
+from reductions.instances.reading.merging import ATOMS, Either, either
+from reductions.instances.reading.native import directly, on_each, with_unknowns
+from reductions.instances.reading.ordering import WRITE
+
+_METHODS: dict[type, dict[str, Any]] = {
+    list: methods.OF_LISTS,
+    tuple: methods.OF_SEQUENCES,
+    set: methods.OF_SETS,
+    frozenset: methods.OF_FROZENSETS,
+    immutabledict: methods.OF_MAPPINGS,
+    **dict.fromkeys(DICTS, methods.OF_DICTS),
+    **dict.fromkeys(GRAPHS, networks.CHANGING | networks.ASKING),
+}
+_PRYING = {builtins.eval, exec, globals, locals, vars, id, setattr, delattr, print, input, open}
+_PYTHONS_OWN_WHEN_KNOWN = {"index", "count", "subgraph", *methods.OF_FROZENSETS} - {"copy"}
+
+
+@dataclass(eq=False)
+class Method(Readable):
+    receiver: Any
+    name: str
+
+
+def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
+    owner = heap.current(owner)
+    kind = type(owner)
+    if name.startswith("__") and not name.endswith("__"):
+        heap.refuse("a name that Python mangles cannot be read")
+    if kind in (Either, Choice, Bit, Sum):
+        return heap.each([owner], lambda option: get_attribute(heap, option, name))
+    if kind_of(owner) in _METHODS and not hasattr(kind_of(owner), name) and name != "graph":
+        heap.fail(AttributeError(name))
+    if kind is Net and type(view := networks.attribute(heap, owner, name)) is View:
+        return view
+    if issubclass(kind, Box) or (kind in _METHODS and name in _METHODS[kind]):
+        return Method(owner, name)
+    if kind is Stream or issubclass(kind, Readable):
+        heap.refuse(f"the attribute {name} of an iterator or a local function cannot be read")
+    if kind in ATOMS or kind is ModuleType or is_opaque(owner):
+        return getattr(owner, name) if is_opaque(owner) else directly(heap, getattr, owner, name)
+    heap.reads(owner, (name,))
+    member = getattr_static(owner, name, None)
+    if type(member) in (property, cached_property) and not heap.is_known(owner):
+        getter = member.fget if type(member) is property else member.func
+        if not issubclass(kind, type) and kind not in GRAPHS:
+            return heap.call(getter, [owner])
+    if hasattr(kind, "__getattr__") and not heap.is_known(owner):
+        heap.refuse(f"{kind.__name__} computes its attributes")
+    return directly(heap, getattr, owner, name)
+
+
+def set_attribute(heap: Heap, owner: Any, name: str, value: Any) -> None:
+    if type(owner) is Either:
+        heap.branch(owner.cases, lambda option: set_attribute(heap, option, name, value))
+        return
+    is_plain = (
+        getattr_static(type(owner), "__setattr__") is object.__setattr__ and heap.origin(owner).time
+    )
+    if not is_plain or hasattr(getattr_static(type(owner), name, None), "__set__"):
+        heap.refuse("only a plain attribute of an object that this call made can be set")
+    condition = heap.changes(owner, ((name,), WRITE), (VALUES, "entry"))
+    if condition is not True and name not in vars(owner):
+        heap.refuse("an attribute cannot exist only on some paths")
+    setattr(owner, name, either(condition, value, vars(owner).get(name)))
+
+
+def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any) -> Any:
+    """Call anything but a function whose source is read."""
+    kind = type(function)
+    if kind in (Either, Choice):
+        return heap.branch(function.cases, lambda option: heap.call(option, arguments, named))
+    if kind is Method:
+        return _call_method(heap, heap.current(function.receiver), function.name, arguments, named)
+    if kind is View:
+        model = function.abilities.get("call")
+        if named or not model or not _fits.__wrapped__(model, len(arguments)):
+            heap.refuse("this call of a view cannot be read")
+        return model(*arguments)
+    if kind is partial:
+        return heap.call(function.func, [*function.args, *arguments], function.keywords | named)
+    if is_opaque(function):
+        return with_unknowns(heap, function, arguments, named)
+    if issubclass(kind, Unknown):
+        heap.fail(TypeError("it is not callable"))
+    key = function if issubclass(kind, Hashable) and kind is not MethodType else None
+    name = getattr(function, "__name__", "")
+    if key in _PRYING:
+        heap.refuse(f"{name} cannot be read")
+    if key is getattr and len(arguments) == 2 and not named and type(arguments[1]) is str:
+        return get_attribute(heap, *arguments)
+    model = functions.OF_ITERABLES.get(key) or networks.CHANGING_FUNCTIONS.get(key)
+    if model and _fits(model, len(arguments) + 1, *named):
+        return model(heap, *arguments, **named)
+    if heap.is_known(function, *arguments, *named.values()):
+        result = on_each(heap, function, arguments, named)
+        is_new = issubclass(kind, type) and type(result) is function and hasattr(result, "__dict__")
+        return heap.made(result) if is_new and not heap.origin(result).time else result
+    model = functions.OF_UNKNOWNS.get(key)
+    if arguments and type(first := heap.current(arguments[0])) is Net:
+        arguments, model = (
+            [first, *arguments[1:]],
+            networks.FUNCTIONS_OF_UNKNOWN_GRAPHS.get(key, model),
+        )
+    if model and _fits(model, len(arguments) + 1, *named):
+        return model(heap, *arguments, **named)
+    if hasattr(function, "problem_name") and issubclass(kind, type):
+        return _instance(heap, function, arguments, named)
+    if _is_ours(function):
+        return with_unknowns(heap, function, arguments, named)
+    if hasattr(function, "cache_info"):
+        return heap.call(function.__wrapped__, arguments, named)
+    return on_each(heap, function, arguments, named)
+
+
+def _is_ours(function: Any) -> bool:
+    inner = function.__func__ if type(function) is MethodType else function
+    if type(inner) is FunctionType:
+        return inner.__code__.co_filename.startswith(OURS)
+    return str(getattr(inner, "__module__", "")).startswith("reductions.")
+
+
+def _instance(heap: Heap, problem: type, arguments: Sequence[Any], named: Any) -> Any:
+    def build(*values: Any, **keywords: Any) -> Any:
+        for value in (*values, *keywords.values()):
+            if type(value) is Possible and not value.ordered and not value.is_set:
+                heap.refuse("a field's order depends on the order of a set; sort it first")
+            in_order = type(value) is not UnknownGraph or value.vertices_in_order
+            if not is_built_in(problem) and (type(value) is Net or not in_order):
+                heap.refuse(f"the vertices of a {problem.__name__} must be added before its edges")
+        return problem(*values, **keywords)
+
+    def built(*values: Any) -> Any:
+        keywords = dict(zip(named, values[len(arguments) :], strict=True))
+        return with_unknowns(heap, build, values[: len(arguments)], keywords)
+
+    values = [*arguments, *named.values()]
+    return heap.each(values, built, lambda x: x.cases if type(x) is Either else None)
+
+
+def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], named: Any) -> Any:
+    model = _METHODS.get(kind_of(owner), {}).get(name)
+    if type(owner) is Net:
+        model = model or networks.OF_UNKNOWN_GRAPHS.get(name)
+    is_known = name in _PYTHONS_OWN_WHEN_KNOWN and heap.is_known(owner, *arguments)
+    if model and not is_known and _fits(model, len(arguments) + 2, *named) and not named:
+        return model(heap, owner, *arguments)
+    if name == "sort" and kind_of(owner) is list:
+        heap.refuse("an unknown list cannot be sorted in place; use sorted")
+
+    def natively(receiver: Any, *values: Any, **keywords: Any) -> Any:
+        return getattr(receiver, name)(*values, **keywords)
+
+    natively.__name__ = name
+    return on_each(heap, natively, [owner, *arguments], named)
+
+
+@lru_cache(maxsize=1024)
+def _fits(model: Any, count: int, *names: str) -> bool:
+    try:
+        signature(model).bind(*[None] * count, **dict.fromkeys(names))
+    except TypeError:
+        return False
+    return True

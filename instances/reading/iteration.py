@@ -1,0 +1,97 @@
+"""Loop over anything, with each item under the condition that it is there."""
+
+from collections.abc import Callable
+from typing import Any
+
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.logic.values import Arithmetic, Truth, all_of
+from reductions.instances.reading.boxes import Box, Group, Row, Stream, Visit
+from reductions.instances.reading.heap import DICTS, KEYS, Heap, looked_at
+from reductions.instances.reading.merging import Either
+
+_MOST_TURNS = 5_000_000
+
+
+def iterate(heap: Heap, iterable: Any, visit: Visit) -> None:
+    value = heap.current(iterable)
+    kind = type(value)
+    if kind is Either or kind is Choice:
+
+        def within(option: Any, case: Truth) -> None:
+            iterate(heap, option, lambda item, present: visit(item, all_of((case, present))))
+
+        heap.branch(((case, case[1]) for case in value.cases), lambda case: within(*case))
+    elif kind is Stream:
+        if value.used:
+            heap.refuse("an iterator is read twice; make it a list")
+        value.used = True
+        value.produce(visit)
+    elif issubclass(kind, Box):
+        read_ahead(heap, lambda: _listed(heap, value), visit)
+    elif issubclass(kind, Arithmetic):
+        heap.fail(TypeError("a number is not iterable"))
+    elif issubclass(kind, Unknown):
+        heap.refuse(f"an unknown {kind.__name__} cannot be looped over")
+    else:
+        _iterate_natively(heap, value, visit)
+
+
+def read_ahead(heap: Heap, listing: Callable[[], Row], visit: Visit) -> None:
+    """List all items first. Python would take them one by one, so the loop may not change them."""
+    with heap.apart() as turns:
+        row = heap.purely(listing)
+        turns.turn_started = heap.now()
+        heap.loop(row.items, row.ordered, visit)
+
+
+def _listed(heap: Heap, box: Box) -> Row:
+    if issubclass(type(box), Group):
+        heap.reads(box, KEYS)
+    else:
+        heap.reads_all(box)
+    return Row(heap.circuit, list, box.entries(), box.ordered)
+
+
+def _iterate_natively(heap: Heap, value: Any, visit: Visit) -> None:
+    kind = type(value)
+    sources = [] if kind in (tuple, range, str, frozenset) else list(looked_at(value))
+    if hasattr(kind, "__next__"):
+        heap.refuse("an iterator that is shared, or has no end, cannot be looped over")
+    try:
+        iterator = iter(value)
+    except TypeError as error:
+        if heap.circuit.misuse:
+            raise
+        heap.fail(error)
+    for _ in range(_MOST_TURNS):
+        for source in sources:
+            if heap.current(source) is not source:
+                heap.refuse("a container changes, on some paths, while it is looped over or viewed")
+            heap.reads(source, KEYS) if kind in DICTS else heap.reads_all(source)
+        try:
+            item = next(iterator)
+        except StopIteration:
+            return
+        except RuntimeError as error:
+            heap.fail(error)
+        visit(item, True)
+    heap.refuse("this loop is too long")
+
+
+def collected(heap: Heap, iterable: Any, kind: type = list) -> Row:
+    """All that a loop would meet."""
+    row, started = Row(heap.circuit, kind, []), heap.now()
+
+    def keep(item: Any, present: Truth) -> None:
+        row.ordered &= not heap.is_shuffled_since(started)
+        row.items += [] if present is False else [(item, present)]
+
+    iterate(heap, iterable, keep)
+    return row
+
+
+def settled(heap: Heap, row: Row) -> Any:
+    """A new list or tuple, which is a real one where that can be."""
+    is_sure = (row.ordered or len(row.items) < 2) and all(x is True for _, x in row.items)
+    return heap.made(row.kind(item for item, _ in row.items) if is_sure else row)

@@ -1,0 +1,187 @@
+"""Leave a call to Python: at once on known values, and otherwise on each value that they may be."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, cycle, islice, repeat
+from operator import is_
+from types import FunctionType, MethodType
+from typing import Any
+
+from reductions.instances.errors import TooLarge, UnknownValueError
+from reductions.instances.logic.choices import Cases
+from reductions.instances.logic.effects import state_of
+from reductions.instances.logic.values import implies, not_
+from reductions.instances.origins import is_library
+from reductions.instances.reading.boxes import Row, Stream, View, Visit
+from reductions.instances.reading.exporting import plain_form
+from reductions.instances.reading.heap import CONTAINERS, Heap, Readable, Wrapper
+from reductions.instances.reading.iteration import collected, read_ahead
+from reductions.instances.reading.machine import BY_ORDER
+from reductions.instances.reading.merging import options_of
+
+ENDLESS = (count, cycle, repeat)
+_MOST_ITEMS = 1_000_000
+
+
+class _Passing(BaseException):
+    """Carries one of the reader's own errors through code that might catch it."""
+
+
+def directly(heap: Heap, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    """For a call that looks at nothing unknown, so that what it raises is what Python would."""
+    try:
+        return function(*arguments, **named)
+    except (UnknownValueError, TooLarge, MemoryError, RecursionError):
+        raise
+    except _Passing as passing:
+        raise passing.args[0] from None
+    except Exception as error:
+        heap.fail(error)
+
+
+def on_each(
+    heap: Heap, function: Callable[..., Any], arguments: Sequence[Any], named: Any = None
+) -> Any:
+    """Call any function, on everything that its arguments may be."""
+    names, given = list(named or ()), [*arguments, *(named or {}).values()]
+    given = [_prepared(heap, heap.current(value)) for value in given]
+
+    def call(*values: Any) -> Any:
+        changeable = heap.changeable_in([function, *values])
+        if changeable is None:
+            name = getattr(function, "__name__", type(function).__name__)
+            heap.refuse(f"{name} cannot be given these unknown values")
+        for container in changeable:
+            heap.reads_all(container)
+        before = state_of(changeable) if changeable else None
+        keywords = dict(zip(names, values[len(arguments) :], strict=True))
+        try:
+            result = directly(heap, function, *values[: len(arguments)], **keywords)
+        finally:
+            if before and not _is_same(before, state_of(changeable)):
+                is_copy = not all(map(is_, values, given))
+                if is_copy or any(heap.overwrites(x) is not True for x in changeable):
+                    heap.refuse("this call changes its arguments, on a path that may not be taken")
+        is_new = type(function) is type and not any(x is result for x in changeable)
+        if hasattr(type(result), "__next__") and type(result) not in ENDLESS:
+            return _as_stream(heap, result, changeable)
+        return heap.made(result) if is_new and type(result) is function else result
+
+    return heap.each(given, call, lambda value: _options(heap, value))
+
+
+def with_unknowns(
+    heap: Heap, function: Callable[..., Any], arguments: Sequence[Any], named: Any = None
+) -> Any:
+    """Call something of ours that takes unknowns as they are."""
+    obligations = heap.circuit.obligations
+    known = len(obligations)
+    values = [exported(heap, value) for value in arguments]
+    keywords = {name: exported(heap, value) for name, value in (named or {}).items()}
+    try:
+        result = function(*values, **keywords)
+    except _Passing as passing:
+        raise passing.args[0] from None
+    on_this_path = heap.guard.beyond(heap.root)
+    obligations[known:] = [implies(on_this_path, x) for x in obligations[known:]]
+    return result
+
+
+def exported(heap: Heap, value: Any) -> Any:
+    def other(value: Any) -> Any:
+        if type(value) is Stream:
+            return exported(heap, heap.purely(lambda: collected(heap, value)))
+        return _callback(heap, value, exported) if _is_users_function(value) else value
+
+    return plain_form(heap, value, other)
+
+
+def _is_users_function(value: Any) -> bool:
+    function = value.__func__ if type(value) is MethodType else value
+    if type(function) is FunctionType:
+        return not is_library(function.__code__.co_filename)
+    return issubclass(type(value), Readable)
+
+
+def _callback(heap: Heap, function: Any, finish: Callable[[Heap, Any], Any]) -> Any:
+    def call(*arguments: Any) -> Any:
+        try:
+            return heap.purely(lambda: finish(heap, heap.call(function, arguments)))
+        except Exception as error:
+            raise _Passing(error) from None
+
+    return _Callback(call, spreads(function))
+
+
+class _Callback(Wrapper):
+    def __init__(self, call: Callable[..., Any], is_spread: bool) -> None:
+        self._call, self._is_spread = call, is_spread
+
+    def __call__(self, *arguments: Any) -> Any:
+        # A helper unpacks each item for a function of several parameters, and cannot see them here.
+        return self._call(*(arguments[0] if self._is_spread and len(arguments) == 1 else arguments))
+
+
+def spreads(function: Any) -> bool:
+    """Whether a logic helper would give it an item's parts, and not the item."""
+    function = getattr(function, "binder", function)
+    code = getattr(function, "__code__", None)
+    bound = len(function.__defaults__ or ()) + hasattr(function, "__self__") if code else 0
+    return bool(code and code.co_argcount - bound > 1)
+
+
+def _known_result(heap: Heap, result: Any) -> Any:
+    if not heap.is_known(result):
+        heap.refuse("a function that is handed to other code must return a known value")
+    return result
+
+
+def _prepared(heap: Heap, value: Any) -> Any:
+    if type(value) is Stream:
+        row = heap.purely(lambda: collected(heap, value))
+        return Row(heap.circuit, iter, row.items, row.ordered)  # type: ignore[arg-type]
+    return _callback(heap, value, _known_result) if _is_users_function(value) else value
+
+
+def _options(heap: Heap, value: Any) -> Cases | None:
+    """As `options_of`, and also each list that an uncertain one may be."""
+    if type(value) is list and not heap.is_known(value):
+        value = heap.current(value) if heap.current(value) is not value else heap.as_box(value)
+    if type(value) is not Row:
+        return options_of(value) if type(value) is not View else None
+    heap.reads_all(value)
+    if not value.ordered and len(value.items) > 1:
+        heap.refuse(BY_ORDER)
+
+    def row(*items: Any) -> Row:
+        return Row(heap.circuit, value.kind, [*before, *items, *after])
+
+    for place, (item, present) in enumerate(value.items):
+        options = options_of(item) if present is True else None
+        if present is not True or options is not None:
+            before, after = value.items[:place], value.items[place + 1 :]
+            if options is None:
+                return [(row((item, True)), present), (row(), not_(present))]
+            return [(row((option, True)), case) for option, case in options]
+    items = [item for item, _ in value.items]
+    return [(value.kind(items), True)] if heap.is_known(items) else None
+
+
+def _is_same(before: Any, after: Any) -> bool:
+    return bool(before[1] == after[1]) and all(map(is_, before[0], after[0]))
+
+
+def _as_stream(heap: Heap, iterator: Iterator[Any], sources: list[Any]) -> Stream:
+    def items() -> Row:
+        for source in sources:
+            heap.reads_all(source)
+            if type(source) in CONTAINERS and heap.current(source) is not source:
+                heap.refuse("this iterator's container has changed since it was made")
+        found = directly(heap, lambda: list(islice(iterator, _MOST_ITEMS + 1)))
+        if len(found) > _MOST_ITEMS:
+            heap.refuse("this iterator is too long")
+        return Row(heap.circuit, list, [(item, True) for item in found])
+
+    def produce(visit: Visit) -> None:
+        read_ahead(heap, items, visit)
+
+    return Stream(heap.circuit, produce)

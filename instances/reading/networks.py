@@ -1,0 +1,323 @@
+"""The part of networkx that gadgets use, on graphs whose vertices and edges may be unknown."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations, pairwise, permutations
+from typing import Any
+
+import networkx as nx
+
+from reductions.instances.logic import connected
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.values import Truth, add_up, all_of, any_of, not_
+from reductions.instances.reading.boxes import Group, Net, Row, Stream, View
+from reductions.instances.reading.comparing import by_key, kind_of
+from reductions.instances.reading.heap import GRAPHS, KEYS, Heap
+from reductions.instances.reading.iteration import collected, iterate
+from reductions.instances.reading.native import directly
+
+_ABSENT = "the node is not in the graph"
+
+
+def _adjacent(net: Net, arcs: dict[Any, Truth]) -> Row:
+    return Row(net.circuit, list, list(arcs.items()), net.edges_ordered)
+
+
+def neighbours(
+    heap: Heap, net: Net, vertex: Any, inward: bool = False, error: Any = KeyError
+) -> Any:
+    def view(known: Any) -> View:
+        heap.reads(net, KEYS)
+        heap.insist(net.vertices.has(known), error(_ABSENT))
+        arcs = (net.arcs_in if inward else net.arcs)[known]
+        return View(net, partial(_adjacent, net, arcs), has=lambda other: arcs.get(other, False))
+
+    return by_key(heap, vertex, view)
+
+
+def _degree(heap: Heap, net: Net, sides: str, vertex: Any) -> Any:
+    """A loop counts twice."""
+    if kind_of(heap.current(vertex)) in (list, set, dict) or vertex is None:
+        heap.refuse("ask for one vertex's degree at a time")
+
+    def counted(known: Any) -> Any:
+        heap.reads(net, KEYS)
+        # For anything but a vertex, networkx gives a view, an error or a number, by its type.
+        heap.insist(net.vertices.has(known), nx.NetworkXError(_ABSENT))
+        arcs = [*net.arcs[known].values()] * ("out" in sides)
+        if not net.directed:
+            return add_up([*arcs, net.has_edge(known, known)])
+        return add_up([*arcs, *[*net.arcs_in[known].values()] * ("in" in sides)])
+
+    return by_key(heap, vertex, counted)
+
+
+def _degrees(heap: Heap, net: Net, sides: str) -> View:
+    def listing() -> Row:
+        pairs = [
+            ((v, heap.choose(there, partial(_degree, heap, net, sides, v), int)), there)
+            for v, there in net.entries()
+        ]
+        return Row(net.circuit, list, pairs, net.ordered)
+
+    one = partial(_degree, heap, net, sides)
+    view: View = View(net, listing, item=one, call=lambda v=net: view if v is net else one(v))
+    return view
+
+
+def edges(heap: Heap, net: Net, is_symmetric: bool = False) -> View:
+    """Code that treats an edge's ends alike may see them either way round."""
+
+    def listing() -> Row:
+        if not (net.directed or net.vertices.ordered or is_symmetric):
+            heap.refuse("which end of an edge comes first depends on how the graph was built")
+        return Row(net.circuit, list, net.edges(), net.edges_ordered)
+
+    def has(edge: Any) -> Truth:
+        if type(edge) is not tuple or len(edge) != 2:
+            heap.refuse("an edge is a pair")
+        return net.has_edge(*edge)
+
+    def size() -> Any:
+        return add_up(present for _, present in net.edges())
+
+    view: View = View(net, listing, has=has, size=size, call=lambda: view)
+    return view
+
+
+def _nodes(net: Net) -> View:
+    def listing() -> Row:
+        return Row(net.circuit, list, net.entries(), net.ordered)
+
+    view: View = View(net, listing, has=net.vertices.has, call=lambda: view)
+    return view
+
+
+def _stream(heap: Heap, items: Any) -> Stream:
+    return Stream(heap.circuit, partial(iterate, heap, items))
+
+
+def attribute(heap: Heap, net: Net, name: str) -> Any:
+    """One of a graph's views; or None."""
+    if name in ("adj", "succ", "pred"):
+        item = partial(neighbours, heap, net, inward=name == "pred")
+        return View(net, _nodes(net).listing, has=net.vertices.has, item=item)
+    sides = {"degree": "in out", "in_degree": "in", "out_degree": "out"}.get(name)
+    if sides:
+        return _degrees(heap, net, sides)
+    return _nodes(net) if name == "nodes" else edges(heap, net) if name == "edges" else None
+
+
+def _change(heap: Heap, graph: Any, name: str, *ends: Any) -> None:
+    def change(*known: Any) -> None:
+        target, adds = heap.current(graph), name.startswith("add")
+        if target.frozen if type(target) is Net else nx.is_frozen(target):
+            heap.fail(nx.NetworkXError("Frozen graph can't be modified"))
+        shuffles = heap.is_shuffled(target)
+        if not adds:
+            heap.insist(_has(heap, target, *known), nx.NetworkXError("it is not in the graph"))
+        condition = heap.changes(target, (KEYS, "+" if adds else "-"))
+        if type(target) is not Net and condition is True and not shuffles:
+            directly(heap, getattr(target, name), *known)
+            return
+        net = heap.boxed(target)
+        if shuffles and adds and any(net.vertices.has(end) is not True for end in known):
+            net.vertices.ordered = False
+        getattr(net, name.replace("node", "vertex"))(*known, condition)
+        net.edges_ordered = False
+
+    _by_keys(heap, ends, change)
+
+
+def _by_keys(heap: Heap, keys: Any, run: Callable[..., Any]) -> Any:
+    if not keys:
+        return run()
+    return by_key(heap, keys[0], lambda key: _by_keys(heap, keys[1:], partial(run, key)))
+
+
+def _has(heap: Heap, graph: Any, *ends: Any) -> Any:
+    def has(*known: Any) -> Any:
+        if len(known) == 2:
+            return graph.has_edge(*known)
+        return graph.vertices.has(*known) if type(graph) is Net else known[0] in graph
+
+    heap.reads(graph, KEYS)
+    return _by_keys(heap, ends, has)
+
+
+def _pair(heap: Heap, edge: Any, run: Callable[..., object]) -> None:
+    def ends(known: Any) -> None:
+        known = heap.current(known)
+        if type(known) not in (tuple, list) or len(known) != 2:
+            heap.refuse("an edge of an unknown graph is a pair, without attributes")
+        run(*known)
+
+    heap.each([edge], ends)
+
+
+def _add_edges(heap: Heap, graph: Any, items: Any) -> None:
+    add = partial(_change, heap, graph, "add_edge")
+    iterate(heap, items, lambda edge, _: _pair(heap, edge, add))
+
+
+def _remove_all(heap: Heap, graph: Any, name: str, items: Any) -> None:
+    def remove(*ends: Any) -> None:
+        there = _has(heap, heap.current(graph), *ends)
+        heap.when(there, lambda: _change(heap, graph, name, *ends))
+
+    # Removing one twice, or in another order, comes to the same.
+    row = collected(heap, items)
+    if type(heap.current(items)) in (Stream, View):
+        heap.refuse("what is removed may be read from the graph itself; make it a list first")
+    is_edge = name == "remove_edge"
+    heap.loop(row.items, True, lambda x, _: _pair(heap, x, remove) if is_edge else remove(x))
+
+
+def _walk(closed: bool, heap: Heap, graph: Any, vertices: Any) -> None:
+    row = heap.purely(lambda: collected(heap, vertices))
+    if not row.ordered or any(present is not True for _, present in row.items):
+        heap.refuse("a path's vertices must be known in number and order")
+    stops = [vertex for vertex, _ in row.items]
+    for vertex in stops[:1]:
+        _change(heap, graph, "add_node", vertex)
+    for u, v in pairwise(stops + stops[:closed]):
+        _change(heap, graph, "add_edge", u, v)
+
+
+def _like(heap: Heap, graph: Any, directed: bool | None = None, keeps: Any = None) -> Net:
+    """A new graph with the same vertices, as far as they are kept, and no edges."""
+    heap.reads(graph, KEYS)
+    directed = graph.is_directed() if directed is None else directed
+    net = Net(heap.circuit, GRAPHS[directed], directed)
+    source = heap.as_box(graph)
+    for vertex, present in source.entries():
+        net.add_vertex(vertex, all_of((present, keeps(vertex) if keeps else True)))
+    net.vertices.ordered = source.ordered and not keeps
+    return heap.made(net)  # type: ignore[no-any-return]
+
+
+def _copy(heap: Heap, graph: Any, directed: bool | None = None, keeps: Any = None) -> Net:
+    net, source = _like(heap, graph, directed, keeps), heap.as_box(graph)
+    for u, arcs in source.arcs.items():
+        for v, present in arcs.items():
+            kept = all_of((present, keeps(u), keeps(v))) if keeps else present
+            net.arcs[u][v] = net.arcs_in[v][u] = any_of((net.has_edge(u, v), kept))
+    return net
+
+
+def _subgraph(heap: Heap, graph: Any, vertices: Any) -> Net:
+    if not (graph.frozen if type(graph) is Net else nx.is_frozen(graph)):
+        heap.refuse("a subgraph is a view of a graph that may yet change; freeze it first")
+    kept = Group(heap.circuit, set)
+    if kind_of(heap.current(vertices)) in (tuple, str, frozenset):
+        heap.refuse("networkx may take this for one vertex; give a list or a set")
+    base = heap.guard
+    iterate(
+        heap, vertices, lambda x, _: by_key(heap, x, lambda v: kept.add(v, heap.guard.beyond(base)))
+    )
+    net = _copy(heap, graph, keeps=kept.has)
+    net.frozen = True
+    return net
+
+
+def _complement(heap: Heap, graph: Any) -> Net:
+    net, source = _like(heap, graph), heap.as_box(graph)
+    for (u, x), (v, y) in (permutations if net.directed else combinations)(net.entries(), 2):
+        net.arcs[u][v] = net.arcs_in[v][u] = all_of((x, y, not_(source.has_edge(u, v))))
+    return net
+
+
+def _constructed(directed: bool, heap: Heap, data: Any) -> Any:
+    data = heap.current(data)
+    if type(data) is Net:
+        return _copy(heap, data, directed)
+    if kind_of(data) not in (list, tuple, set, Stream, View):
+        heap.refuse("an unknown graph is made from a graph, or from edges")
+    graph = heap.made(GRAPHS[directed]())
+    _add_edges(heap, graph, data)
+    return graph
+
+
+def _isolates(heap: Heap, net: Net) -> Stream:
+    def listing() -> Row:
+        def alone(v: Any) -> Truth:
+            return not_(any_of([*net.arcs[v].values(), *net.arcs_in[v].values()]))
+
+        found = [(v, all_of((there, alone(v)))) for v, there in net.entries()]
+        return Row(net.circuit, list, found, net.ordered)
+
+    return _stream(heap, View(net, listing))
+
+
+def _is_connected(heap: Heap, net: Net) -> Truth:
+    heap.reads(net, KEYS)
+    if net.directed:
+        heap.fail(nx.NetworkXNotImplemented("not implemented for directed type"))
+    heap.insist(net.size() > 0, nx.NetworkXPointlessConcept("the graph is null"))
+    return connected(net.possible_vertices(), Possible(net.circuit, net.edges()))
+
+
+def _walker(inward: bool) -> Any:
+    return lambda heap, net, v: _stream(heap, neighbours(heap, net, v, inward, nx.NetworkXError))
+
+
+def _count_edges(heap: Heap, net: Net) -> Any:
+    heap.reads(net, KEYS)
+    return edges(heap, net).size()
+
+
+def _count_vertices(heap: Heap, net: Net) -> Any:
+    heap.reads(net, KEYS)
+    return net.size()
+
+
+CHANGING: dict[str, Any] = {
+    "add_node": lambda heap, graph, v: _change(heap, graph, "add_node", v),
+    "add_edge": lambda heap, graph, u, v: _change(heap, graph, "add_edge", u, v),
+    "remove_node": lambda heap, graph, v: _change(heap, graph, "remove_node", v),
+    "remove_edge": lambda heap, graph, u, v: _change(heap, graph, "remove_edge", u, v),
+    "add_nodes_from": lambda heap, graph, items: iterate(
+        heap, items, lambda v, _: _change(heap, graph, "add_node", _without_data(heap, v))
+    ),
+    "add_edges_from": _add_edges,
+    "remove_nodes_from": lambda heap, graph, items: _remove_all(heap, graph, "remove_node", items),
+    "remove_edges_from": lambda heap, graph, items: _remove_all(heap, graph, "remove_edge", items),
+}
+"""Methods of any graph."""
+ASKING: dict[str, Any] = {
+    "has_edge": lambda heap, graph, u, v: _has(heap, graph, u, v),
+    "has_node": lambda heap, graph, v: _has(heap, graph, v),
+    "subgraph": _subgraph,
+}
+OF_UNKNOWN_GRAPHS: dict[str, Any] = {
+    "neighbors": _walker(False),
+    "successors": _walker(False),
+    "predecessors": _walker(True),
+    "number_of_nodes": _count_vertices,
+    "order": _count_vertices,
+    "number_of_edges": _count_edges,
+    "size": _count_edges,
+    "is_directed": lambda heap, net: net.directed,
+    "copy": lambda heap, net: _copy(heap, net),
+    "to_directed": lambda heap, net: _copy(heap, net, True),
+    "to_undirected": lambda heap, net: _copy(heap, net, False),
+}
+FUNCTIONS: dict[Any, Any] = {
+    nx.Graph: partial(_constructed, False),
+    nx.DiGraph: partial(_constructed, True),
+}
+FUNCTIONS_OF_UNKNOWN_GRAPHS: dict[Any, Any] = {
+    nx.complement: _complement,
+    nx.isolates: _isolates,
+    nx.is_connected: _is_connected,
+}
+CHANGING_FUNCTIONS: dict[Any, Any] = {
+    nx.add_path: partial(_walk, False),
+    nx.add_cycle: partial(_walk, True),
+}
+
+
+def _without_data(heap: Heap, vertex: Any) -> Any:
+    if type(vertex) is tuple and any(kind_of(heap.current(x)) is dict for x in vertex):
+        heap.refuse("a graph with attributes cannot depend on unknown values")
+    return vertex

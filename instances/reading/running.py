@@ -1,0 +1,89 @@
+"""Run a function on unknowns: as it is if it can, and otherwise by reading it."""
+
+import ast
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Any, NoReturn
+
+from reductions.instances.errors import Interrupted, TooLarge, UnknownValueError
+from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.effects import state_of
+from reductions.instances.logic.values import Truth, any_of, not_
+from reductions.instances.logic.watching import watching
+from reductions.instances.reading.comparing import truth
+from reductions.instances.reading.machine import Ended
+from reductions.instances.reading.merging import Either
+from reductions.instances.reading.native import exported
+from reductions.instances.reading.statements import Interpreter
+
+
+def own_copy(witness: Any) -> Any:
+    """For code that may change an unknown witness. The items themselves are shared."""
+    return tuple(map(own_copy, witness)) if type(witness) is tuple else copy(witness)
+
+
+def on_unknowns(
+    circuit: Circuit,
+    owners: Sequence[type],
+    method: Callable[..., Any],
+    arguments: Callable[[], Sequence[Any]],
+    as_truth: bool = False,
+) -> Any:
+    """The method's result. That it raises no error joins the circuit's obligations."""
+    kept = copy(circuit.facts), copy(circuit.obligations), copy(circuit.number_types)
+    try:
+        with watching(circuit, *owners):
+            return method(*arguments())
+    except (Interrupted, TooLarge, MemoryError):
+        raise
+    except Exception:
+        circuit.facts, circuit.obligations, circuit.number_types = kept
+        circuit.misuse = None
+    with watching(circuit, *owners):
+        return read(circuit, method, arguments(), as_truth)
+
+
+def read(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool = False) -> Any:
+    owner = getattr(method, "__self__", None)
+    reachable = [method, getattr(owner, "__dict__", {}), *map(_attributes, arguments)]
+    reader = Interpreter(circuit, state_of(reachable)[0])
+    reader.package = str(getattr(method, "__module__", "")).partition(".")[0]
+    for argument in arguments:
+        reader.made(argument)
+    try:
+        result = reader.call(method, arguments)
+        cases = result.cases if type(result) in (Choice, Either) else [(result, True)]
+        is_forgotten = all(value is None or value is False for value, _ in cases)
+        if as_truth and not (is_forgotten and any(value is None for value, _ in cases)):
+            result = truth(reader, result)
+        result = exported(reader, result)
+        if circuit.number_types:
+            reader.refuse("floats, or 0/1 flags, cannot be mixed with the logic helpers here")
+    except Ended:
+        _raise_at(reader.place, reader.exits[-1].value or ValueError("it always raises an error"))
+    except RecursionError:
+        _raise_at(reader.place, UnknownValueError("the recursion is too deep to read"))
+    except (Interrupted, TooLarge, MemoryError):
+        raise
+    except Exception as error:
+        circuit.misuse = None
+        _raise_at(reader.place, UnknownValueError(str(error)))
+    failures: list[Truth] = [exit.guard.beyond(reader.root) for exit in reader.exits]
+    circuit.obligations += [not_(any_of(failures))] * bool(failures)
+    return result
+
+
+def _attributes(value: Any) -> Any:
+    return vars(value) if hasattr(type(value), "problem_name") else None
+
+
+def _raise_at(place: tuple[Any, Any], error: BaseException) -> NoReturn:
+    """Raise from a frame at the line that was being read, so that tracebacks name it."""
+    node, scope = place
+    if node is not None:
+        raising = ast.parse("raise error from None")
+        ast.increment_lineno(raising, node.lineno - 1)
+        code = compile(raising, scope.function.__code__.co_filename, "exec")
+        exec(code.replace(co_name=scope.function.__name__), {"error": error})
+    raise error
