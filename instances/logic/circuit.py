@@ -39,6 +39,8 @@ class Circuit:
         """Kept so that catching the error cannot hide it."""
         self.watched = False
         """A user's code is running on these unknowns."""
+        self.was_read = False
+        """Some code could not run on these unknowns as it is, and was interpreted."""
         self.guards = 0
         """How many helpers are calling a function on an item that may be absent."""
         self.has_none = False

@@ -149,6 +149,10 @@ class Net(Box):
     def add_edge(self, u: Any, v: Any, condition: Truth) -> None:
         self.add_vertex(u, condition)
         self.add_vertex(v, condition)
+        self.add_arc(u, v, condition)
+
+    def add_arc(self, u: Any, v: Any, condition: Truth) -> None:
+        """An edge whose ends are there already."""
         self.arcs[u][v] = self.arcs_in[v][u] = any_of((self.has_edge(u, v), condition))
 
     def remove_edge(self, u: Any, v: Any, condition: Truth) -> None:

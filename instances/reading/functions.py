@@ -320,7 +320,7 @@ def _edges_of(heap: Heap, graph: Any) -> Any:
     graph = heap.current(graph)
     if type(graph) is not Net:
         return on_each(heap, logic.edges_of, [graph])
-    return networks.edges(heap, graph, heap.is_in_our_code)
+    return networks.edges(heap, graph, heap.is_in_our_verifier)
 
 
 OF_ITERABLES: dict[Any, Any] = {

@@ -53,7 +53,7 @@ class Heap(Machine):
         self._origins: dict[int, Origin] = {}
         self._boxes: dict[int, tuple[Any, Any]] = {}
         self._settled: dict[int, Any] = {}
-        self.is_in_our_code = False
+        self.is_in_our_verifier = False
 
     def made(self, value: Any) -> Any:
         """Note that something is new, so that only this path can change it."""
@@ -62,6 +62,10 @@ class Heap(Machine):
 
     def origin(self, value: Any) -> Origin:
         return self._origins.get(id(value)) or Origin(value, self.root, 0)
+
+    def is_older(self, value: Any) -> bool:
+        """Whether it was there before the call, and so outlives it."""
+        return id(value) in self._older
 
     def current(self, value: Any) -> Any:
         if found := self._boxes.get(id(value)):
@@ -79,7 +83,7 @@ class Heap(Machine):
 
     def changes(self, container: Any, *uses: tuple[Hashable, Hashable]) -> Truth:
         """Note the (part, mode) of a change. Gives the condition under which it happens."""
-        if id(container) in self._older:
+        if self.is_older(container):
             self.refuse("this changes something that outlives the call")
         origin = self.origin(container)
         for part, mode in uses if self.turns or self.fixed_before else ():
@@ -101,7 +105,7 @@ class Heap(Machine):
         if issubclass(type(value), Box):
             return value
         box = self.as_box(value)
-        if id(value) in self._older and not issubclass(type(value), Unknown):
+        if self.is_older(value) and not issubclass(type(value), Unknown):
             self.refuse("this changes something that outlives the call")
         self._boxes[id(value)] = value, box
         self._origins[id(box)] = self._origins.setdefault(id(value), self.origin(value))

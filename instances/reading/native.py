@@ -20,6 +20,8 @@ from reductions.instances.reading.merging import options_of
 
 ENDLESS = (count, cycle, repeat)
 _MOST_ITEMS = 1_000_000
+_OWN_ITERATOR = type(iter([None]))
+"""What a `Stream` becomes for other code, which may use it up."""
 
 
 class _Passing(BaseException):
@@ -52,6 +54,7 @@ def on_each(
             heap.refuse(f"{name} cannot be given these unknown values")
         for container in changeable:
             heap.reads_all(container)
+        changeable = [x for x in changeable if type(x) is not _OWN_ITERATOR or heap.is_older(x)]
         before = state_of(changeable) if changeable else None
         keywords = dict(zip(names, values[len(arguments) :], strict=True))
         try:

@@ -7,7 +7,8 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.instances.logic import connected
+from reductions.instances.errors import InvalidInstance
+from reductions.instances.logic import connected, graph_of
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.values import Truth, add_up, all_of, any_of, not_
 from reductions.instances.reading.boxes import Group, Net, Row, Stream, View
@@ -238,6 +239,26 @@ def _constructed(directed: bool, heap: Heap, data: Any) -> Any:
     return graph
 
 
+def _graph_of(heap: Heap, vertices: Any, edges: Any, *, directed: bool = False) -> Any:
+    graph = heap.made(GRAPHS[directed]())
+
+    def join(u: Any, v: Any) -> None:
+        ends = (_has(heap, heap.current(graph), end) for end in (u, v))
+        heap.insist(all_of(ends), InvalidInstance("an edge uses something that is not a vertex"))
+        _by_keys(
+            heap, (u, v), lambda *x: heap.boxed(graph).add_arc(*x, heap.changes(graph, (KEYS, "+")))
+        )
+
+    CHANGING["add_nodes_from"](heap, graph, vertices)
+    row = collected(heap, edges)
+    heap.loop(row.items, True, lambda edge, _: _pair(heap, edge, join))
+    net = heap.boxed(graph)
+    loops = any_of(net.has_edge(vertex, vertex) for vertex in net.arcs)
+    heap.insist(not_(loops), InvalidInstance("the graph has a self-loop"))
+    net.frozen = True
+    return net
+
+
 def _isolates(heap: Heap, net: Net) -> Stream:
     def listing() -> Row:
         def alone(v: Any) -> Truth:
@@ -305,6 +326,7 @@ OF_UNKNOWN_GRAPHS: dict[str, Any] = {
 FUNCTIONS: dict[Any, Any] = {
     nx.Graph: partial(_constructed, False),
     nx.DiGraph: partial(_constructed, True),
+    graph_of: _graph_of,
 }
 FUNCTIONS_OF_UNKNOWN_GRAPHS: dict[Any, Any] = {
     nx.complement: _complement,

@@ -39,7 +39,7 @@ def on_unknowns(
         raise
     except Exception:
         circuit.facts, circuit.obligations, circuit.number_types = kept
-        circuit.misuse = None
+        circuit.misuse, circuit.was_read = None, True
     with watching(circuit, *owners):
         return read(circuit, method, arguments(), as_truth)
 

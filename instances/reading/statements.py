@@ -79,15 +79,14 @@ class Interpreter(Evaluator):
             scope.variables[name].write(self, value)
         positional = [*node.args.posonlyargs, *node.args.args]
         scope.first = bound[positional[0].arg] if positional else None
-        before = self.is_in_our_code, self._loops, self.place
-        self.is_in_our_code = scope.function.__globals__.get("__name__", "").startswith(
-            _DEFINITIONS
-        )
+        before = self.is_in_our_verifier, self._loops, self.place
+        module = scope.function.__globals__.get("__name__", "")
+        self.is_in_our_verifier = module.startswith(_DEFINITIONS[0])
         self._loops, evaluate = [], self.value if type(node) is ast.Lambda else self._block
         try:
             result = self.catching(scope, lambda: evaluate(node.body, scope))
         finally:
-            self.is_in_our_code, self._loops = before[:2]
+            self.is_in_our_verifier, self._loops = before[:2]
         self.place = before[2]
         return result
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction
-from reductions.instances.errors import InputError, NotAWitness, TooLarge
+from reductions.instances.errors import InputError, NotAWitness, TooLarge, UnknownValueError
 from reductions.instances.fields.kind import Context
 from reductions.instances.limits import within
 from reductions.instances.logic import Truth, all_of, any_of, not_
@@ -111,20 +112,44 @@ class CannotProve(InputError):
     """The code does not run on unknown values."""
 
 
+class Unreadable(CannotProve):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(
+            f"{name} cannot be read, so it cannot be proved at this size.\n{cause}\n"
+            "At a smaller size its instances may be listed. "
+            "'reductions verify --exhaustive N' checks every small instance, with any Python."
+        )
+        self.cause = cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CannotProve, self.args
+
+
 def claim(
-    reduction: Reduction, scope: Scope, direction: str, tick: Callable[[int], None] | None = None
+    reduction: Reduction,
+    scope: Scope,
+    direction: str,
+    tick: Callable[[int], None] | None = None,
+    only: Problem | None = None,
+    most_read: float = inf,
 ) -> Claim:
-    """The same arguments always give the same circuit."""
+    """The same arguments always give the same circuit.
+
+    ``only`` takes the place of the unknown instance. Past ``most_read`` gates, a circuit for which
+    code had to be read counts as unreadable.
+    """
     _check_request(reduction, scope)
 
     def watch(work: int) -> None:
         within(len(circuit.gates), _MOST_GATES, "gates in the formula for this size")
+        if circuit.was_read and len(circuit.gates) > most_read:
+            circuit.refuse("the formula grows too large")
         if tick:
             tick(work)
 
     circuit = Circuit(watch)
     with _on_unknowns(reduction, circuit):
-        instance = _unknown_instance(reduction.source, circuit, scope)
+        instance = only or _unknown_instance(reduction.source, circuit, scope)
         valid = _take_obligations(circuit)
         run = partial(on_unknowns, circuit, objects_of(reduction)[1:])
         accepted = run(reduction.accepts, lambda: [instance], as_truth=True)
@@ -208,8 +233,5 @@ def _on_unknowns(reduction: Reduction, circuit: Circuit) -> Iterator[None]:
         if isinstance(caught, InputError) and not user_frames(caught):
             raise
         error = circuit.misuse or caught
-        raise CannotProve(
-            f"{reduction.name} cannot run on unknown values, so it cannot be proved.\n"
-            f"In {user_line(error)}: {type(error).__name__}: {error}\n"
-            "'reductions verify --exhaustive N' checks every small instance, with any Python."
-        ) from None
+        kind = "" if isinstance(error, UnknownValueError) else f"{type(error).__name__}: "
+        raise Unreadable(reduction.name, f"In {user_line(error)}: {kind}{error}") from None

@@ -1,6 +1,8 @@
 """Ask the solvers whether a reduction's claims can be violated."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
+from math import inf
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -8,10 +10,13 @@ from typing import Any
 from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import ReductionLike, address_of, find_reduction
 from reductions.catalog.reduction import Reduction
+from reductions.instances.fields.kind import Space
 from reductions.instances.logic import Truth, any_of
 from reductions.instances.logic.unknown import Valuation
+from reductions.instances.problem import Problem
 from reductions.prover.agreement import check_agreement, check_full_size
-from reductions.prover.claims import DIRECTIONS, CannotProve, Claim, Scope, claim
+from reductions.prover.claims import DIRECTIONS, CannotProve, Claim, Scope, Unreadable, claim
+from reductions.prover.listing import by_listed_witnesses, instances_in, spaces_for
 from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Judged
 from reductions.round_trips.counterexample import Counterexample
@@ -30,6 +35,11 @@ from reductions.solvers.decide import BOTH, Solver
 from reductions.solvers.query import Query
 from reductions.solvers.run import LIBRARY_NAMES, Credit
 from reductions.solvers.solution import SolverFault
+
+_MOST_READ_GATES = 40_000
+"""Past this, listing the instances of a small size is the quicker way."""
+_COMPARED = 16
+"""Of so many listed instances, one has its formula compared with real runs."""
 
 
 @dataclass
@@ -56,6 +66,10 @@ class ProveResult(Judged):
     steps: list[Step] = field(default_factory=list)
     counterexample: Counterexample | None = None
     seconds: float = 0
+    listed: int | None = None
+    """How many instances were taken one by one, if the code could not be read."""
+    unread: str | None = None
+    """The line that could not be read, and why."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -63,6 +77,8 @@ class ProveResult(Judged):
             "reduction": self.reduction.name,
             "size": self.scope.size,
             "covers": self.covers,
+            "listed": self.listed,
+            "unread": self.unread,
             "reason": self.reason,
             "proved": self.proved,
             "steps": [vars(step) for step in self.steps],
@@ -89,17 +105,19 @@ class ProveResult(Judged):
         return [*opening, *texts(*self._account()), *([table] if rows else [])]
 
     def _account(self) -> list[str | None]:
+        unread = self.unread and f"Instances were listed, since it cannot be read. {self.unread}."
         if self.verdict != "holds":
             done = f" Only the {self.proved[0]} map was proved." if len(self.proved) == 1 else ""
-            return [f"Not proved: {self.reason}.{done}"]
+            return [f"Not proved: {self.reason}.{done}", unread]
         condition, own = self.reduction.precondition, ", ".join(steps_of(type(self.reduction)))
         return [
             f"Covers {self.covers}." + (f" Precondition: {condition}" if condition else ""),
             "On each, both maps turn every witness into a witness, so the two answers agree.",
+            unread,
             f"It took {self.seconds:.2f} s, and says nothing about other sizes.",
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
             None
-            if self.steps
+            if self.steps or self.unread
             else "No solver was needed: each goal is already among the premises.",
         ]
 
@@ -138,16 +156,99 @@ def prove(
 
 class _Prover:
     def __init__(self, result: ProveResult, solver: Solver, progress: Progress) -> None:
-        self._result, self._budget, self._progress = result, solver.budget, progress
+        self._result, self._solver, self._progress = result, solver, progress
+        self._budget = solver.budget
         engines = LIBRARY_NAMES if solver.engine == BOTH else [solver.engine]
         self._runs = [solver.runs[name] for name in engines]
 
     def run(self, rng: Random) -> Counterexample | None:
         result = self._result
+        spaces = spaces_for(result.reduction.source, result.scope)
+        try:
+            return self._all_at_once(rng, _MOST_READ_GATES if spaces else inf)
+        except Unreadable as error:
+            if not spaces:
+                raise
+            result.unread, result.proved, result.steps = error.cause, [], []
+        return self._one_by_one(spaces, rng)
+
+    def _one_by_one(self, spaces: list[Space], rng: Random) -> Counterexample | None:
+        result, answers = self._result, Counter[bool]()
+        reduction, readable = result.reduction, dict.fromkeys(DIRECTIONS, True)
+        for instance in instances_in(spaces, result.scope, rng):
+            self._progress(f"{answers.total():,} instances", 0, None)
+            try:
+                if not reduction.accepts(instance):
+                    continue
+            except Exception:
+                self._budget.spend(0)
+                return Counterexample("error", "", instance)
+            for direction in DIRECTIONS:
+                found = self._one(
+                    instance, direction, readable, not answers.total() % _COMPARED, rng
+                )
+                if found is None:
+                    result.reason = f"the {direction} map cannot be read, and an instance has too many witnesses to list"
+                    return None
+                if isinstance(found, Counterexample):
+                    return found
+            answers[bool(found)] += 1
+        result.listed, result.steps = answers.total(), []
+        listing = "; ".join(space.scope for space in spaces)
+        result.covers = f"only the {result.listed:,} instances that were listed ({listing})"
+        if len(answers) < 2:
+            result.reason = (
+                f"no {'no' if answers[True] else 'yes'}-instance could be listed ({listing})"
+            )
+        else:
+            result.verdict, result.proved = "holds", list(DIRECTIONS)
+        return None
+
+    def _one(
+        self,
+        instance: Problem,
+        direction: str,
+        readable: dict[str, bool],
+        compares: bool,
+        rng: Random,
+    ) -> Counterexample | int | None:
+        """As `by_listed_witnesses`, though a count may be only 0 or 1."""
+        reduction, scope, tick = self._result.reduction, self._result.scope, self._budget.spend
+        if not readable[direction]:
+            found = by_listed_witnesses(reduction, instance, direction, self._solver, rng)
+            if found is not None:
+                return found
+        try:
+            stated = claim(reduction, scope, direction, tick, instance, _MOST_READ_GATES)
+        except Unreadable:
+            was_readable, readable[direction] = readable[direction], False
+            return (
+                by_listed_witnesses(reduction, instance, direction, self._solver, rng)
+                if was_readable
+                else None
+            )
+        if not self._can_hold(stated):
+            return 0
+        for question in stated.violations():
+            if valuation := self._ask(stated, question):
+                return _suspect(stated, valuation)
+        if compares:
+            check_full_size(reduction, stated, self._budget, rng)
+        return 1
+
+    def _can_hold(self, stated: Claim) -> bool:
+        """Whether there is any instance with a witness."""
+        premises = [stated.in_domain, any_of(x.is_witness for x in stated.mappings)]
+        return any(Query(stated.circuit, premises, run).solve() for run in self._runs)
+
+    def _all_at_once(self, rng: Random, most_read: float) -> Counterexample | None:
+        result = self._result
         vacuous = False
         for direction in DIRECTIONS:
             self._progress(f"{direction} map: building the formula", 0, None)
-            stated = claim(result.reduction, result.scope, direction, self._budget.spend)
+            stated = claim(
+                result.reduction, result.scope, direction, self._budget.spend, None, most_read
+            )
             result.covers = stated.scope_text
             self._progress(f"{direction} map: solving", 0, None)
             for question in stated.violations():
@@ -155,8 +256,7 @@ class _Prover:
                     return _suspect(stated, valuation)
             if direction == "forward":
                 # Once the forward map is proved, this shows the backward premises satisfiable too.
-                premises = [stated.in_domain, any_of(x.is_witness for x in stated.mappings)]
-                vacuous = Query(stated.circuit, premises, self._runs[0]).solve() is None
+                vacuous = not self._can_hold(stated)
             check_full_size(result.reduction, stated, self._budget, rng)
             result.proved.append(direction)
         if vacuous:
