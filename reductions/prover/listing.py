@@ -1,9 +1,11 @@
 """Where a construction cannot be read, take the instances one by one.
 
-Each witness stays unknown if the map can be read. Otherwise the witnesses are listed too.
+Where witnesses are many, they stay unknown if the map can be read. Otherwise they are listed too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -11,15 +13,17 @@ from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError, Interrupted
 from reductions.instances.fields.kind import Space
 from reductions.instances.generators.exhaustive import instance_spaces
+from reductions.instances.modelling import listed_witnesses
 from reductions.instances.problem import Problem, as_declared, layout
-from reductions.prover.claims import Scope
+from reductions.prover.claims import Scope, Unreadable
 from reductions.round_trips.counterexample import Counterexample
 from reductions.search.drawing import ungenerated
 from reductions.search.witness_lists import every_witness
+from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import Solver
 
 LARGEST_LISTED = 6
-_MOST_LISTED = 20_000
+_MOST_LISTED, _FEW_CANDIDATES = 5_000, 512
 
 
 def spaces_for(problem: type[Problem], scope: Scope) -> list[Space] | None:
@@ -44,31 +48,80 @@ def instances_in(spaces: list[Space], scope: Scope, rng: Random) -> Iterator[Pro
             last = instance
 
 
-def by_listed_witnesses(
-    reduction: Reduction, instance: Problem, direction: str, solver: Solver, rng: Random
-) -> Counterexample | int | None:
-    """How many witnesses the map took to witnesses; a suspect; or None if there are too many."""
-    suspect = Counterexample("error", "", instance)
+class Suspect(Exception):
+    """An instance that seems to break the reduction. A replay will show how."""
 
-    def attempt(function: Any, *arguments: Any) -> Any:
-        try:
-            return function(*arguments)
-        except Interrupted:
-            raise
-        except Exception:
-            return suspect  # The replay shows the error, as `verify` would.
+    def __init__(self, counterexample: Counterexample) -> None:
+        self.counterexample = counterexample
 
-    image = attempt(lambda: as_declared(reduction.target, reduction.construct(instance)))
-    if image is suspect:
-        return suspect
-    start, end = (instance, image) if direction == "forward" else (image, instance)
-    witnesses = every_witness(start, solver, rng)
-    for witness in (witnesses or {}).values():
-        mapped = attempt(
-            getattr(reduction, direction), instance, start.witness_shape.clean(witness)
-        )
-        works = mapped is not suspect and attempt(end.is_witness, mapped)
-        if works is suspect or not works:
-            setattr(suspect, "witness" if direction == "forward" else "target_witness", witness)
-            return suspect
-    return None if witnesses is None else len(witnesses)
+
+class TooManyWitnesses(Exception):
+    pass
+
+
+class Lister:
+    def __init__(
+        self,
+        reduction: Reduction,
+        solver: Solver,
+        rng: Random,
+        by_reading: Callable[[Problem, str, Random], None],
+    ) -> None:
+        self._reduction, self._solver, self._rng = reduction, solver, rng
+        self._by_reading = by_reading
+        self._unreadable: set[str] = set()
+
+    def answer(self, instance: Problem) -> bool | None:
+        """Check both maps on every witness. None if the precondition excludes the instance."""
+        reduction, suspect = self._reduction, Counterexample("error", "", instance)
+        with _suspecting(suspect):
+            if not reduction.accepts(instance):
+                return None
+            image = as_declared(reduction.target, reduction.construct(instance))
+        # The source is decided from its definition, so the two noes are two opinions.
+        answers = {self._is_yes(instance, tuned=False), self._is_yes(image, tuned=True)}
+        if len(answers) > 1:
+            raise Suspect(suspect)
+        for direction, start, end in [("forward", instance, image), ("backward", image, instance)]:
+            if True in answers:
+                self._check(direction, instance, start, end)
+        return answers.pop()
+
+    def _is_yes(self, instance: Problem, tuned: bool) -> bool:
+        answer = self._solver.ask(instance, self._solver.engine, tuned).answer
+        if answer == "unknown":
+            raise OutOfBudget
+        return answer == "yes"
+
+    def _check(self, direction: str, instance: Problem, start: Problem, end: Problem) -> None:
+        witnesses: Any = listed_witnesses(start, _FEW_CANDIDATES, self._solver.budget.spend)
+        if witnesses is None and direction not in self._unreadable:
+            try:
+                return self._by_reading(instance, direction, self._rng)
+            except Unreadable:
+                self._unreadable.add(direction)
+        if witnesses is None:
+            found = every_witness(start, self._solver, self._rng)
+            if found is None:
+                cause = "an instance has too many witnesses to list"
+                raise TooManyWitnesses(f"the {direction} map cannot be read, and {cause}")
+            witnesses = found.values()
+        side = "witness" if direction == "forward" else "target_witness"
+        for witness in witnesses:
+            suspect = replace(Counterexample("error", "", instance), **{side: witness})
+            with _suspecting(suspect):
+                given = start.witness_shape.clean(witness)
+                works = end.is_witness(getattr(self._reduction, direction)(instance, given))
+            if not works:
+                raise Suspect(suspect)
+        return None
+
+
+@contextmanager
+def _suspecting(counterexample: Counterexample) -> Iterator[None]:
+    try:
+        yield
+    except (Interrupted, MemoryError):
+        raise
+    except (Exception, SystemExit):
+        raise Suspect(counterexample) from None

@@ -16,7 +16,7 @@ from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem
 from reductions.prover.agreement import check_agreement, check_full_size
 from reductions.prover.claims import DIRECTIONS, CannotProve, Claim, Scope, Unreadable, claim
-from reductions.prover.listing import by_listed_witnesses, instances_in, spaces_for
+from reductions.prover.listing import Lister, Suspect, TooManyWitnesses, instances_in, spaces_for
 from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Judged
 from reductions.round_trips.counterexample import Counterexample
@@ -38,8 +38,8 @@ from reductions.solvers.solution import SolverFault
 
 _MOST_READ_GATES = 40_000
 """Past this, listing the instances of a small size is the quicker way."""
-_COMPARED = 16
-"""Of so many listed instances, one has its formula compared with real runs."""
+_SHARE_COMPARED = 0.1
+"""Of the listed instances, whose formula is compared with real runs."""
 
 
 @dataclass
@@ -174,67 +174,36 @@ class _Prover:
 
     def _one_by_one(self, spaces: list[Space], rng: Random) -> Counterexample | None:
         result, answers = self._result, Counter[bool]()
-        reduction, readable = result.reduction, dict.fromkeys(DIRECTIONS, True)
-        for instance in instances_in(spaces, result.scope, rng):
-            self._progress(f"{answers.total():,} instances", 0, None)
-            try:
-                if not reduction.accepts(instance):
-                    continue
-            except Exception:
-                self._budget.spend(0)
-                return Counterexample("error", "", instance)
-            for direction in DIRECTIONS:
-                found = self._one(
-                    instance, direction, readable, not answers.total() % _COMPARED, rng
-                )
-                if found is None:
-                    result.reason = f"the {direction} map cannot be read, and an instance has too many witnesses to list"
-                    return None
-                if isinstance(found, Counterexample):
-                    return found
-            answers[bool(found)] += 1
-        result.listed, result.steps = answers.total(), []
+        lister = Lister(result.reduction, self._solver, rng, self._with_unknown_witnesses)
+        try:
+            for instance in instances_in(spaces, result.scope, rng):
+                self._progress(f"{answers.total():,} instances", 0, None)
+                answers.update([] if (found := lister.answer(instance)) is None else [found])
+        except Suspect as suspect:
+            return suspect.counterexample
+        except TooManyWitnesses as error:
+            result.reason = str(error)
+            return None
+        finally:
+            result.listed, result.steps = answers.total(), []
         listing = "; ".join(space.scope for space in spaces)
         result.covers = f"only the {result.listed:,} instances that were listed ({listing})"
         if len(answers) < 2:
             result.reason = (
-                f"no {'no' if answers[True] else 'yes'}-instance could be listed ({listing})"
+                f"no {'no' if answers[True] else 'yes'}-instance is among {result.covers}"
             )
         else:
             result.verdict, result.proved = "holds", list(DIRECTIONS)
         return None
 
-    def _one(
-        self,
-        instance: Problem,
-        direction: str,
-        readable: dict[str, bool],
-        compares: bool,
-        rng: Random,
-    ) -> Counterexample | int | None:
-        """As `by_listed_witnesses`, though a count may be only 0 or 1."""
-        reduction, scope, tick = self._result.reduction, self._result.scope, self._budget.spend
-        if not readable[direction]:
-            found = by_listed_witnesses(reduction, instance, direction, self._solver, rng)
-            if found is not None:
-                return found
-        try:
-            stated = claim(reduction, scope, direction, tick, instance, _MOST_READ_GATES)
-        except Unreadable:
-            was_readable, readable[direction] = readable[direction], False
-            return (
-                by_listed_witnesses(reduction, instance, direction, self._solver, rng)
-                if was_readable
-                else None
-            )
-        if not self._can_hold(stated):
-            return 0
+    def _with_unknown_witnesses(self, instance: Problem, direction: str, rng: Random) -> None:
+        reduction, scope, budget = self._result.reduction, self._result.scope, self._budget
+        stated = claim(reduction, scope, direction, budget.spend, instance, _MOST_READ_GATES)
         for question in stated.violations():
             if valuation := self._ask(stated, question):
-                return _suspect(stated, valuation)
-        if compares:
-            check_full_size(reduction, stated, self._budget, rng)
-        return 1
+                raise Suspect(_suspect(stated, valuation))
+        if rng.random() < _SHARE_COMPARED:
+            check_full_size(reduction, stated, budget, rng)
 
     def _can_hold(self, stated: Claim) -> bool:
         """Whether there is any instance with a witness."""
