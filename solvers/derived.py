@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from reductions.instances.errors import InputError, UnknownValueError
+from reductions.instances.logic import all_of, not_
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.formula import Formula
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
@@ -41,6 +42,12 @@ class Model:
     def query(self) -> Query:
         return Query(self.circuit, [self.verdict, *self.circuit.obligations], self._run)
 
+    def raise_any_error(self, instance: Problem) -> None:
+        """A no is no answer if the verifier was read, and raises an error on some candidate."""
+        failing = not_(all_of(self.circuit.obligations)) if self.circuit.was_read else False
+        if failing is not False and (found := Query(self.circuit, [failing], self._run).solve()):
+            instance.is_witness(found(self.witness))
+
     @property
     def formula(self) -> Formula:
         return self.query.lowering.formula
@@ -53,6 +60,7 @@ def decide(instance: Problem, run: Run) -> Any:
         return packed
     valuation = model.query.solve()
     if valuation is None:
+        model.raise_any_error(instance)
         try_candidates(instance, _CANDIDATES_ALWAYS_TRIED, run.budget)
         return No()
     return valuation(model.witness)

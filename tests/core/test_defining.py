@@ -195,8 +195,7 @@ SAMPLE = Sample(2, [(1, True)])
     [
         (Subset([1]), lambda chosen: None, "returned None"),
         (Subset([1]), size, "not a truth value"),
-        (Subset([1, 2]), lambda chosen: 0.1 * size(chosen) + 0.7 <= 1, "Fraction"),
-        (Subset([1]), lambda chosen: chosen.issubset({1}), "fails on an unknown witness"),
+        (Subset([1, 2]), lambda chosen: list(chosen)[:1] == [2], "order of a set"),
         (Dnfs(SAMPLE, 2), lambda dnf: len(dnf.terms) == 1, "read as clauses or terms"),
         ({1}, lambda chosen: True, "must return a shape"),
     ],

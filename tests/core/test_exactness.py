@@ -21,6 +21,9 @@ from reductions.instances.logic.unknown import Valuation
 from reductions.instances.modelling import verdict_on
 from reductions.logic import *  # noqa: F403
 from reductions.shapes import Assignment, Integers, Labelling, Permutation, Subset, Together
+from reductions.solvers.query import Query
+from reductions.solvers.run import Run
+from tests.reading.programs import compiled
 
 # ruff: noqa: F405, B023
 
@@ -137,7 +140,7 @@ def all_valuations():
 def differences(text, valuations):
     """None if the verifier is refused; else the witnesses on which its model is wrong."""
     names = vars(logic) | {"np": np, "Fraction": Fraction, "attempt": attempt}
-    test = eval(f"lambda s, c, x, p: {text}", names)
+    test = compiled(f"def program(s, c, x, p):\n    return {text}\n", names)
     instance, circuit = problem_of(SHAPE, lambda parts: test(*parts)), Circuit()
     unknown = SHAPE.unknown(circuit)
     try:
@@ -275,9 +278,20 @@ def test_these_are_exact(shape, test):
         (TRUTHS, lambda a: operator.is_(a[1], True)),
     ],
 )
-def test_these_are_refused_with_their_line(shape, test):
-    with pytest.raises(InputError, match=r"test_exactness.py, line \d+"):
-        solve(problem_of(shape, test))
+def test_these_are_exact_or_refused_with_their_line(shape, test):
+    instance, circuit, rng = problem_of(shape, test), Circuit(), Random(0)
+    unknown = shape.unknown(circuit)
+    try:
+        verdict = all_of([verdict_on(instance, unknown, circuit), *circuit.obligations])
+    except UnknownValueError:
+        with pytest.raises(InputError, match=r"test_exactness.py, line \d+"):
+            solve(instance)
+        return
+    query = Query(circuit, [], Run("pysat"))
+    for _ in range(40):
+        query.scatter(rng)
+        valuation = query.solve()
+        assert valuation(verdict) == bool(instance.is_witness(valuation(unknown)))
 
 
 def test_few_candidates_are_put_to_the_verifier_itself(monkeypatch):
@@ -310,7 +324,7 @@ def test_an_earlier_test_still_guards_a_later_one():
         any_of(1 / x > 0 for x in (-1, 0))
 
 
-def test_a_construction_that_reads_an_unknown_as_text_is_not_proved():
+def test_a_construction_that_reads_an_unknown_as_text_is_refuted():
     class TwoDigits(Reduction):
         source, target = problems.VertexCover, problems.IndependentSet
 
@@ -322,16 +336,13 @@ def test_a_construction_that_reads_an_unknown_as_text_is_not_proved():
 
         backward = forward
 
-    with pytest.raises(InputError, match="turned into text"):
-        prove(TwoDigits, 12)
+    assert prove(TwoDigits, 12).counterexample.instance.k >= 10
 
 
 def test_a_refusal_outlives_its_error():
-    circuit = Circuit()
+    circuit, sourceless = Circuit(), eval("lambda a: attempt(a[0].__bool__)")
     with pytest.raises(UnknownValueError):
-        verdict_on(
-            problem_of(TRUTHS, lambda a: attempt(a[0].__bool__)), TRUTHS.unknown(circuit), circuit
-        )
+        verdict_on(problem_of(TRUTHS, sourceless), TRUTHS.unknown(circuit), circuit)
 
 
 @pytest.mark.parametrize("engine", ["auto", "pysat", "ortools"])

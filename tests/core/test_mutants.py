@@ -23,5 +23,5 @@ def test_caught_or_equivalent(code, tmp_path):
         assert prove(file, found.size, k=k, sets=3, jobs=1).verdict == "violated"
     except InputError as error:
         # Only code that raises on every input, known or unknown, is excused.
-        assert "cannot run on unknown values" in str(error)
+        assert "cannot be read" in str(error)
         assert found.kind == "error"

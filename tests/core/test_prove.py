@@ -5,7 +5,7 @@ from typing import Annotated
 import networkx as nx
 import pytest
 
-from reductions import InputError, Problem, Reduction, find_reduction, problems, prove
+from reductions import InputError, Problem, Reduction, find_reduction, problems, prove, verify
 from reductions.catalog.registry import PAPER_REDUCTIONS
 from reductions.fields import AtLeast, Bound, Graph
 from reductions.hypotheses import Cnf
@@ -121,12 +121,16 @@ def swallowing(self, instance, cover):
         {"construct": lambda self, x: self.target(nx.Graph(x.graph), 1)},
         {"construct": lambda self, x: self.target(x.graph, 1 if x.k > 2 else 0)},
         {"construct": lambda self, x: self.target(x.graph, len([*x.graph.edges]))},
-        {"forward": swallowing},
     ],
 )
-def test_ordinary_python_gets_its_line(methods):
-    with pytest.raises(InputError, match=r"(?s)test_prove.py, line \d+.*verify --exhaustive"):
-        prove(type("Ordinary", (Complement,), methods), 4)
+def test_ordinary_python_is_refuted(methods):
+    result = prove(type("Ordinary", (Complement,), methods), 8)
+    assert (result.verdict, result.listed) == ("violated", None)
+
+
+def test_ordinary_python_is_proved():
+    result = prove(type("Ordinary", (Complement,), {"forward": swallowing}), 12)
+    assert (result.verdict, result.listed) == ("holds", None)
 
 
 def numbered_edges(self, instance):
@@ -150,8 +154,14 @@ def numbered_edges(self, instance):
     ],
 )
 def test_code_that_tells_known_from_unknown_is_never_proved(methods):
-    with pytest.raises(InputError, match="known"):
-        prove(type("TwoFaced", (Complement,), methods), 7)
+    """It is refused, or its verdict is that of the search."""
+    reduction = type("TwoFaced", (Complement,), methods)
+    try:
+        verdict = prove(reduction, 7).verdict
+    except InputError as error:
+        assert "cannot be read" in str(error)
+    else:
+        assert verdict == verify(reduction, exhaustive=3).verdict
 
 
 def test_bad_requests(run):

@@ -3,6 +3,7 @@
 import linecache
 import re
 from random import Random
+from zlib import crc32
 
 import networkx as nx
 
@@ -137,9 +138,10 @@ def block(rng, depth, names, in_loop=False):
     return lines or ["pass"]
 
 
-def compiled(source, name):
+def compiled(source, names=()):
+    """As a notebook does it: the text is in `linecache`, and in no file."""
+    name, names = f"cell-{crc32(source.encode())}.py", {**dict(names), "__name__": "generated"}
     linecache.cache[name] = (len(source), None, source.splitlines(True), name)
-    names = {"__name__": "generated"}
     exec(compile(source, name, "exec"), names)
     return names["program"]
 
@@ -168,7 +170,7 @@ def agrees(real, symbolic, valuation):
 
 def difference(source, seed, samples=24):
     """None if the reading is Python's on every sample. May raise `UnknownValueError`."""
-    program, rng, circuit = compiled(source, f"program-{seed}.py"), Random(seed), Circuit()
+    program, rng, circuit = compiled(source), Random(seed), Circuit()
     labels = {x: Choice.fresh(circuit, range(3)) for x in range(3)}
     unknowns = (
         Subset(ITEMS).unknown(circuit),

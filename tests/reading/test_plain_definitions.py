@@ -1,0 +1,137 @@
+"""Verifiers and reductions in ordinary Python, through the commands."""
+
+from random import Random
+
+import networkx as nx
+import pytest
+
+from reductions import InputError, Problem, Reduction, problems, prove, solve, verify
+from reductions.fields import AtMost, Graph, Parts
+from reductions.shapes import Labelling, Permutation, Subset
+from tests.core.subjects import variant
+
+
+class Cover(Problem):
+    graph: Graph
+    k: AtMost
+
+    def witness(self):
+        return Subset(self.graph)
+
+    def verify(self, cover):
+        return all(u in cover or v in cover for u, v in self.graph.edges) and len(cover) <= self.k
+
+
+class Colours(Problem):
+    graph: Graph
+    k: Parts
+
+    def witness(self):
+        return Labelling(self.graph, self.k)
+
+    def verify(self, colour):
+        classes = {}
+        for v in self.graph:
+            classes.setdefault(colour[v], set()).add(v)
+        for members in classes.values():
+            for u, v in self.graph.edges:
+                if u in members and v in members:
+                    return False
+        return True
+
+
+class Tour(Problem):
+    graph: Graph
+
+    def witness(self):
+        return Permutation(self.graph)
+
+    def verify(self, order):
+        steps = zip(order, order[1:] + order[:1], strict=True)
+        return len(order) > 2 and all(self.graph.has_edge(u, v) for u, v in steps)
+
+
+@pytest.mark.parametrize(
+    ("own", "built_in"),
+    [
+        (Cover, problems.VertexCover),
+        (Colours, problems.Coloring),
+        (Tour, problems.HamiltonianCycle),
+    ],
+)
+def test_plain_verifiers_agree_with_the_tuned_methods(own, built_in):
+    answers = set()
+    for seed in range(20):
+        rng = Random(seed)
+        graph = nx.gnp_random_graph(7, rng.uniform(0.3, 0.7), seed)
+        values = [graph, rng.randint(2, 4)][: 1 if own is Tour else 2]
+        answers.add(expected := solve(built_in(*values)).answer)
+        assert solve(own(*values), engine=("pysat", "ortools")[seed % 2]).answer == expected
+    assert answers == {"yes", "no"}
+
+
+class Triangles(Reduction):
+    source, target = Cover, problems.DominatingSet
+
+    def construct(self, instance):
+        graph = nx.Graph(instance.graph.edges)
+        for u, v in instance.graph.edges:
+            graph.add_edges_from([(("edge", u, v), u), (("edge", u, v), v)])
+        return problems.DominatingSet(graph, instance.k)
+
+    def forward(self, instance, cover):
+        return {v for v in cover if instance.graph.degree(v) > 0}
+
+    def backward(self, instance, dominating):
+        return {v if v in instance.graph else v[1] for v in dominating}
+
+
+def test_gadgets_that_exist_only_with_an_edge():
+    result = prove(Triangles, 7)
+    assert (result.verdict, result.listed) == ("holds", None)
+    assert verify(Triangles, exhaustive=3).verdict == "holds"
+
+
+def test_a_fault_on_one_degree_is_found():
+    class Forgets(Triangles):
+        def forward(self, instance, cover):
+            return {v for v in cover if instance.graph.degree(v) not in (0, 7)}
+
+    assert prove(Forgets, 7).verdict == "holds"
+    assert prove(Forgets, 8).counterexample.size == 8
+
+
+@pytest.mark.parametrize(("slack", "verdict"), [(0, "holds"), (1, "violated")])
+def test_a_construction_with_several_returns(slack, verdict):
+    def construct(self, x):
+        if x.graph.number_of_edges() == 11:
+            return self.target(nx.complement(nx.complement(x.graph)), len(x.graph) - x.k - slack)
+        return self.target(x.graph, len(x.graph) - x.k)
+
+    assert prove(variant(construct=construct), 7).verdict == verdict
+
+
+def test_a_precondition_that_raises_excludes_nothing():
+    raising = variant(accepts=lambda self, x: 1 // (x.graph.number_of_edges() - 9) < 5)
+    assert prove(raising, 7).counterexample.kind == "error"
+
+
+@pytest.mark.parametrize(("slack", "verdict"), [(0, "holds"), (1, "violated")])
+def test_what_cannot_be_read_is_listed(slack, verdict):
+    def construct(self, x):
+        return self.target(x.graph, len(x.graph) - x.k - slack * (nx.girth(x.graph) == 4))
+
+    result = prove(variant(construct=construct), 4)
+    assert (result.verdict, "girth" in result.unread) == (verdict, True)
+    assert slack or "only the 320 instances" in str(result)
+    with pytest.raises(InputError, match=r"test_plain_definitions.py, line \d+"):
+        prove(variant(construct=construct), 9)
+
+
+def test_a_verifier_that_raises_gives_no_answer():
+    class Slips(Cover):
+        def verify(self, cover):
+            return len(cover) == 25 and {}[len(cover)]
+
+    with pytest.raises(InputError, match="KeyError"):
+        solve(Slips(nx.path_graph(40), 25))
