@@ -133,5 +133,5 @@ def test_a_verifier_that_raises_gives_no_answer():
         def verify(self, cover):
             return len(cover) == 25 and {}[len(cover)]
 
-    with pytest.raises(InputError, match="KeyError"):
+    with pytest.raises(KeyError):
         solve(Slips(nx.path_graph(40), 25))
