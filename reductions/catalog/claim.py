@@ -55,6 +55,10 @@ class GivenUp(BaseException):
     """The step can say neither true nor false, for the reason given."""
 
 
+class GaveUp(GivenUp):
+    """The user's own code said so."""
+
+
 class _Rng:
     """Not a property, so that a user's class may keep its own ``self.rng``."""
 
@@ -121,7 +125,7 @@ class Claim:
 
     def give_up(self, reason: str) -> NoReturn:
         """Leave the step undecided."""
-        raise GivenUp(reason)
+        raise GaveUp(reason)
 
     def note(self, **values: Any) -> None:
         """Values to show if the step fails."""

@@ -159,6 +159,7 @@ class LemmaResult(Judged):
             by_origin(self.search.stages),
             *texts(
                 f"The hypothesis ruled out {rejected:,} more." if rejected else None,
+                self.search.tally.passing_over,
                 f"This lemma goes no further than size {lemma.largest}." if capped else None,
             ),
         ]

@@ -2,33 +2,54 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from inspect import getfile
+from inspect import getattr_static, getfile
 from pathlib import Path
 from typing import Any
 
+from reductions.catalog.claim import Misuse, steps_of
 from reductions.catalog.finding import ProblemLike, classes_in_file, find_problem
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.formats import read_instance
 from reductions.instances.problem import Problem, layout, values_of
+from reductions.runtime.tracebacks import user_traceback
+from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.optimum import optimize
+
+
+class BadAssignment(Misuse):
+    """A fault of the teacher's, which is no verdict on any submission."""
+
+
+@contextmanager
+def _blaming_the_teacher() -> Iterator[None]:
+    try:
+        yield
+    except (OutOfBudget, MemoryError):
+        raise
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else user_traceback(error)
+        raise BadAssignment(f"the assignment failed, so there is no verdict: {cause}") from None
 
 
 @dataclass(frozen=True)
 class Assignment:
     stated: type[Reduction] | str | os.PathLike[str] | None = None
-    """A class with ``source``, ``target`` and perhaps ``accepts`` and ``examples``; or its file."""
+    """A class with ``source``, ``target`` and any conditions; or its file."""
     between: Sequence[ProblemLike] | None = None
     require_maps: bool = False
     add: Sequence[Problem | str | Path] = ()
 
     def entries(self, name: object, found: list[Reduction]) -> list[Reduction]:
         """Those of a file's reductions that answer it, under the teacher's conditions."""
-        stated = self._stated()
-        ends = (stated.source, stated.target) if stated else self.between
-        if ends:
+        with _blaming_the_teacher():
+            stated = self._stated()
+        if stated and self.between:
+            raise BadAssignment("the assignment gives the problems, so leave out --between")
+        if ends := (stated.source, stated.target) if stated else self.between:
             source, target = map(find_problem, ends)
             found = [x for x in found if _same(x.source, source) and _same(x.target, target)]
             if not found:
@@ -58,14 +79,23 @@ class Assignment:
 
         def examples(_: Any) -> Iterator[Problem]:
             yield from reduction.examples()
-            for given in [*(stated.examples() if stated else ()), *self.add]:
-                yield from _instances(source, given)
+            with _blaming_the_teacher():
+                given = [*(stated.examples() if stated else ()), *self.add]
+                yield from [x for one in given for x in _instances(source, one)]
 
-        members: dict[str, Any] = {"examples": examples, "name": reduction.name}
+        def accepts(_: Any, instance: Problem) -> Any:
+            with _blaming_the_teacher():
+                return stated and stated.accepts(instance)
+
+        members: dict[str, Any] = {}
         if stated:
-            members["accepts"] = (
-                staticmethod(stated.accepts) if stated.defines("accepts") else Reduction.accepts
-            )
+            own = {x: getattr_static(stated, x) for x in dir(type(stated))}
+            members = {x: member for x, member in own.items() if not hasattr(kind, x)}
+            members |= {x: own[x] for x in ("overhead", "random") if stated.defines(x)}
+            members |= steps_of(type(stated))
+            accepts.__doc__, accepts.__wrapped__ = own["accepts"].__doc__, own["accepts"]  # type: ignore[attr-defined]
+            members["accepts"] = accepts if stated.defines("accepts") else Reduction.accepts
+        members |= {"examples": examples, "name": reduction.name}
         members |= {"__module__": kind.__module__, "__doc__": kind.__doc__}
         graded: Reduction = object.__new__(type(kind.__name__, (kind,), members))
         vars(graded).update(vars(reduction))

@@ -5,7 +5,7 @@ from math import inf
 from random import Random
 from typing import Any
 
-from reductions.catalog.claim import GivenUp
+from reductions.catalog.claim import GaveUp, GivenUp, Inapplicable, Misuse
 from reductions.catalog.reduction import Reduction, as_target
 from reductions.instances import plain
 from reductions.instances.errors import InputError, NotAWitness, TooLarge
@@ -104,8 +104,13 @@ class Caller(Examiner):
             return self.call(
                 instance, method, getattr(self.reduction, method), instance, *arguments
             )
-        except OutOfBudget:
+        except (OutOfBudget, Misuse):
             raise
+        except (Inapplicable, GaveUp):
+            if method == "accepts":
+                return False
+            message = f"{method} called assume or give_up, which are for steps; use accepts"
+            raise _error(instance, f"{method} left", message) from None
         except TooLarge as error:
             if self.batch.work < inf:  # The search made this instance up.
                 raise GivenUp(str(error)) from None
@@ -117,8 +122,7 @@ class Caller(Examiner):
                 f"gave {error}" if isinstance(error, Overrun) else f"raised {type(error).__name__}"
             )
             exhausted = isinstance(error, Overrun | MemoryError)
-            if exhausted and (self.batch.lenient or length_of(instance) > LARGE_LENGTH):
-                self.solver.budget.spent += 1e6 * self.guard.call_limit * isinstance(error, Overrun)
+            if exhausted and (self.is_outlandish(instance) or length_of(instance) > LARGE_LENGTH):
                 raise GivenUp(f"{method} {cause}") from None
             found = _error(instance, f"{method} {type(error).__name__}", f"{method} {cause}")
             found.finding.traceback, found.finding.exhausted = user_traceback(error), exhausted

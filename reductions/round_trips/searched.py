@@ -206,6 +206,7 @@ class VerifyResult(Judged):
             lines.append(
                 f"Never run: {'; '.join(shown)}" + (f"; and {more} more." if more else ".")
             )
+        lines += filter(None, [tally.passing_over])
         if self.cut_short:
             lines.append("The code is slow, so the search was cut short.")
         if tally.rejected:

@@ -1,6 +1,7 @@
 """Search several reductions in one run, as a grader does. One bad file does not stop the rest."""
 
 import os
+import shlex
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from reductions.catalog.finding import ProblemLike, ReductionLike, find_reductio
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
-from reductions.round_trips.assignment import Assignment
+from reductions.round_trips.assignment import Assignment, BadAssignment
 from reductions.round_trips.graded import Record, VerifyResults
 from reductions.round_trips.verify import verify
 from reductions.runtime.guard import Overrun, guarded
@@ -68,10 +69,14 @@ def verify_all(
                 result = verify(
                     reduction, timeout=seconds, keep_checkpoint=True, **shared | options
                 )
+                for finding in result.search.findings.values():
+                    if finding.file and isinstance(assignment, str | os.PathLike):
+                        option = shlex.join(["--assignment", str(assignment)])
+                        finding.replay = f"{finding.replay} {option}"
                 records.append(Record.of(result, str(name), pictures))
             return records
         except Exception as error:
-            if len(names) == 1 or isinstance(error, OutOfBudget):
+            if len(names) == 1 or isinstance(error, OutOfBudget | BadAssignment):
                 raise
             if isinstance(error, SolverFault):
                 return fault_account(error, save_in)

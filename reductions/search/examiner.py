@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 
-from reductions.catalog.claim import Claim, GivenUp, Inapplicable, Misuse, steps_of
+from reductions.catalog.claim import Claim, GaveUp, GivenUp, Inapplicable, Misuse, steps_of
 from reductions.instances.errors import InputError, TooLarge, UnknownValueError
+from reductions.instances.fields.numbers import Integer
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.origins import is_built_in
-from reductions.instances.problem import Problem, context_of, layout, length_of, text_of
+from reductions.instances.problem import Problem, context_of, fields_of, layout, length_of, text_of
 from reductions.runtime.guard import Guard, Overrun
 from reductions.runtime.tracebacks import refused, user_frames, user_line, user_traceback
 from reductions.runtime.worker import announce
@@ -31,6 +32,7 @@ from reductions.solvers.solution import Solution, SolverFault
 
 _HUGE_NUMBER = 1 << 20
 _WITNESSES_IN_A_STEP = 12
+_SECONDS_IF_OUTLANDISH = 0.5
 _SLOW_SECONDS, _SLOWEST_OWN, _SLOWEST_OURS = 0.04, 5e-6, 20e-6
 """Seconds for each step of work that neither the user's code nor the whole should ever need."""
 LARGE_LENGTH = 2000
@@ -66,8 +68,10 @@ class Batch:
     confirm: bool = False
     """Take every care over a no, since it will be shown."""
     call_limit: float | None = None
+    made_up: bool = False
+    """The search drew these instances. Nobody asked for any one of them."""
     lenient: bool = False
-    """The instances are outlandish, so running out of time or memory on one is no fault."""
+    """A bound may be so far out of range that running out of time or memory is no fault."""
     lines: frozenset[Line] = frozenset()
     """The user's lines that have not run yet."""
     measures_slack: bool = False
@@ -230,12 +234,28 @@ class Examiner:
     def call(self, instance: Problem, where: str, function: Any, *arguments: Any) -> Any:
         """Call the user's code, so that a crash or an endless loop can be traced to it."""
         announce((instance, where))
-        started = thread_time()
+        started, limit = thread_time(), self.guard.call_limit
+        if self.is_outlandish(instance, where):
+            self.guard.call_limit = min(limit, _SECONDS_IF_OUTLANDISH)
         try:
             return self.guard.call(self.lines.around(function), *arguments)
         finally:
+            self.guard.call_limit = limit
             self._own_seconds += thread_time() - started
             announce((instance, None))
+
+    def is_outlandish(self, instance: Problem, where: str = "") -> bool:
+        """Whether it may be passed over, should it be too much for the code.
+
+        A step, unlike a construction, need not take time polynomial in the digits of a number.
+        """
+        if where in self.steps and self.batch.made_up and _is_much(instance):
+            return True
+        return self.batch.lenient and any(
+            value not in range(usual.start - 2, usual.stop + 2)
+            for _, kind, value in fields_of(instance)[1:]
+            if isinstance(kind, Integer) and (usual := kind.tested(context_of(instance)))
+        )
 
     @contextmanager
     def blaming_the_definition(self, instance: Problem, what: str = "") -> Iterator[None]:
@@ -253,7 +273,7 @@ class Examiner:
                 self.solver.budget.spent += 1e6 * self.guard.call_limit
             if isinstance(error, MemoryError) or (
                 isinstance(error, Overrun | OverflowError)
-                and (self.batch.lenient or _is_much(instance))
+                and (self.is_outlandish(instance) or _is_much(instance))
             ):
                 raise GivenUp("the instance was too large") from None
             blame_definition(error, instance, what)
@@ -274,16 +294,28 @@ class Examiner:
             finding = Finding("false", self.steps[name].claim, case.instance, name)
         except Inapplicable:
             return None
-        except (GivenUp, OutOfBudget, TooLarge, MemoryError) as reason:
-            self.solver.budget.spend(0)
-            self.tally.left_open[f"{name}: {str(reason) or 'it ran out of work or memory'}"] += 1
-            return None
         except (SolverFault, Misuse):
             raise
-        except (Exception, SystemExit) as error:
-            message = f"{type(error).__name__} in {user_line(error)}"
-            finding = Finding("error", message, case.instance, name, signature=message)
-            finding.traceback = user_traceback(error)
+        except (Exception, SystemExit, Overrun, GivenUp) as error:
+            return self._failed(error, case, name)
+        finding.values = {key: case.text(value) for key, value in case.notes.items()}
+        return finding
+
+    def _failed(self, error: BaseException, case: Any, name: str) -> Finding | None:
+        limits = (GivenUp, OutOfBudget, TooLarge, MemoryError)
+        if isinstance(error, (*limits, Overrun, OverflowError)):
+            self.solver.budget.spend(0)
+            if self.is_outlandish(case.instance, name) and not isinstance(error, GaveUp):
+                self.tally.passed_over += 1
+                return None
+        if isinstance(error, Overrun):
+            raise error
+        if isinstance(error, limits):
+            self.tally.left_open[f"{name}: {str(error) or 'it ran out of work or memory'}"] += 1
+            return None
+        message = f"{type(error).__name__} in {user_line(error)}"
+        finding = Finding("error", message, case.instance, name, signature=message)
+        finding.traceback = user_traceback(error)
         finding.values = {key: case.text(value) for key, value in case.notes.items()}
         return finding
 

@@ -132,5 +132,5 @@ def past_the_range(problem: type[Problem], request: Request, largest: int) -> It
             WORK_EACH / 8,
             _PAST_WORK,
         )
-        stage.options = {"lenient": True, "call_limit": 0.5}
+        stage.options = {"lenient": True}
         yield stage

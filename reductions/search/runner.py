@@ -188,6 +188,7 @@ class _Runner:
                 work=stage.work,
                 plain_work=stage.plain_work / (stage.length or 1),
                 lines=lines,
+                made_up=stage.phase not in ("examples", "given"),
                 **stage.options,
             )
 

@@ -21,6 +21,8 @@ class Tally:
     undecided: int = 0
     rejected: int = 0
     """Instances outside the precondition, which are not counted among the others."""
+    passed_over: int = 0
+    """Steps that were too slow or too large for an outlandish instance."""
     witnesses: int = 0
     fully_mapped: int = 0
     """Yes-instances on which the maps were checked on every witness."""
@@ -80,6 +82,12 @@ class Tally:
             if (largest := max(self.sizes_with(answer))) < _LEAST_SIZE:
                 return f"no {answer}-instance larger than size {largest} could be checked"
         return None
+
+    @property
+    def passing_over(self) -> str | None:
+        times = counted(self.passed_over, "time")
+        told = f"A step was passed over {times}, on a very large instance that was too much for it."
+        return told if self.passed_over else None
 
     def open_for(self, step: str) -> tuple[int, str | None]:
         """On how many instances a step was left open, and the first reason."""

@@ -126,3 +126,24 @@ def test_a_hypothesis_is_met_from_a_family():
 
     found = check_lemmas(CubicGraphsAreSmall, random=20, size=16)
     assert found["cubic-graphs-are-small"].counterexample.size == 16
+
+
+def test_an_endless_loop_just_past_the_size():
+    def meddle(self, instance):
+        while instance.k > len(instance.graph):
+            pass
+
+    found = verify(variant(meddle=meddle), size=2, call_limit=0.3).counterexample
+    assert (found.kind, found.instance.k - found.size) == ("error", 1)
+
+
+def test_numbers_too_large_for_a_step_refute_nothing():
+    class Table(Lemma):
+        over, exhaustive, random, size = problems.Partition, 1, 100, 4
+
+        @step
+        def has_room(self, instance):
+            return len([False] * (sum(instance.numbers) + 1)) > 0
+
+    result = check_lemmas(Table)
+    assert (result.verdict, "passed over" in str(result)) == ("holds", True)

@@ -117,3 +117,25 @@ def test_the_teachers_conditions(run, tmp_path):
     for name in submissions:
         page = (tmp_path / "pages" / f"{name}.html").read_text()
         assert [x for x in files if x in page] == [f"{name}.py"]
+
+
+def test_a_submission_cannot_leave_an_instance_out():
+    for leave in (lambda self: self.give_up("too hard"), lambda self: self.assume(False)):
+        dodging = variant(meddle=lambda self, x, leave=leave: x.graph.edges and leave(self))
+        [result] = verify_all([dodging], exhaustive=3).results
+        assert (result.verdict, result.data["counterexample"]["kind"]) == ("violated", "error")
+
+
+def test_the_teachers_faults_and_steps(run, tmp_path):
+    step = "\n    @step\n    def small(self, x):\n        return len(self.construct(x).graph) < 3\n"
+    raising = "\n    def accepts(self, x):\n        return nx.is_connected(x.graph)\n"
+    files = {"a": GOOD, "b": GOOD, "raises": TASK + raising}
+    for name, code in (files | {"steps": "from reductions import step" + TASK + step}).items():
+        (tmp_path / f"{name}.py").write_text(code)
+    grade = ["verify", "a.py", "b.py", "--exhaustive", 3, "--assignment"]
+    for task in ("raises.py", "missing.py"):
+        outcome = run(*grade, task)
+        assert (outcome.status, outcome.out, "assignment failed" in outcome.err) == (2, "", True)
+    found = run(*grade, "steps.py", "--json").json["results"][0]["counterexample"]
+    assert found["kind"] == "step"
+    assert run(*found["replay"].split()[1:]).status == 1
