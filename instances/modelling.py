@@ -9,7 +9,7 @@ from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Bit, Truth
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, length_of
-from reductions.instances.reading.running import on_unknowns, own_copy
+from reductions.instances.reading.attempts import on_unknowns, own_copy
 
 FEW_CANDIDATES = 4096
 

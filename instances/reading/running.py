@@ -1,8 +1,7 @@
-"""Run a function on unknowns: as it is if it can, and otherwise by reading it."""
+"""Read one call, and turn the errors that it may raise into an obligation."""
 
 import ast
-from collections.abc import Callable, Sequence
-from copy import copy
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from reductions.instances.errors import Interrupted, TooLarge, UnknownValueError
@@ -10,38 +9,11 @@ from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.effects import state_of
 from reductions.instances.logic.values import Truth, any_of, not_
-from reductions.instances.logic.watching import watching
 from reductions.instances.reading.comparing import truth
 from reductions.instances.reading.machine import Ended
 from reductions.instances.reading.merging import Either
 from reductions.instances.reading.native import exported
 from reductions.instances.reading.statements import Interpreter
-
-
-def own_copy(witness: Any) -> Any:
-    """For code that may change an unknown witness. The items themselves are shared."""
-    return tuple(map(own_copy, witness)) if type(witness) is tuple else copy(witness)
-
-
-def on_unknowns(
-    circuit: Circuit,
-    owners: Sequence[type],
-    method: Callable[..., Any],
-    arguments: Callable[[], Sequence[Any]],
-    as_truth: bool = False,
-) -> Any:
-    """The method's result. That it raises no error joins the circuit's obligations."""
-    kept = copy(circuit.facts), copy(circuit.obligations), copy(circuit.number_types)
-    try:
-        with watching(circuit, *owners):
-            return method(*arguments())
-    except (Interrupted, TooLarge, MemoryError):
-        raise
-    except Exception:
-        circuit.facts, circuit.obligations, circuit.number_types = kept
-        circuit.misuse, circuit.was_read = None, True
-    with watching(circuit, *owners):
-        return read(circuit, method, arguments(), as_truth)
 
 
 def read(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool = False) -> Any:

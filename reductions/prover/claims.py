@@ -18,8 +18,8 @@ from reductions.instances.logic.values import Bit
 from reductions.instances.logic.watching import watching
 from reductions.instances.modelling import verdict_on
 from reductions.instances.problem import Problem, as_declared, context_of, fields_of, layout
+from reductions.instances.reading.attempts import on_unknowns, own_copy
 from reductions.instances.reading.merging import Either, merged
-from reductions.instances.reading.running import on_unknowns, own_copy
 from reductions.runtime.tracebacks import user_frames, user_line
 from reductions.solvers.budget import OutOfBudget
 

@@ -9,12 +9,11 @@ from random import Random
 from time import thread_time
 from typing import Any, NamedTuple, NoReturn, Protocol
 
-import numpy as np
-
 from reductions.catalog.claim import Claim, GaveUp, GivenUp, Inapplicable, Misuse, steps_of
 from reductions.instances.errors import InputError, TooLarge, UnknownValueError
 from reductions.instances.fields.numbers import Integer
 from reductions.instances.generators.random_instances import random_instance
+from reductions.instances.logic.machine_numbers import is_numpy_bool
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, context_of, fields_of, layout, length_of, text_of
 from reductions.runtime.guard import Guard, Overrun
@@ -342,7 +341,7 @@ class Examiner:
 
     def _counted(self, truth: Any, claim: Claim, name: str) -> bool:
         # A forgotten return or all() must not read as a verdict.
-        if not isinstance(truth, bool | np.bool_):
+        if type(truth) is not bool and not is_numpy_bool(type(truth)):
             where = f"{type(claim).__name__}.{name}"
             raise Misuse(f"{where} must return True or False, but returned {truth!r:.80}")
         self.tally.checks[name] += 1

@@ -15,8 +15,9 @@ from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.logic.values import all_of
+from reductions.instances.reading.attempts import own_copy
 from reductions.instances.reading.merging import Either
-from reductions.instances.reading.running import own_copy, read
+from reductions.instances.reading.running import read
 from reductions.shapes import Assignment, Integers, Subset
 
 ITEMS = (16, 1, 8, 0)
