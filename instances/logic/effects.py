@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from operator import is_, length_hint
-from types import BuiltinMethodType, CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import (
+    BuiltinMethodType,
+    CellType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    ModuleType,
+)
 from typing import Any
 
 import networkx as nx
@@ -64,9 +72,11 @@ def state_of(function: Any) -> tuple[list[Any], list[Any]]:
             continue
         seen.add(id(value))
         if kind is FunctionType:
-            held += [*(value.__closure__ or ()), value.__defaults__]
+            held += [*(value.__closure__ or ()), value.__defaults__, value.__kwdefaults__]
             if not value.__globals__.get("__name__", "").startswith(("reductions.", "networkx.")):
                 held += map(value.__globals__.get, names_in(value.__code__))
+        elif kind is MappingProxyType:
+            held += value.values()
         elif issubclass(kind, _HOLDERS):
             held += gc.get_referents(value)
         elif issubclass(kind, nx.Graph):
@@ -78,6 +88,7 @@ def state_of(function: Any) -> tuple[list[Any], list[Any]]:
             marks.append(value.tobytes())
         elif not issubclass(kind, type | ModuleType) and not _is_fixed(kind):
             held += [*getattr(value, "__dict__", {}).values(), *vars(kind).values()]
+            held += gc.get_referents(value) if hasattr(kind, "__slots__") else ()
     return held, [len(held), *marks]
 
 

@@ -95,6 +95,7 @@ def update_set(heap: Heap, operation: Any, target: Any, other: Any) -> None:
         return
     other = Group(heap.circuit, set, as_group(heap, other).entries())
     if operation is operator.and_:
+        combined(heap, operation, as_group(heap, target), other)  # It refuses unlike equal keys.
         gone = [(x, not_(other.has(x))) for x, _ in as_group(heap, target).entries()]
     elif operation is operator.xor:
         own = as_group(heap, target)

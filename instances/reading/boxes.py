@@ -84,14 +84,18 @@ class Group(Box):
         return self.members.get(item, False)
 
     def add(self, item: Any, condition: Truth) -> None:
+        self.insist_alike(item)
         if condition is False or (old := self.members.get(item)) is True:
             return
         stored = self._stored.setdefault(item, item)
-        if stored is not item and repr(stored) != repr(item):
-            self.circuit.refuse(f"a key may be {stored!r} or {item!r}, which are equal")
         if old is not None and next(reversed(self.members)) is not stored:
             self.ordered = False  # Its place depends on which insertion came first.
         self.members[item] = any_of((self.has(item), condition))
+
+    def insist_alike(self, item: Any) -> None:
+        stored = self._stored.get(item, item)
+        if stored is not item and repr(stored) != repr(item):
+            self.circuit.refuse(f"a key may be {stored!r} or {item!r}, which are equal")
 
     def discard(self, item: Any, condition: Truth) -> None:
         if item in self.members:

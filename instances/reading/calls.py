@@ -15,7 +15,7 @@ from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Bit, Sum
-from reductions.instances.origins import OURS, is_built_in
+from reductions.instances.origins import OURS, is_built_in, is_library
 from reductions.instances.reading import functions, methods, networks
 from reductions.instances.reading.boxes import Box, Net, Stream, View
 from reductions.instances.reading.comparing import is_opaque, kind_of
@@ -34,6 +34,8 @@ _METHODS: dict[type, dict[str, Any]] = {
     **dict.fromkeys(GRAPHS, networks.CHANGING | networks.ASKING),
 }
 _PRYING = {builtins.eval, exec, globals, locals, vars, id, setattr, delattr, print, input, open}
+_KEYWORDS = {"key", "reverse", "default", "start", "strict", "repeat", "r", "directed"}
+"""The parameters that our models name as Python does."""
 _PYTHONS_OWN_WHEN_KNOWN = {"index", "count", "subgraph", *methods.OF_FROZENSETS} - {"copy"}
 
 
@@ -62,13 +64,21 @@ def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
         return getattr(owner, name) if is_opaque(owner) else directly(heap, getattr, owner, name)
     heap.reads(owner, (name,))
     member = getattr_static(owner, name, None)
-    if type(member) in (property, cached_property) and not heap.is_known(owner):
-        getter = member.fget if type(member) is property else member.func
-        if not issubclass(kind, type) and kind not in GRAPHS:
-            return heap.call(getter, [owner])
-    if hasattr(kind, "__getattr__") and not heap.is_known(owner):
+    if not issubclass(kind, type) and kind not in GRAPHS:
+        if type(member) is property and not (_is_library(member.fget) and heap.is_known(owner)):
+            return heap.call(member.fget, [owner])
+        if type(member) is cached_property and not (
+            _is_library(member.func) and heap.is_known(owner)
+        ):
+            return heap.shared(heap.purely(lambda: heap.call(member.func, [owner])))
+    is_computed = hasattr(kind, "__getattr__") and not _is_library(kind.__getattr__)
+    if is_computed or not _is_library(getattr(type(member), "__get__", None)):
         heap.refuse(f"{kind.__name__} computes its attributes")
     return directly(heap, getattr, owner, name)
+
+
+def _is_library(function: Any) -> bool:
+    return type(function) is not FunctionType or is_library(function.__code__.co_filename)
 
 
 def set_attribute(heap: Heap, owner: Any, name: str, value: Any) -> None:
@@ -130,7 +140,7 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
     if _is_ours(function):
         return with_unknowns(heap, function, arguments, named)
     if hasattr(function, "cache_info"):
-        return heap.call(function.__wrapped__, arguments, named)
+        return heap.shared(heap.purely(lambda: heap.call(function.__wrapped__, arguments, named)))
     return on_each(heap, function, arguments, named)
 
 
@@ -164,10 +174,12 @@ def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], na
     if type(owner) is Net:
         model = model or networks.OF_UNKNOWN_GRAPHS.get(name)
     is_known = name in _PYTHONS_OWN_WHEN_KNOWN and heap.is_known(owner, *arguments)
+    if name in networks.CHANGING:
+        networks.insist_unfrozen(heap, owner)
     if model and not is_known and _fits(model, len(arguments) + 2, *named) and not named:
         return model(heap, owner, *arguments)
-    if name == "sort" and kind_of(owner) is list:
-        heap.refuse("an unknown list cannot be sorted in place; use sorted")
+    if name == "sort" and kind_of(owner) is list and not arguments:
+        return _sort(heap, owner, named)
 
     def natively(receiver: Any, *values: Any, **keywords: Any) -> Any:
         return getattr(receiver, name)(*values, **keywords)
@@ -176,10 +188,21 @@ def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], na
     return on_each(heap, natively, [owner, *arguments], named)
 
 
+def _sort(heap: Heap, row: Any, named: Any) -> None:
+    result = heap.current(heap.call(sorted, [row], named))
+    if heap.overwrites(row) is not True:
+        heap.refuse("a list cannot be sorted in place on some paths only; use sorted")
+    if type(row) is list and type(result) is list:
+        row[:] = result
+    else:
+        box = heap.boxed(row)
+        box.items, box.ordered = heap.as_box(result).items, True
+
+
 @lru_cache(maxsize=1024)
 def _fits(model: Any, count: int, *names: str) -> bool:
     try:
         signature(model).bind(*[None] * count, **dict.fromkeys(names))
     except TypeError:
         return False
-    return True
+    return _KEYWORDS.issuperset(names)

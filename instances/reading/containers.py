@@ -227,6 +227,8 @@ def kept_members(heap: Heap, members: Group, keeps: Callable[[Any], Truth]) -> G
 def combined(heap: Heap, operation: Any, left: Group, right: Group) -> Any:
     """``|``, ``&``, ``-`` or ``^`` on two sets."""
     if operation is operator.and_:
+        for item, _ in right.entries():
+            left.insist_alike(item)
         return heap.made(kept_members(heap, left, right.has))
     result = kept_members(heap, left, lambda x: operation is operator.or_ or not_(right.has(x)))
     for item, present in right.entries() if operation is not operator.sub else ():

@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -22,6 +23,7 @@ from reductions.instances.reading import networks
 from reductions.instances.reading.arithmetic import is_number, operated, signed
 from reductions.instances.reading.boxes import Net, Row, Stream, View, Visit
 from reductions.instances.reading.comparing import (
+    by_key,
     cases_of_any,
     compared,
     contains,
@@ -29,7 +31,7 @@ from reductions.instances.reading.comparing import (
     short_circuit,
     truth,
 )
-from reductions.instances.reading.containers import length, new_set, unpacked
+from reductions.instances.reading.containers import get_item, length, new_set, set_item, unpacked
 from reductions.instances.reading.heap import Heap
 from reductions.instances.reading.iteration import collected, iterate, read_ahead, settled
 from reductions.instances.reading.machine import BY_ORDER
@@ -52,10 +54,20 @@ def _mapped(heap: Heap, function: Callable[[Any], Any], items: Any) -> Stream:
     return Stream(heap.circuit, produce)
 
 
+def _called(heap: Heap, function: Any, arguments: Any) -> Any:
+    """For ``map`` and ``filter``, which would take a StopIteration for their own end."""
+    mark = len(heap.exits)
+    try:
+        return heap.call(function, arguments)
+    finally:
+        if any(type(x.value) is StopIteration for x in heap.exits[mark:]):
+            heap.refuse("next needs a default here")
+
+
 def _filter(heap: Heap, test: Any, items: Any) -> Stream:
     def produce(visit: Visit) -> None:
         def sift(item: Any, present: Truth) -> None:
-            passes = truth(heap, item if test is None else heap.call(test, [item]))
+            passes = truth(heap, item if test is None else _called(heap, test, [item]))
             heap.when(passes, lambda: visit(item, all_of((present, passes))))
 
         iterate(heap, items, sift)
@@ -147,7 +159,14 @@ def _product(heap: Heap, *iterables: Any, repeat: int = 1) -> Stream:
 def _reversed(heap: Heap, items: Any) -> Any:
     if kind_of(heap.current(items)) not in (list, tuple, range, str):
         return on_each(heap, reversed, [items])
-    return _from_rows(heap, lambda row: row.items[::-1], items)
+    count = len(collected(heap, items).items)
+
+    def backwards(row: Row) -> Any:
+        if len(row.items) != count:
+            heap.refuse("a list changes after it is given to reversed")
+        return row.items[::-1]
+
+    return _from_rows(heap, backwards, items)
 
 
 def _range(heap: Heap, *bounds: Any) -> Any:
@@ -269,6 +288,19 @@ def _dict(heap: Heap, other: Any) -> Any:
     return table
 
 
+def _counter(heap: Heap, items: Any) -> Any:
+    if kind_of(heap.current(items)) not in (list, tuple, set, Stream):
+        heap.refuse("Counter can be read only for a list, a set or an iterator")
+    counts = heap.made(Counter())
+
+    def add(key: Any) -> None:
+        more = operated(heap, operator.add, get_item(heap, counts, key, noted=False), 1, True)
+        set_item(heap, counts, key, more, "+")
+
+    iterate(heap, items, lambda item, _: by_key(heap, item, add))
+    return counts
+
+
 def _asking_the_type(ask: Callable[..., Any]) -> Any:
     def function(heap: Heap, value: Any, *others: Any) -> Any:
         def answer(option: Any) -> Any:
@@ -330,7 +362,7 @@ OF_ITERABLES: dict[Any, Any] = {
     reversed: _reversed,
     filter: _filter,
     map: lambda heap, f, *xs: _mapped(
-        heap, lambda x: heap.call(f, x if xs[1:] else [x]), _zip(heap, *xs) if xs[1:] else xs[0]
+        heap, lambda x: _called(heap, f, x if xs[1:] else [x]), _zip(heap, *xs) if xs[1:] else xs[0]
     ),
     itertools.chain: lambda heap, *collections: _flattened(heap, collections),
     itertools.chain.from_iterable: _flattened,
@@ -356,6 +388,7 @@ OF_UNKNOWNS: dict[Any, Any] = {
     set: lambda heap, items: new_set(heap, items),
     frozenset: lambda heap, items: new_set(heap, items, frozenset),
     dict: _dict,
+    Counter: _counter,
     range: _range,
     bool: truth,
     int: _int,

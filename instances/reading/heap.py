@@ -15,6 +15,7 @@ from immutabledict import immutabledict
 
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.effects import state_of
 from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Truth
@@ -52,6 +53,7 @@ class Heap(Machine):
         self._older = {id(x): x for x in older}
         self._origins: dict[int, Origin] = {}
         self._boxes: dict[int, tuple[Any, Any]] = {}
+        self._pinned: dict[int, Any] = {}
         self._settled: dict[int, Any] = {}
         self.is_in_our_verifier = False
 
@@ -66,6 +68,15 @@ class Heap(Machine):
     def is_older(self, value: Any) -> bool:
         """Whether it was there before the call, and so outlives it."""
         return id(value) in self._older
+
+    def pin(self, graph: Any) -> None:
+        """Another graph is a live view of this one, which a box could not stand for."""
+        self._pinned[id(graph)] = graph
+
+    def shared(self, value: Any) -> Any:
+        """Python would keep this for later calls, so it may not change."""
+        self._older |= {id(x): x for x in (*state_of(value)[0], self.current(value))}
+        return value
 
     def current(self, value: Any) -> Any:
         if found := self._boxes.get(id(value)):
@@ -86,6 +97,8 @@ class Heap(Machine):
         if self.is_older(container):
             self.refuse("this changes something that outlives the call")
         origin = self.origin(container)
+        if type(container) in DICTS and not origin.time:
+            self.refuse("this changes a dict that may belong to something else, such as a graph")
         for part, mode in uses if self.turns or self.fixed_before else ():
             self.use(self._place(container, part), mode, origin.time)
         return self.guard.beyond(origin.guard)
@@ -104,14 +117,17 @@ class Heap(Machine):
         """The box that stands for a container from now on."""
         if issubclass(type(value), Box):
             return value
+        if id(value) in self._pinned:
+            self.refuse("a graph changes, on some paths, while another is a view of it")
         box = self.as_box(value)
         if self.is_older(value) and not issubclass(type(value), Unknown):
             self.refuse("this changes something that outlives the call")
         self._boxes[id(value)] = value, box
         self._origins[id(box)] = self._origins.setdefault(id(value), self.origin(value))
         if type(value) in GRAPHS:  # Its views go out of date.
+            before = getattr(value, "_pred", {}).values()
             inner = (x for x in vars(value).values() if type(x) is dict)
-            self._boxes |= {id(x): (x, None) for x in (*inner, *value._adj.values())}
+            self._boxes |= {id(x): (x, None) for x in (*inner, *value._adj.values(), *before)}
         return box
 
     def as_box(self, value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Arithmetic, Truth, all_of
+from reductions.instances.origins import is_library
 from reductions.instances.reading.boxes import Box, Group, Row, Stream, Visit
 from reductions.instances.reading.heap import DICTS, KEYS, Heap, looked_at
 from reductions.instances.reading.merging import Either
@@ -56,6 +57,9 @@ def _listed(heap: Heap, box: Box) -> Row:
 def _iterate_natively(heap: Heap, value: Any, visit: Visit) -> None:
     kind = type(value)
     sources = [] if kind in (tuple, range, str, frozenset) else list(looked_at(value))
+    own = getattr(getattr(kind, "__iter__", getattr(kind, "__getitem__", None)), "__code__", None)
+    if own and not is_library(own.co_filename):
+        heap.refuse(f"a {kind.__name__} cannot be looped over; call a method that gives its items")
     if hasattr(kind, "__next__"):
         heap.refuse("an iterator that is shared, or has no end, cannot be looped over")
     try:
@@ -84,6 +88,7 @@ def collected(heap: Heap, iterable: Any, kind: type = list) -> Row:
     row, started = Row(heap.circuit, kind, []), heap.now()
 
     def keep(item: Any, present: Truth) -> None:
+        heap.use(keep, "+", started)
         row.ordered &= not heap.is_shuffled_since(started)
         row.items += [] if present is False else [(item, present)]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from reductions.instances.logic.values import Truth, add_up, all_of, not_
 from reductions.instances.reading.arithmetic import operated, update_set
-from reductions.instances.reading.boxes import Group, Row, Table, View
+from reductions.instances.reading.boxes import Group, Row, Stream, Table, View
 from reductions.instances.reading.comparing import (
     as_group,
     by_key,
@@ -103,7 +103,11 @@ def _folding(operation: Any) -> Any:
 def _updating(operation: Any) -> Any:
     def method(heap: Heap, members: Any, *others: Any) -> None:
         for other in others:
-            update_set(heap, operation, heap.current(members), _as_set(heap, other))
+            if type(other) is Stream and operation is not operator.and_:  # It may read the set.
+                change = add_member if operation is operator.or_ else discard_member
+                iterate(heap, other, lambda item, _: change(heap, members, item))  # noqa: B023
+            else:
+                update_set(heap, operation, heap.current(members), _as_set(heap, other))
 
     return method
 
@@ -165,6 +169,8 @@ def update_dict(heap: Heap, table: Any, other: Any) -> None:
         kind_of(other) not in MAPPINGS and hasattr(type(other), "keys")
     ):
         heap.refuse("this update cannot be read")
+    if type(other) is View and "has" in other.abilities:
+        heap.refuse("this view cannot be read as a dict")
     if kind_of(other) in MAPPINGS:
         other = _viewing("items")(heap, other)
     iterate(heap, other, lambda pair, _: set_item(heap, table, *unpacked(heap, pair, 2)))

@@ -1,10 +1,26 @@
 """Leave a call to Python: at once on known values, and otherwise on each value that they may be."""
 
-from collections.abc import Callable, Iterator, Sequence
+import operator
+from collections import deque
+from collections.abc import (
+    Callable,
+    ItemsView,
+    Iterator,
+    KeysView,
+    Sequence,
+    ValuesView,
+)
+from enum import Enum
+from functools import partial
+from inspect import getmro
 from itertools import count, cycle, islice, repeat
+from numbers import Number
 from operator import is_
-from types import FunctionType, MethodType
-from typing import Any
+from re import Pattern
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from typing import Any, cast
+
+import networkx as nx
 
 from reductions.instances.errors import TooLarge, UnknownValueError
 from reductions.instances.logic.choices import Cases
@@ -20,6 +36,10 @@ from reductions.instances.reading.merging import options_of
 
 ENDLESS = (count, cycle, repeat)
 _MOST_ITEMS = 1_000_000
+_TRANSPARENT = (
+    list, set, dict, deque, partial, slice, Enum, Pattern, Number, MethodType, KeysView,
+    ItemsView, ValuesView,    operator.itemgetter, MethodDescriptorType,
+)  # fmt: skip
 _OWN_ITERATOR = type(iter([None]))
 """What a `Stream` becomes for other code, which may use it up."""
 
@@ -55,21 +75,56 @@ def on_each(
         for container in changeable:
             heap.reads_all(container)
         changeable = [x for x in changeable if type(x) is not _OWN_ITERATOR or heap.is_older(x)]
-        before = state_of(changeable) if changeable else None
+        for hidden in filter(_hides_its_state, changeable):
+            is_sure = heap.guard.beyond(heap.origin(hidden).guard) is True
+            if not is_sure or heap.turns or heap.fixed_before:
+                heap.refuse(
+                    f"a {type(hidden).__name__} may change, on a path that may not be taken"
+                )
+        is_class = isinstance(function, type) and not _is_written_in_c(function)
+        bases = getmro(cast(type, function))[:-1] if is_class else ()
+        watched = [changeable, [vars(base) for base in bases]]
+        before = state_of(watched) if changeable or is_class else None
         keywords = dict(zip(names, values[len(arguments) :], strict=True))
         try:
             result = directly(heap, function, *values[: len(arguments)], **keywords)
         finally:
-            if before and not _is_same(before, state_of(changeable)):
-                is_copy = not all(map(is_, values, given))
+            if before and not _is_same(before, state_of(watched)):
+                is_copy = is_class or not all(map(is_, values, given))
                 if is_copy or any(heap.overwrites(x) is not True for x in changeable):
                     heap.refuse("this call changes its arguments, on a path that may not be taken")
-        is_new = type(function) is type and not any(x is result for x in changeable)
+        _check_what_is_kept(
+            heap, result, [x for x, y in zip(values, given, strict=True) if x is not y]
+        )
+        maker = dict if function == dict.fromkeys else function
+        is_new = type(maker) is type and not any(x is result for x in changeable)
         if hasattr(type(result), "__next__") and type(result) not in ENDLESS:
             return _as_stream(heap, result, changeable)
-        return heap.made(result) if is_new and type(result) is function else result
+        return heap.made(result) if is_new and type(result) is maker else result
 
     return heap.each(given, call, lambda value: _options(heap, value))
+
+
+def _is_written_in_c(kind: type) -> bool:
+    members = map(vars, kind.__mro__[:-1])
+    return any(
+        "__module__" not in x or type(x.get("__new__")) is BuiltinFunctionType for x in members
+    )
+
+
+def _hides_its_state(value: Any) -> bool:
+    """Whether it could change without `state_of` showing it."""
+    kind = type(value)
+    is_array = (kind.__module__, kind.__name__) == ("numpy", "ndarray")
+    return not (issubclass(kind, _TRANSPARENT) or is_array) and _is_written_in_c(kind)
+
+
+def _check_what_is_kept(heap: Heap, result: Any, copies: list[Any]) -> None:
+    lists = {id(x) for x in copies if type(x) is list}
+    if lists and any(id(x) in lists for x in heap.changeable_in([result]) or ()):
+        heap.refuse("this keeps hold of an unknown list")
+    if issubclass(type(result), nx.Graph) and hasattr(result, "_graph"):
+        heap.pin(result._graph)
 
 
 def with_unknowns(
@@ -180,6 +235,9 @@ def _as_stream(heap: Heap, iterator: Iterator[Any], sources: list[Any]) -> Strea
             if type(source) in CONTAINERS and heap.current(source) is not source:
                 heap.refuse("this iterator's container has changed since it was made")
         found = directly(heap, lambda: list(islice(iterator, _MOST_ITEMS + 1)))
+        parts = (part for item in found for part in (item if type(item) is tuple else [item]))
+        if any(hasattr(type(part), "__next__") for part in parts):
+            heap.refuse("an iterator of iterators cannot be read")
         if len(found) > _MOST_ITEMS:
             heap.refuse("this iterator is too long")
         return Row(heap.circuit, list, [(item, True) for item in found])

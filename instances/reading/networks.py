@@ -1,6 +1,6 @@
 """The part of networkx that gadgets use, on graphs whose vertices and edges may be unknown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import combinations, pairwise, permutations
 from typing import Any
@@ -36,15 +36,16 @@ def neighbours(
     return by_key(heap, vertex, view)
 
 
-def _degree(heap: Heap, net: Net, sides: str, vertex: Any) -> Any:
+def _degree(heap: Heap, net: Net, sides: str, vertex: Any, error: Any = nx.NetworkXError) -> Any:
     """A loop counts twice."""
     if kind_of(heap.current(vertex)) in (list, set, dict) or vertex is None:
         heap.refuse("ask for one vertex's degree at a time")
 
     def counted(known: Any) -> Any:
         heap.reads(net, KEYS)
-        # For anything but a vertex, networkx gives a view, an error or a number, by its type.
-        heap.insist(net.vertices.has(known), nx.NetworkXError(_ABSENT))
+        if known not in net.arcs and isinstance(known, Iterable):
+            heap.refuse("ask for one vertex's degree at a time")
+        heap.insist(net.vertices.has(known), error(_ABSENT))
         arcs = [*net.arcs[known].values()] * ("out" in sides)
         if not net.directed:
             return add_up([*arcs, net.has_edge(known, known)])
@@ -62,7 +63,12 @@ def _degrees(heap: Heap, net: Net, sides: str) -> View:
         return Row(net.circuit, list, pairs, net.ordered)
 
     one = partial(_degree, heap, net, sides)
-    view: View = View(net, listing, item=one, call=lambda v=net: view if v is net else one(v))
+    view: View = View(
+        net,
+        listing,
+        item=partial(one, error=KeyError),
+        call=lambda v=net: view if v is net else one(v),
+    )
     return view
 
 
@@ -109,11 +115,17 @@ def attribute(heap: Heap, net: Net, name: str) -> Any:
     return _nodes(net) if name == "nodes" else edges(heap, net) if name == "edges" else None
 
 
+def insist_unfrozen(heap: Heap, graph: Any) -> None:
+    if kind_of(graph) not in GRAPHS:
+        heap.refuse("it is not known which graph this changes")
+    if graph.frozen if type(graph) is Net else nx.is_frozen(graph):
+        heap.fail(nx.NetworkXError("Frozen graph can't be modified"))
+
+
 def _change(heap: Heap, graph: Any, name: str, *ends: Any) -> None:
     def change(*known: Any) -> None:
         target, adds = heap.current(graph), name.startswith("add")
-        if target.frozen if type(target) is Net else nx.is_frozen(target):
-            heap.fail(nx.NetworkXError("Frozen graph can't be modified"))
+        insist_unfrozen(heap, target)
         shuffles = heap.is_shuffled(target)
         if not adds:
             heap.insist(_has(heap, target, *known), nx.NetworkXError("it is not in the graph"))
@@ -142,6 +154,8 @@ def _has(heap: Heap, graph: Any, *ends: Any) -> Any:
             return graph.has_edge(*known)
         return graph.vertices.has(*known) if type(graph) is Net else known[0] in graph
 
+    if any(kind_of(heap.current(end)) in (list, set, dict) for end in ends):
+        heap.refuse("a vertex must be hashable")
     heap.reads(graph, KEYS)
     return _by_keys(heap, ends, has)
 
@@ -210,11 +224,11 @@ def _subgraph(heap: Heap, graph: Any, vertices: Any) -> Net:
     if not (graph.frozen if type(graph) is Net else nx.is_frozen(graph)):
         heap.refuse("a subgraph is a view of a graph that may yet change; freeze it first")
     kept = Group(heap.circuit, set)
-    if kind_of(heap.current(vertices)) in (tuple, str, frozenset):
+    if kind_of(heap.current(vertices)) not in (list, set, range, Stream, View):
         heap.refuse("networkx may take this for one vertex; give a list or a set")
-    base = heap.guard
-    iterate(
-        heap, vertices, lambda x, _: by_key(heap, x, lambda v: kept.add(v, heap.guard.beyond(base)))
+    base, entries = heap.guard, collected(heap, vertices).items
+    heap.loop(
+        entries, True, lambda x, _: by_key(heap, x, lambda v: kept.add(v, heap.guard.beyond(base)))
     )
     net = _copy(heap, graph, keeps=kept.has)
     net.frozen = True

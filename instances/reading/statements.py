@@ -4,6 +4,7 @@ import ast
 import operator
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -26,7 +27,7 @@ from reductions.instances.reading.syntax import definition_of
 from reductions.instances.reading.variables import Layer
 
 _DEFINITIONS = ("reductions.instances.problems.", "reductions.catalog.entries.")
-_MOST_UNSURE_TURNS = 300
+_MOST_UNSURE_TURNS, _MOST_TURNS_AHEAD, _MOST_GATES_IN_A_WHILE = 300, 20_000, 100_000
 
 
 class Interpreter(Evaluator):
@@ -146,11 +147,10 @@ class Interpreter(Evaluator):
                 variable.write(self, new, mode, old.time)
         elif type(target) is ast.Subscript:
             container, key = self.value(target.value, scope), self.value(target.slice, scope)
-            new, mode = updated(before := get_item(self, container, key, noted=False))
+            new, mode = updated(get_item(self, container, key, noted=False))
             if mode == WRITE:
                 get_item(self, container, key)
-            if new is not before or get_item(self, container, key, noted=False) is not new:
-                set_item(self, container, key, new, mode)
+            set_item(self, container, key, new, mode)
         elif type(target) is ast.Attribute:
             owner = self.value(target.value, scope)
             new, _ = updated(get_attribute(self, owner, target.attr))
@@ -212,13 +212,16 @@ class Interpreter(Evaluator):
 
     def _on_while(self, node: ast.While, scope: Scope) -> None:
         def turns() -> None:
-            unsure = 0
-            while True:
+            unsure, gates = 0, len(self.circuit.gates)
+            for turn in count():
                 before = self.guard
                 self.step(node, scope)
                 self.leave_if(not_(self.test(node.test, scope)), turns)
                 self._turn(node, scope, run)
-                if (unsure := unsure + (self.guard is not before)) > _MOST_UNSURE_TURNS:
+                unsure += self.guard is not before
+                is_large = unsure and len(self.circuit.gates) - gates > _MOST_GATES_IN_A_WHILE
+                is_ahead = self.fixed_before and turn > _MOST_TURNS_AHEAD
+                if unsure > _MOST_UNSURE_TURNS or is_large or is_ahead:
                     self.place = node, scope
                     self.refuse("it is not clear that this loop ends; loop over a range")
 
@@ -253,10 +256,13 @@ class Interpreter(Evaluator):
             self.insist(self.test(node.test, scope), AssertionError())
 
     def _on_raise(self, node: ast.Raise, scope: Scope) -> None:
-        # The message is not worked out: only the type of an error can be caught.
+        # Only the type of an error can be caught, so its message matters only for what it calls.
         raised = self.value(node.exc.func if type(node.exc) is ast.Call else node.exc, scope)
         if type(raised) is not type or not issubclass(raised, Exception):
             self.refuse("raise can be read only for a class of exceptions, or a call to one")
+        for argument in getattr(node.exc, "args", ()):
+            if any(type(part) is ast.Call for part in ast.walk(argument)):
+                self.value(argument, scope)
         self.fail(raised.__new__(raised))
 
     def _on_try(self, node: ast.Try, scope: Scope) -> None:

@@ -1,11 +1,15 @@
 """What is read must be what Python does."""
 
 from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from reductions.instances.errors import UnknownValueError
 from tests.reading.programs import difference, program_for
+
+IMPORTS, *AWKWARD = Path(__file__).with_name("awkward.txt").read_text().split("# ---")
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -19,3 +23,9 @@ def test_random_programs_agree_with_python():
         except UnknownValueError:
             outcomes["refused"] += 1
     assert outcomes["read"] > 300
+
+
+@pytest.mark.parametrize("number", range(len(AWKWARD)))
+def test_aliases_views_and_hidden_state_are_exact_or_refused(number):
+    with suppress(UnknownValueError):
+        assert difference(IMPORTS + AWKWARD[number], number, samples=60) is None
