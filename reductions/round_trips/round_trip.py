@@ -75,7 +75,7 @@ class RoundTripper(Caller):
             if trip.counterexample:
                 raise Found(trip.counterexample)
             budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
-            budget.spent += trip.count(case.instance, tally)
+            budget.spent += trip.count(case.instance, tally, self.batch.samples)
         if self.steps:
             self.take_steps(case.instance)
 

@@ -53,11 +53,11 @@ class Trip:
         engines = {side.engine for side in sides if " map" not in side.engine}
         return engines.pop() if engines in ({PYSAT}, {ORTOOLS}) else "both"
 
-    def count(self, instance: Problem, tally: Tally) -> float:
+    def count(self, instance: Problem, tally: Tally, is_sample: bool) -> float:
         """Add it to a tally, and give the work that it took apart from solving."""
         answer, mapped = self.answer, self.forward + self.backward
         lengths = length_of(instance), length_of(self.target.instance) if self.target else 0
-        tally.note(instance, answer)
+        tally.note(instance, answer, is_sample and answer != "unknown")
         tally.yes += answer == "yes"
         tally.no += answer == "no"
         tally.undecided += answer == "unknown"

@@ -67,6 +67,8 @@ class Batch:
     confirm: bool = False
     """Take every care over a no, since it will be shown."""
     call_limit: float | None = None
+    samples: bool = True
+    """It is not yet known that the search has met enough different instances."""
     made_up: bool = False
     """The search drew these instances. Nobody asked for any one of them."""
     lenient: bool = False
@@ -214,7 +216,7 @@ class Examiner:
 
     def examine(self, case: Case) -> None:
         self.tally.instances += 1
-        self.tally.note(case.instance)
+        self.tally.note(case.instance, "checked", self.batch.samples)
         self.take_steps(case.instance)
 
     def take_steps(self, instance: Problem) -> None:

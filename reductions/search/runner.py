@@ -29,6 +29,7 @@ from reductions.search.plan import Request, Search, Stage
 from reductions.search.property import Property
 from reductions.search.settings import Settings
 from reductions.search.shrinking import Shrinker
+from reductions.search.tally import ENOUGH_INSTANCES
 from reductions.solvers.budget import OutOfBudget
 
 SMALL_LENGTH = 150
@@ -174,6 +175,7 @@ class _Runner:
     def _batches(self, number: int, stage: Stage, checksums: list[int]) -> Iterator[Batch]:
         earlier = Search(self.search.request, self.search.stages[:-1])
         parts, checksum, lines = iter(stage.parts), 0, earlier.unreached(self._claim.lines)
+        samples = len(earlier.tally.samples) < ENOUGH_INSTANCES
         for part in islice(parts, stage.parts_done):
             checksum = _fold(part, checksum)
         if checksum != stage.checksum:
@@ -188,6 +190,7 @@ class _Runner:
                 work=stage.work,
                 plain_work=stage.plain_work / (stage.length or 1),
                 lines=lines,
+                samples=samples,
                 made_up=stage.phase not in ("examples", "given"),
                 **stage.options,
             )

@@ -60,9 +60,9 @@ class Tally:
         total.samples = Counter(list(total.samples)[:ENOUGH_INSTANCES])
         return total
 
-    def note(self, instance: Problem, answer: str = "checked") -> None:
+    def note(self, instance: Problem, answer: str, is_sample: bool) -> None:
         self.sizes[f"{size_of(instance)} {answer}"] += 1
-        if answer != "unknown" and len(self.samples) < ENOUGH_INSTANCES and self.instances < 50:
+        if is_sample and len(self.samples) < ENOUGH_INSTANCES and self.instances < 50:
             plain = instance if has_plain_names(instance) else plainly_named(instance) or instance
             bound = layout(type(plain)).parameter
             data = [kind.to_json(x) for name, kind, x in fields_of(plain) if name != bound]
