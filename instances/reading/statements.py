@@ -88,7 +88,7 @@ class Interpreter(Evaluator):
             result = self.catching(scope, lambda: evaluate(node.body, scope))
         finally:
             self.is_in_our_verifier, self._loops = before[:2]
-        self.place = before[2]
+        self.place = before[2] if before[2][0] else self.place
         return result
 
     def _block(self, statements: Sequence[ast.stmt], scope: Scope) -> None:

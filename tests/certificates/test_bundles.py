@@ -12,7 +12,7 @@ from reductions import (
     InputError,
     Reduction,
     Solution,
-    UnknownValueError,
+    SolverFault,
     check,
     find_problem,
     problems,
@@ -255,7 +255,7 @@ def test_own_code_runs_only_when_given_and_under_any_hash_seed(run):
     assert run("audit", "trip", "--reduction", "own.py").status == 0
 
 
-def test_a_verifier_that_hides_its_misuse_of_an_unknown_is_refused():
+def test_a_verifier_that_catches_a_type_error_gets_no_false_certificate():
     class Sly(problems.VertexCover):
         def verify(self, cover):
             try:
@@ -263,7 +263,7 @@ def test_a_verifier_that_hides_its_misuse_of_an_unknown_is_refused():
             except TypeError:
                 return False
 
-    with pytest.raises(UnknownValueError):
+    with pytest.raises(SolverFault):
         certify(Solution(Sly(GROETZSCH, 1), "no", "", "", 0), "out")
 
 

@@ -163,7 +163,7 @@ def test_check_with_odd_reductions():
         (lambda: verify_all([COLORING, COLORING], stream="-"), "only one reduction"),
         (lambda: verify_all("two.py", stream="-"), "only one reduction"),
         (lambda: verify(COLORING, scheduler="nonsense://"), "cannot reach"),
-        (lambda: prove(variant(construct=lambda *_: None), 2), "did not return an instance"),
+        (lambda: prove(variant(construct=lambda *_: None), 9), "did not return an instance"),
         (lambda: prove("coloring-to-k-clause-cnf", 2, k=-1), "^must not be negative"),
     ],
 )
@@ -198,8 +198,7 @@ def test_a_verifier_that_tells_known_from_unknown_is_never_proved():
     reduction = variant(
         target=TwoFaced, construct=lambda self, x: TwoFaced(x.graph, len(x.graph) - x.k)
     )
-    with pytest.raises(InputError, match="known"):
-        prove(reduction, 6)
+    assert prove(reduction, 6).verdict == "violated"
 
 
 def test_a_crash_in_a_random_stage_and_one_that_cannot_be_placed(monkeypatch):

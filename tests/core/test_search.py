@@ -232,13 +232,13 @@ def into(problem):
     return variant(target=problem, construct=construct, forward=None, backward=None)
 
 
-def test_a_verifier_in_plain_python_gets_its_line():
-    class Plain(Covered):
+def test_a_verifier_that_cannot_be_read_gets_its_line():
+    class ByOrder(Covered):
         def verify(self, cover):
-            return all(u in cover or v in cover for u, v in self.graph.edges)
+            return list(cover)[:1] != [99] and super().verify(cover)
 
-    with pytest.raises(InputError, match=r"test_search.py, line \d+ .*has\(collection, item\)"):
-        verify(into(Plain), exhaustive=3)
+    with pytest.raises(InputError, match=r"test_search.py, line \d+ .*order of a set"):
+        verify(into(ByOrder), exhaustive=3)
 
 
 @pytest.mark.parametrize("options", [{"exhaustive": 3}, {"random": 10, "size": 5}])

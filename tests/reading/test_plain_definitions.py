@@ -1,5 +1,6 @@
 """Verifiers and reductions in ordinary Python, through the commands."""
 
+from inspect import getsource
 from random import Random
 
 import networkx as nx
@@ -9,6 +10,11 @@ from reductions import InputError, Problem, Reduction, problems, prove, solve, v
 from reductions.fields import AtMost, Graph, Parts
 from reductions.shapes import Labelling, Permutation, Subset
 from tests.core.subjects import variant
+
+HEADER = """from reductions import Problem
+from reductions.fields import AtMost, Graph
+from reductions.shapes import Subset
+"""
 
 
 class Cover(Problem):
@@ -135,3 +141,12 @@ def test_a_verifier_that_raises_gives_no_answer():
 
     with pytest.raises(KeyError):
         solve(Slips(nx.path_graph(40), 25))
+
+
+def test_a_no_from_a_plain_verifier_is_certified(run, tmp_path):
+    parts = [HEADER, getsource(Cover)]
+    (tmp_path / "cover.py").write_text("\n".join(parts))
+    nx.write_edgelist(nx.petersen_graph(), "petersen.edges", data=False)
+    solved = run("solve", "cover.py", "petersen.edges", "-k", 5, "--certify", "out", "--json")
+    assert solved.json["answer"] == "no"
+    assert run("audit", "out", "--problem", "cover.py").status == 0
