@@ -182,7 +182,9 @@ class Members(Kind):
 
     def clean(self, value: Any, context: Context) -> Any:
         if type(value) is Possible:
-            return Subset(context.universe).clean(value)
+            members = Subset(context.universe).clean(value)
+            members.is_frozenset = True
+            return members
         return frozenset(Member().clean(item, context) for item in sequence(value, "a set"))
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:

@@ -56,6 +56,14 @@ class ElementList(Kind):
         return len(value)
 
 
+def _as_frozenset(members: Any) -> Any:
+    if type(members) is not Possible:
+        return frozenset(members)
+    distinct = Possible(members.circuit, members.presence.items(), members.is_set)
+    distinct.is_frozenset = True
+    return distinct
+
+
 @dataclass(frozen=True)
 class SetList(Kind):
     """A tuple of frozensets of the instance's elements. A set may repeat."""
@@ -70,10 +78,13 @@ class SetList(Kind):
         if type(value) is not Possible:
             value = sequence(value, "a sequence of sets")
         if type(value) is Possible or Possible in set(map(type, value)):
-            for members, present in entries_of(value):
+            cleaned = [(_as_frozenset(members), there) for members, there in entries_of(value)]
+            for members, present in cleaned:
                 require(not_(present) | self._fits(size_of(members)), "a set has the wrong size")
                 Subset(universe).clean(members)
-            return value
+            if type(value) is Possible:
+                return Possible(value.circuit, cleaned, value.is_set)
+            return tuple(members for members, _ in cleaned)
         try:
             sets, known = tuple(map(frozenset, value)), frozenset(universe)
         except TypeError as error:

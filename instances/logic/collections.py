@@ -32,7 +32,7 @@ _sum: Callable[[Iterable[Any]], int] = add_up
 class Possible(Unknown):
     """Candidate items, each with the condition under which it is present."""
 
-    __slots__ = ("_presence", "entries", "is_set", "ordered", "undirected")
+    __slots__ = ("_presence", "entries", "is_frozenset", "is_set", "ordered", "undirected")
 
     def __init__(
         self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]], is_set: bool | None = None
@@ -41,6 +41,8 @@ class Possible(Unknown):
         """False for what would be a tuple, and None for a view such as a graph's edges."""
         self.entries = [entry for entry in entries if entry[1] is not False]
         self._presence: dict[Any, Truth] | None = None
+        self.is_frozenset = False
+        """It stands for a field's frozenset, whatever the helpers make of it."""
         self.ordered = not is_set
         """The entries that are present would come in this order."""
         self.undirected = False

@@ -11,7 +11,6 @@ from typing import Any
 from immutabledict import immutabledict
 
 from reductions.instances.logic.choices import Choice
-from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Bit, Sum
@@ -110,6 +109,8 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
         return model(*arguments)
     if kind is partial:
         return heap.call(function.func, [*function.args, *arguments], function.keywords | named)
+    if function is partial:
+        return directly(heap, partial, *arguments, **named)
     if is_opaque(function):
         return with_unknowns(heap, function, arguments, named)
     if issubclass(kind, Unknown):
@@ -154,8 +155,6 @@ def _is_ours(function: Any) -> bool:
 def _instance(heap: Heap, problem: type, arguments: Sequence[Any], named: Any) -> Any:
     def build(*values: Any, **keywords: Any) -> Any:
         for value in (*values, *keywords.values()):
-            if type(value) is Possible and not value.ordered and not value.is_set:
-                heap.refuse("a field's order depends on the order of a set; sort it first")
             in_order = type(value) is not UnknownGraph or value.vertices_in_order
             if not is_built_in(problem) and (type(value) is Net or not in_order):
                 heap.refuse(f"the vertices of a {problem.__name__} must be added before its edges")

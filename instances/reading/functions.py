@@ -352,7 +352,11 @@ def _edges_of(heap: Heap, graph: Any) -> Any:
     graph = heap.current(graph)
     if type(graph) is not Net:
         return on_each(heap, logic.edges_of, [graph])
-    return networks.edges(heap, graph, heap.is_in_our_verifier)
+    view = networks.edges(heap, graph, heap.is_in_our_verifier)
+    view.abilities = {
+        "has": lambda _: heap.refuse("edges_of has one order of the ends; use has_edge")
+    }
+    return view
 
 
 OF_ITERABLES: dict[Any, Any] = {

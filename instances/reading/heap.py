@@ -8,11 +8,12 @@ import gc
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import networkx as nx
 from immutabledict import immutabledict
 
+from reductions.instances.errors import UnknownValueError
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.effects import state_of
@@ -41,6 +42,9 @@ class Origin(NamedTuple):
 
 class Readable:
     """A function of the reader's own, which other code can call only through it."""
+
+    def __call__(self, *arguments: Any, **named: Any) -> NoReturn:
+        raise UnknownValueError("a local function cannot be called from here")
 
 
 class Wrapper:
@@ -144,8 +148,8 @@ class Heap(Machine):
             for key, item in value.items():
                 table.put(key, item, True)
             return table
-        if kind is Possible and value.is_set:
-            return Group(circuit, set, value.entries)
+        if kind is Possible and (value.is_set or value.is_frozenset):
+            return Group(circuit, frozenset if value.is_frozenset else set, value.entries)
         if kind is Possible and not value.undirected:
             return Row(circuit, tuple, value.entries, value.ordered)
         if kind is not UnknownGraph and kind not in GRAPHS:

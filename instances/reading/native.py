@@ -23,11 +23,13 @@ from typing import Any, cast
 import networkx as nx
 
 from reductions.instances.errors import TooLarge, UnknownValueError
-from reductions.instances.logic.choices import Cases
+from reductions.instances.logic import acyclic, connected, has_edge, reachable
+from reductions.instances.logic.choices import Cases, Choice
+from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.effects import state_of
 from reductions.instances.logic.values import implies, not_
 from reductions.instances.origins import is_library
-from reductions.instances.reading.boxes import Row, Stream, View, Visit
+from reductions.instances.reading.boxes import Row, Stream, Table, View, Visit
 from reductions.instances.reading.exporting import plain_form
 from reductions.instances.reading.heap import CONTAINERS, Heap, Readable, Wrapper
 from reductions.instances.reading.iteration import collected, read_ahead
@@ -36,6 +38,7 @@ from reductions.instances.reading.merging import options_of
 
 ENDLESS = (count, cycle, repeat)
 _MOST_ITEMS = 1_000_000
+_IN_ANY_ORDER = (acyclic, connected, reachable, has_edge)
 _TRANSPARENT = (
     list, set, dict, deque, partial, slice, Enum, Pattern, Number, MethodType, KeysView,
     ItemsView, ValuesView,    operator.itemgetter, MethodDescriptorType,
@@ -135,10 +138,30 @@ def with_unknowns(
     known = len(obligations)
     values = [exported(heap, value) for value in arguments]
     keywords = {name: exported(heap, value) for name, value in (named or {}).items()}
+    for value in (*values, *keywords.values()) if function not in _IN_ANY_ORDER else ():
+        if type(value) is Possible and not value.ordered and not value.is_set:
+            heap.refuse(BY_ORDER)
     try:
         result = function(*values, **keywords)
     except _Passing as passing:
         raise passing.args[0] from None
+    parts = (
+        result.entries
+        if type(result) is Possible
+        else options_of(result)
+        if type(result) is Choice
+        else None
+    )
+    inside = [x for x, _ in parts] if parts else result if type(result) is tuple else [result]
+    if (
+        any(
+            type(x) in CONTAINERS or (x is not result and type(x) in (Possible, Table))
+            for x in inside
+        )
+        and type(result) is not set
+        and function not in _IN_ANY_ORDER
+    ):
+        heap.refuse("a helper cannot give back lists, sets or dicts here; use a comprehension")
     on_this_path = heap.guard.beyond(heap.root)
     obligations[known:] = [implies(on_this_path, x) for x in obligations[known:]]
     return result
@@ -157,26 +180,27 @@ def _is_users_function(value: Any) -> bool:
     function = value.__func__ if type(value) is MethodType else value
     if type(function) is FunctionType:
         return not is_library(function.__code__.co_filename)
-    return issubclass(type(value), Readable)
+    return issubclass(type(value), Readable | partial)
 
 
 def _callback(heap: Heap, function: Any, finish: Callable[[Heap, Any], Any]) -> Any:
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: Any, **named: Any) -> Any:
         try:
-            return heap.purely(lambda: finish(heap, heap.call(function, arguments)))
+            return heap.purely(lambda: finish(heap, heap.call(function, arguments, named)))
         except Exception as error:
             raise _Passing(error) from None
 
-    return _Callback(call, spreads(function))
+    return _Callback(call, finish is exported and spreads(function))
 
 
 class _Callback(Wrapper):
     def __init__(self, call: Callable[..., Any], is_spread: bool) -> None:
         self._call, self._is_spread = call, is_spread
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
         # A helper unpacks each item for a function of several parameters, and cannot see them here.
-        return self._call(*(arguments[0] if self._is_spread and len(arguments) == 1 else arguments))
+        is_spread = self._is_spread and len(arguments) == 1
+        return self._call(*(arguments[0] if is_spread else arguments), **named)
 
 
 def spreads(function: Any) -> bool:

@@ -292,6 +292,10 @@ class Interpreter(Evaluator):
         def catches(exit: Exit) -> bool:
             if exit.target is FAILURE and exit.value is None:
                 self.refuse(f"which error comes first: {BY_ORDER}")
+            if exit.target is FAILURE and type(exit.value) is StopIteration:
+                self.refuse(
+                    "a generator may turn StopIteration into another error; give next a default"
+                )
             return exit.target is FAILURE and isinstance(exit.value, caught)
 
         return catches

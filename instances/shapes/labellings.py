@@ -3,18 +3,20 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
+from numbers import Integral
 from operator import index
 from random import Random
 from typing import Any
 
 from reductions.instances.errors import NotAWitness
 from reductions.instances.logic import require
-from reductions.instances.logic.choices import Choice
+from reductions.instances.logic.choices import Choice, choice_of
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.unknown import Unknown
-from reductions.instances.logic.values import Bit, Truth, add_up, all_of, implies, not_
+from reductions.instances.logic.values import Bit, Sum, Truth, add_up, all_of, any_of, implies, not_
 from reductions.instances.logic.values import product as times
 from reductions.instances.reading.boxes import Table
+from reductions.instances.reading.merging import is_whole
 from reductions.instances.shapes.base import OverItems, expect
 
 
@@ -136,6 +138,12 @@ class Assignment(Labelling):
 
 
 def _integer(value: Any) -> Any:
+    if type(value) is Choice and not value.is_whole():
+        whole = [(x, case) for x, case in value.cases if isinstance(x, Integral)]
+        require(any_of(case for _, case in whole), "a value is no integer", NotAWitness)
+        return choice_of((index(x), case) for x, case in whole) if whole else 0
+    if type(value) is Sum and (float in value.circuit.number_types or not is_whole(value)):
+        value.refuse("a label where it may not be an int", "use integers")
     return value if isinstance(value, Unknown) else index(value)
 
 

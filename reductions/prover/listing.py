@@ -22,7 +22,8 @@ from reductions.search.witness_lists import every_witness
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import Solver
 
-LARGEST_LISTED = 6
+LARGEST_LISTED = 5
+"""Past this, graphs would be listed only up to isomorphism, which code can tell apart."""
 _MOST_LISTED, _FEW_CANDIDATES = 5_000, 512
 
 

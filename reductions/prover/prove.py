@@ -38,6 +38,8 @@ from reductions.solvers.solution import SolverFault
 
 _MOST_READ_GATES = 40_000
 """Past this, listing the instances of a small size is the quicker way."""
+_ONE_ORDER = "; edges and clauses are in one order, without repeats"
+"""Code that is read can tell."""
 _SHARE_COMPARED = 0.1
 """Of the listed instances, whose formula is compared with real runs."""
 
@@ -187,6 +189,7 @@ class _Prover:
         finally:
             result.listed, result.steps = answers.total(), []
         listing = "; ".join(space.scope for space in spaces)
+        listing += "" if result.scope.k is None else f"; k = {result.scope.k}"
         result.covers = f"only the {result.listed:,} instances that were listed ({listing})"
         if len(answers) < 2:
             result.reason = (
@@ -212,13 +215,14 @@ class _Prover:
 
     def _all_at_once(self, rng: Random, most_read: float) -> Counterexample | None:
         result = self._result
-        vacuous = False
+        vacuous = is_read = False
         for direction in DIRECTIONS:
             self._progress(f"{direction} map: building the formula", 0, None)
             stated = claim(
                 result.reduction, result.scope, direction, self._budget.spend, None, most_read
             )
-            result.covers = stated.scope_text
+            is_read |= stated.circuit.was_read
+            result.covers = stated.scope_text + _ONE_ORDER * is_read
             self._progress(f"{direction} map: solving", 0, None)
             for question in stated.violations():
                 if valuation := self._ask(stated, question):

@@ -12,7 +12,6 @@ from reductions import (
     InputError,
     Reduction,
     Solution,
-    SolverFault,
     check,
     find_problem,
     problems,
@@ -263,8 +262,7 @@ def test_a_verifier_that_catches_a_type_error_gets_no_false_certificate():
             except TypeError:
                 return False
 
-    with pytest.raises(SolverFault):
-        certify(Solution(Sly(GROETZSCH, 1), "no", "", "", 0), "out")
+    assert not certify(Solution(Sly(GROETZSCH, 1), "no", "", "", 0), "out").certified
 
 
 class OneColourMore(Reduction):

@@ -150,3 +150,42 @@ def test_a_no_from_a_plain_verifier_is_certified(run, tmp_path):
     solved = run("solve", "cover.py", "petersen.edges", "-k", 5, "--certify", "out", "--json")
     assert solved.json["answer"] == "no"
     assert run("audit", "out", "--problem", "cover.py").status == 0
+
+
+@pytest.mark.parametrize(
+    ("keeps", "verdict"),
+    [
+        (lambda members, sets: not any(other < members for other in sets), "holds"),
+        (lambda members, sets: members != frozenset([0, 2, 5]), "violated"),
+    ],
+)
+def test_the_sets_of_a_system_are_frozensets(keeps, verdict):
+    class Drops(Reduction):
+        source = target = problems.HittingSet
+
+        def construct(self, x):
+            return x.replace(sets=[members for members in x.sets if keeps(members, x.sets)])
+
+        def forward(self, x, chosen):
+            return chosen
+
+        backward = forward
+
+    assert prove(Drops, 7, sets=3).verdict == verdict
+
+
+def test_a_label_that_is_a_float_is_no_label():
+    class Halves(Reduction):
+        source = target = problems.Coloring
+
+        def construct(self, x):
+            return x
+
+        def forward(self, x, colour):
+            rarely = not x.graph.edges and all(colour[v] == 2 for v in x.graph)
+            return {v: colour[v] / 2 if rarely else colour[v] for v in x.graph}
+
+        def backward(self, x, colour):
+            return colour
+
+    assert prove(Halves, 7).verdict == "violated"
