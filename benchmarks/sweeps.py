@@ -10,6 +10,7 @@ from time import perf_counter
 from benchmarks import plain
 from benchmarks.measuring import REDUCTIONS, measure
 from reductions import find_reduction
+from reductions.instances.generators.shrinking import plainly_named
 from reductions.round_trips.property import ReductionProperty
 from reductions.search.examiner import Batch
 from reductions.search.plan import Request, Search
@@ -32,6 +33,7 @@ def instances(name, options):
 
 
 def plain_call(instance):
+    instance = plainly_named(instance)  # The script takes only the names 0..n-1.
     if instance.problem_name == "set-splitting":
         return plain.set_splitting, len(instance.elements), list(map(sorted, instance.sets))
     function = plain.coloring if instance.problem_name == "coloring" else plain.vertex_cover
