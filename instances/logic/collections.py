@@ -220,9 +220,13 @@ def _guarded(items: Possible, function: Callable[..., Any]) -> Iterator[tuple[Tr
 def results_of(items: Iterable[Any], function: Any) -> Iterator[Any]:
     if hasattr(items, "__next__"):
         items = list(items)  # Stopping early would leave the rest for a later reader.
+    return starmap(function, items) if takes_parts(function) else map(function, items)
+
+
+def takes_parts(function: Any) -> bool:
+    """Whether a helper gives this function an item's parts, and not the item."""
     code = getattr(function, "__code__", None)
-    if code and code.co_argcount > 1:
-        bound = len(function.__defaults__ or ()) + hasattr(function, "__self__")
-        if code.co_argcount - bound > 1:
-            return starmap(function, items)
-    return map(function, items)
+    if not code or code.co_argcount < 2:
+        return False
+    bound = len(function.__defaults__ or ()) + hasattr(function, "__self__")
+    return bool(code.co_argcount - bound > 1)

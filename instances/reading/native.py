@@ -1,6 +1,5 @@
 """Leave a call to Python: at once on known values, and otherwise on each value that they may be."""
 
-import operator
 from collections import deque
 from collections.abc import (
     Callable,
@@ -15,7 +14,7 @@ from functools import partial
 from inspect import getmro
 from itertools import count, cycle, islice, repeat
 from numbers import Number
-from operator import is_
+from operator import is_, itemgetter
 from re import Pattern
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
 from typing import Any, cast
@@ -25,7 +24,7 @@ import networkx as nx
 from reductions.instances.errors import TooLarge, UnknownValueError
 from reductions.instances.logic import acyclic, connected, has_edge, reachable
 from reductions.instances.logic.choices import Cases, Choice
-from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.collections import Possible, takes_parts
 from reductions.instances.logic.effects import state_of
 from reductions.instances.logic.values import implies, not_
 from reductions.instances.origins import is_library
@@ -41,7 +40,7 @@ _MOST_ITEMS = 1_000_000
 _IN_ANY_ORDER = (acyclic, connected, reachable, has_edge)
 _TRANSPARENT = (
     list, set, dict, deque, partial, slice, Enum, Pattern, Number, MethodType, KeysView,
-    ItemsView, ValuesView,    operator.itemgetter, MethodDescriptorType,
+    ItemsView, ValuesView, itemgetter, MethodDescriptorType,
 )  # fmt: skip
 _OWN_ITERATOR = type(iter([None]))
 """What a `Stream` becomes for other code, which may use it up."""
@@ -145,26 +144,23 @@ def with_unknowns(
         result = function(*values, **keywords)
     except _Passing as passing:
         raise passing.args[0] from None
-    parts = (
-        result.entries
-        if type(result) is Possible
-        else options_of(result)
-        if type(result) is Choice
-        else None
-    )
-    inside = [x for x, _ in parts] if parts else result if type(result) is tuple else [result]
-    if (
-        any(
-            type(x) in CONTAINERS or (x is not result and type(x) in (Possible, Table))
-            for x in inside
-        )
-        and type(result) is not set
-        and function not in _IN_ANY_ORDER
-    ):
+    if function not in _IN_ANY_ORDER and _holds_a_copy(result):
         heap.refuse("a helper cannot give back lists, sets or dicts here; use a comprehension")
     on_this_path = heap.guard.beyond(heap.root)
     obligations[known:] = [implies(on_this_path, x) for x in obligations[known:]]
     return result
+
+
+def _holds_a_copy(result: Any) -> bool:
+    """Whether a helper gave back a container that may be a copy of one of the reader's."""
+    kind = type(result)
+    if kind is Possible or kind is Choice:
+        parts = [part for part, _ in (result.entries if kind is Possible else result.cases)]
+    elif kind is tuple:
+        parts = list(result)
+    else:
+        return kind in CONTAINERS and kind is not set
+    return any(type(part) in (*CONTAINERS, Possible, Table) for part in parts)
 
 
 def exported(heap: Heap, value: Any) -> Any:
@@ -204,11 +200,8 @@ class _Callback(Wrapper):
 
 
 def spreads(function: Any) -> bool:
-    """Whether a logic helper would give it an item's parts, and not the item."""
-    function = getattr(function, "binder", function)
-    code = getattr(function, "__code__", None)
-    bound = len(function.__defaults__ or ()) + hasattr(function, "__self__") if code else 0
-    return bool(code and code.co_argcount - bound > 1)
+    """As `takes_parts`, for a local function too."""
+    return takes_parts(getattr(function, "binder", function))
 
 
 def _known_result(heap: Heap, result: Any) -> Any:
