@@ -21,7 +21,7 @@ from typing import Any, cast
 
 import networkx as nx
 
-from reductions.instances.errors import TooLarge, UnknownValueError
+from reductions.instances.errors import Interrupted, TooLarge, UnknownValueError
 from reductions.instances.logic import acyclic, connected, has_edge, reachable
 from reductions.instances.logic.choices import Cases, Choice
 from reductions.instances.logic.collections import Possible, takes_parts
@@ -54,7 +54,7 @@ def directly(heap: Heap, function: Callable[..., Any], *arguments: Any, **named:
     """For a call that looks at nothing unknown, so that what it raises is what Python would."""
     try:
         return function(*arguments, **named)
-    except (UnknownValueError, TooLarge, MemoryError, RecursionError):
+    except (Interrupted, UnknownValueError, TooLarge, MemoryError, RecursionError):
         raise
     except _Passing as passing:
         raise passing.args[0] from None
