@@ -12,6 +12,7 @@ from reductions.instances.logic.collections import Possible, count, every, has, 
 from reductions.instances.logic.unknown import Unknown, Valuation
 from reductions.instances.logic.values import Bit, Truth, implies, require
 from reductions.instances.logic.words import Word, mask
+from reductions.instances.names import Names
 
 Point = int
 """A point of {0, 1}^n as a bit mask: coordinate i is bit i."""
@@ -42,7 +43,14 @@ def as_point(row: Any) -> Any:
 
 def variable_names(items: Iterable[Hashable]) -> list[str]:
     """Names for the coordinates that stand for vertices or elements."""
-    return [f"x{item}" if type(item) is int else str(item) for item in items]
+    return list(map(_title, items))
+
+
+def _title(name: Any) -> str:
+    """A copy of a vertex, such as ``(3, "'")``, shows as x3'."""
+    if type(name) is tuple and len(name) == 2 and type(name[1]) is str and not name[1].strip("'"):
+        return _title(name[0]) + name[1]
+    return f"x{name}" if type(name) is int else str(name)
 
 
 def unit_vectors(items: Collection[Hashable], more: Any = (), copies: int = 1) -> dict[Any, Point]:
@@ -114,6 +122,29 @@ class Sample:
             require(implies(present, label in (0, 1)), "a label is not 0 or 1")
             label = bool(label)
         return point, label
+
+    @classmethod
+    def of_sets(
+        cls,
+        coordinates: Iterable[Hashable],
+        positives: Iterable[Any],
+        negatives: Iterable[Any],
+        *,
+        zeros: bool = False,
+    ) -> "Sample":
+        """As `over`, with the positive examples first."""
+        examples = [(point, True) for point in positives] + [(point, False) for point in negatives]
+        return cls.over(coordinates, examples, zeros=zeros)
+
+    @classmethod
+    def over(
+        cls, coordinates: Iterable[Hashable], examples: Iterable[Any], *, zeros: bool = False
+    ) -> "Sample":
+        """Named coordinates, and (point, label) pairs. A point is the set of its ones, or zeros."""
+        names, examples = Names(coordinates), list(examples)
+        check_dimensions(len(examples), len(names))
+        point = names.all_but if zeros else names.point
+        return cls(len(names), [(point(x), label) for x, label in examples], variable_names(names))
 
     @classmethod
     def from_rows(

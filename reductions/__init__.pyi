@@ -31,6 +31,7 @@ from .prover.prove import ProveResult as ProveResult
 from .prover.prove import prove as prove
 from .public import InputError as InputError
 from .public import InvalidInstance as InvalidInstance
+from .public import Names as Names
 from .public import Problem as Problem
 from .public import Sample as Sample
 from .public import Solution as Solution

@@ -2,11 +2,12 @@
 
 from reductions.instances.errors import InputError, InvalidInstance, UnknownValueError
 from reductions.instances.formats import read_instance, write_instance
+from reductions.instances.names import Names
 from reductions.instances.problem import Problem
 from reductions.instances.sample import Sample
 from reductions.solvers.solution import Solution, SolverFault
 
 __all__ = [
-    "InputError", "InvalidInstance", "Problem", "Sample", "Solution", "SolverFault",
+    "InputError", "InvalidInstance", "Names", "Problem", "Sample", "Solution", "SolverFault",
     "UnknownValueError", "read_instance", "write_instance",
 ]  # fmt: skip

@@ -1,12 +1,11 @@
-from itertools import product
 from typing import Any
 
 import networkx as nx
 
-from reductions.catalog.entries.gadgets import edges_at, items_at
+from reductions.catalog.entries.gadgets import edges_at
 from reductions.catalog.reduction import Reduction
 from reductions.instances.limits import MAX_ITEMS, within
-from reductions.instances.logic import edges_of
+from reductions.instances.names import Names
 from reductions.instances.problems import Coloring, ExactCover
 
 
@@ -32,26 +31,35 @@ class ColoringToExactCover(Reduction):
 
     def construct(self, instance: Coloring) -> ExactCover:
         graph, colours = instance.graph, range(instance.k)
-        within(instance.k * (len(graph) + len(edges_of(graph))), MAX_ITEMS, "sets")
-        painted = [("edge", *edge, c) for edge in edges_of(graph) for c in colours]
+        within(instance.k * (len(graph) + len(graph.edges)), MAX_ITEMS, "sets")
+        touching = edges_at(graph)
+        painted = [("edge", u, v, c) for u, v in graph.edges for c in colours]
         choices = [
-            {("vertex", v), *(("edge", *edge, c) for edge in edges)}
-            for v, edges in edges_at(graph).items()
+            {("vertex", v), *(("edge", *edge, c) for edge in touching[v])}
+            for v in graph
             for c in colours
         ]
-        elements = [*(("vertex", v) for v in graph), *painted]
-        return ExactCover(elements, [*choices, *({element} for element in painted)])
+        elements = [("vertex", v) for v in graph] + painted
+        return ExactCover(elements, choices + [{element} for element in painted])
 
-    def forward(self, instance: Coloring, colour: dict[Any, int]) -> set[int]:
+    def forward(self, instance: Coloring, colour: dict[Any, int]) -> Any:
         """Take each vertex in its colour, and each edge in the colours that its ends lack."""
         graph, colours = instance.graph, range(instance.k)
-        taken = [colour[v] == c for v in graph for c in colours]
-        taken += [c not in (colour[u], colour[v]) for u, v in edges_of(graph) for c in colours]
-        return {place for place, is_taken in enumerate(taken) if is_taken}
+        taken: set[Any] = {("vertex", v, colour[v]) for v in graph}
+        for u, v in graph.edges:
+            taken |= {("edge", u, v, c) for c in colours if c not in (colour[u], colour[v])}
+        return _sets(instance).numbered(taken)
 
     def backward(self, instance: Coloring, chosen: set[int]) -> dict[Any, int]:
         """Each vertex is in one chosen set, which has a colour."""
-        return dict(items_at(chosen, product(instance.graph, range(instance.k))))
+        sets, colours = _sets(instance), range(instance.k)
+        return {v: c for v in instance.graph for c in colours if sets["vertex", v, c] in chosen}
 
     def example(self) -> Coloring:
         return Coloring(nx.path_graph(3), 2)
+
+
+def _sets(instance: Coloring) -> Names:
+    graph, colours = instance.graph, range(instance.k)
+    choices = [("vertex", v, c) for v in graph for c in colours]
+    return Names([*choices, *(("edge", u, v, c) for u, v in graph.edges for c in colours)])

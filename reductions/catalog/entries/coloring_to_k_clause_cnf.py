@@ -4,9 +4,9 @@ import networkx as nx
 
 from reductions.catalog.reduction import Reduction
 from reductions.instances.hypotheses import Clause, Cnf
-from reductions.instances.logic import edges_of, first_true, image, joined, mask, not_
+from reductions.instances.names import Names
 from reductions.instances.problems import Coloring, KClauseCnf
-from reductions.instances.sample import Sample, unit_vectors, variable_names
+from reductions.instances.sample import Sample
 
 
 class ColoringToKClauseCnf(Reduction):
@@ -27,23 +27,20 @@ class ColoringToKClauseCnf(Reduction):
 
     def construct(self, instance: Coloring) -> KClauseCnf:
         graph = instance.graph
-        unit = unit_vectors(graph, more=edges_of(graph))
-        examples = joined(
-            [(point, False) for point in unit.values()],
-            image(edges_of(graph), lambda u, v: (unit[u] | unit[v], True)),
-        )
-        return KClauseCnf(Sample(len(graph), examples, variable_names(graph)), instance.k)
+        negatives = [({v}, False) for v in graph]
+        positives = [({u, v}, True) for u, v in graph.edges]
+        return KClauseCnf(Sample.over(graph, negatives + positives), instance.k)
 
     def forward(self, instance: Coloring, colour: dict[Any, int]) -> Cnf:
         """The clause of a colour holds the variables of the vertices with any other colour."""
-        colours = [colour[v] for v in instance.graph]
-        return Cnf([Clause(mask([own != c for own in colours])) for c in range(instance.k)])
+        x = Names(instance.graph)
+        return Cnf([Clause(x.point({v for v in x if colour[v] != c})) for c in range(instance.k)])
 
     def backward(self, instance: Coloring, h: Cnf) -> dict[Any, int]:
         """The colour of a vertex is the first clause that rejects its point."""
+        x = Names(instance.graph)
         return {
-            v: first_true(not_(clause.value(point)) for clause in h.clauses)
-            for v, point in unit_vectors(instance.graph).items()
+            v: next(c for c, clause in enumerate(h.clauses) if not clause(x.point({v}))) for v in x
         }
 
     def example(self) -> Coloring:

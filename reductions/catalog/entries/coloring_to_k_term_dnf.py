@@ -1,13 +1,12 @@
 from typing import Any
 
-from reductions.catalog.entries.coloring_to_k_clause_cnf import ColoringToKClauseCnf
+import networkx as nx
+
 from reductions.catalog.reduction import Reduction
-from reductions.instances.hypotheses import Clause, Cnf, Dnf, Term
-from reductions.instances.logic import image
+from reductions.instances.hypotheses import Dnf, Term
+from reductions.instances.names import Names
 from reductions.instances.problems import Coloring, KTermDnf
 from reductions.instances.sample import Sample
-
-DUAL = ColoringToKClauseCnf()
 
 
 class ColoringToKTermDnf(Reduction):
@@ -28,18 +27,20 @@ class ColoringToKTermDnf(Reduction):
         return {"coordinates": vertices, "examples": vertices + edges, "k": k}
 
     def construct(self, instance: Coloring) -> KTermDnf:
-        dual = DUAL.construct(instance).sample
-        ones = (1 << dual.dimension) - 1
-        examples = image(dual.examples, lambda point, label: (ones ^ point, not label))
-        return KTermDnf(Sample(dual.dimension, examples, dual.names), instance.k)
+        graph = instance.graph
+        positives = [{v} for v in graph]
+        negatives = [{u, v} for u, v in graph.edges]
+        return KTermDnf(Sample.of_sets(graph, positives, negatives, zeros=True), instance.k)
 
     def forward(self, instance: Coloring, colour: dict[Any, int]) -> Dnf:
         """The term of a colour holds the variables of the vertices with any other colour."""
-        return Dnf([Term(clause.positive) for clause in DUAL.forward(instance, colour).clauses])
+        x = Names(instance.graph)
+        return Dnf([Term(x.point({v for v in x if colour[v] != c})) for c in range(instance.k)])
 
     def backward(self, instance: Coloring, h: Dnf) -> dict[Any, int]:
         """The colour of a vertex is the first term that accepts its point."""
-        return DUAL.backward(instance, Cnf([Clause(t.positive, t.negated) for t in h.terms]))
+        x = Names(instance.graph)
+        return {v: next(c for c, term in enumerate(h.terms) if term(x.all_but({v}))) for v in x}
 
     def example(self) -> Coloring:
-        return DUAL.example()
+        return Coloring(nx.cycle_graph(range(1, 6)), 3)

@@ -3,7 +3,7 @@ from typing import Any
 import networkx as nx
 
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of, graph_of, image, joined
+from reductions.instances.logic import graph_of
 from reductions.instances.problems import Coloring
 
 
@@ -23,7 +23,7 @@ class ColoringToOneMoreColor(Reduction):
 
     def construct(self, instance: Coloring) -> Coloring:
         graph, apex = instance.graph, _apex(instance)
-        edges = joined(edges_of(graph), image(graph, lambda v: (v, apex)))
+        edges = [*graph.edges, *((v, apex) for v in graph)]
         return Coloring(graph_of([*graph, apex], edges), instance.k + 1)
 
     def forward(self, instance: Coloring, colour: dict[Any, int]) -> dict[Any, int]:

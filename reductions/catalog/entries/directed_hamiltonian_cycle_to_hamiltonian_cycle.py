@@ -5,7 +5,7 @@ import networkx as nx
 
 from reductions.catalog.entries.gadgets import rotated
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of, graph_of, image, joined
+from reductions.instances.logic import graph_of
 from reductions.instances.problems import DirectedHamiltonianCycle, HamiltonianCycle
 
 STOPS = ("in", "middle", "out")
@@ -28,10 +28,8 @@ class DirectedHamiltonianCycleToHamiltonianCycle(Reduction):
 
     def construct(self, instance: DirectedHamiltonianCycle) -> HamiltonianCycle:
         graph = instance.graph
-        edges = joined(
-            [((a, v), (b, v)) for v in graph for a, b in pairwise(STOPS)],
-            image(edges_of(graph), lambda u, v: (("out", u), ("in", v))),
-        )
+        edges = [((a, v), (b, v)) for v in graph for a, b in pairwise(STOPS)]
+        edges += [(("out", u), ("in", v)) for u, v in graph.edges]
         return HamiltonianCycle(graph_of([(stop, v) for v in graph for stop in STOPS], edges))
 
     def forward(self, instance: DirectedHamiltonianCycle, order: list[Any]) -> list[Any]:

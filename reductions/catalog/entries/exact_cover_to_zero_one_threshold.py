@@ -1,8 +1,10 @@
+from typing import Any
+
 from reductions.catalog.reduction import Reduction
 from reductions.instances.fields import holders
 from reductions.instances.hypotheses import Threshold
 from reductions.instances.problems import ExactCover, ZeroOneThreshold
-from reductions.instances.sample import Sample, point_of, unit_vectors, variable_names
+from reductions.instances.sample import Sample
 
 
 class ExactCoverToZeroOneThreshold(Reduction):
@@ -24,13 +26,10 @@ class ExactCoverToZeroOneThreshold(Reduction):
         return {"coordinates": sets + 2, "examples": 2 * elements + 3}
 
     def construct(self, instance: ExactCover) -> ZeroOneThreshold:
-        unit = unit_vectors([*range(len(instance.sets)), "a", "b"], more=instance.elements)
-        a, b = unit["a"], unit["b"]
-        examples = [(a, False), (b, False), (a | b, True)]
-        for places in holders(instance.elements, instance.sets).values():
-            point = point_of(places, unit)
-            examples += [(point, False), (point | a, True)]
-        return ZeroOneThreshold(Sample(len(unit), examples, variable_names(unit)))
+        examples: list[Any] = [({"a"}, False), ({"b"}, False), ({"a", "b"}, True)]
+        for sets in holders(instance.elements, instance.sets).values():
+            examples += [({*sets}, False), ({*sets, "a"}, True)]
+        return ZeroOneThreshold(Sample.over([*range(len(instance.sets)), "a", "b"], examples))
 
     def forward(self, instance: ExactCover, chosen: set[int]) -> Threshold:
         """At least two of a, b and the chosen sets."""

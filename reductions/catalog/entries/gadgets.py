@@ -1,40 +1,26 @@
 """Pieces that several constructions share."""
 
 from collections.abc import Container, Iterable
+from itertools import combinations
 from typing import Any
 
-from reductions.instances.fields import holders
 from reductions.instances.limits import MAX_ENTRIES, within
-from reductions.instances.logic import edges_of, graph_of, image, joined, non_edges
+from reductions.instances.logic import graph_of
 
 
 def complement(graph: Any) -> Any:
     """The graph with the same vertices and the opposite edges. Refuses if it is too large."""
-    pairs = len(graph) * (len(graph) - 1) // 2
-    if pairs > MAX_ENTRIES:
-        within(pairs - len(edges_of(graph)), MAX_ENTRIES, "edges")
-    return graph_of(graph, non_edges(graph))
+    within(len(graph) * (len(graph) - 1) // 2 - len(graph.edges), MAX_ENTRIES, "edges")
+    return graph_of(graph, [(u, v) for u, v in combinations(graph, 2) if not graph.has_edge(u, v)])
 
 
-def both_ways(graph: Any) -> Any:
-    """Two opposite arcs for each edge."""
-    return joined(edges_of(graph), image(edges_of(graph), lambda u, v: (v, u)))
-
-
-def edges_at(graph: Any) -> dict[Any, frozenset[Any]]:
+def edges_at(graph: Any) -> dict[Any, set[Any]]:
     """For each vertex, the edges that it touches."""
-    edges = list(edges_of(graph))
-    return {v: frozenset(edges[i] for i in places) for v, places in holders(graph, edges).items()}
-
-
-def places_of(chosen: Container[Any], items: Iterable[Any]) -> set[int]:
-    """The positions of the chosen items."""
-    return {place for place, item in enumerate(items) if item in chosen}
-
-
-def items_at(places: Container[int], items: Iterable[Any]) -> set[Any]:
-    """The items at these positions."""
-    return {item for place, item in enumerate(items) if place in places}
+    touching: dict[Any, set[Any]] = {v: set() for v in graph}
+    for u, v in graph.edges:
+        touching[u].add((u, v))
+        touching[v].add((u, v))
+    return touching
 
 
 def assignment_with(true: Container[int], variables: int) -> dict[int, bool]:
@@ -42,12 +28,16 @@ def assignment_with(true: Container[int], variables: int) -> dict[int, bool]:
     return {variable: variable in true for variable in range(1, variables + 1)}
 
 
+def is_true(literal: int, assignment: dict[int, bool]) -> bool:
+    return assignment[literal] if literal > 0 else not assignment[-literal]
+
+
 def true_literals(assignment: dict[int, bool]) -> set[int]:
     return {variable if value else -variable for variable, value in assignment.items()}
 
 
-def first_true_slot(clause: Iterable[int], true: Container[int]) -> int:
-    return next(slot for slot, literal in enumerate(clause) if literal in true)
+def first_true_slot(clause: Iterable[int], assignment: dict[int, bool]) -> int:
+    return next(slot for slot, literal in enumerate(clause) if is_true(literal, assignment))
 
 
 def rotated(cycle: list[Any], start: Any) -> list[Any]:

@@ -4,7 +4,7 @@ import networkx as nx
 
 from reductions.catalog.entries.gadgets import rotated
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of, graph_of, image, joined
+from reductions.instances.logic import graph_of
 from reductions.instances.problems import HamiltonianCycle, HamiltonianPath
 
 
@@ -29,11 +29,9 @@ class HamiltonianCycleToHamiltonianPath(Reduction):
         if len(graph) < 3:
             return HamiltonianPath(nx.empty_graph(2))
         first = next(iter(graph))
-        edges = joined(
-            [("start", ("vertex", first)), ("twin", "end")],
-            image(edges_of(graph), lambda u, v: (("vertex", u), ("vertex", v))),
-            image(graph[first], lambda v: (("vertex", v), "twin")),
-        )
+        edges: list[Any] = [("start", ("vertex", first)), ("twin", "end")]
+        edges += [(("vertex", u), ("vertex", v)) for u, v in graph.edges]
+        edges += [(("vertex", v), "twin") for v in graph[first]]
         vertices = ["start", *(("vertex", v) for v in graph), "twin", "end"]
         return HamiltonianPath(graph_of(vertices, edges))
 

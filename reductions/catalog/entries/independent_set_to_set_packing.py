@@ -2,9 +2,9 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.catalog.entries.gadgets import edges_at, items_at, places_of
+from reductions.catalog.entries.gadgets import edges_at
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of
+from reductions.instances.names import Names
 from reductions.instances.problems import IndependentSet, SetPacking
 
 
@@ -24,15 +24,15 @@ class IndependentSetToSetPacking(Reduction):
 
     def construct(self, instance: IndependentSet) -> SetPacking:
         graph = instance.graph
-        return SetPacking(edges_of(graph), list(edges_at(graph).values()), instance.k)
+        return SetPacking(graph.edges, list(edges_at(graph).values()), instance.k)
 
-    def forward(self, instance: IndependentSet, independent: set[Any]) -> set[int]:
+    def forward(self, instance: IndependentSet, independent: set[Any]) -> Any:
         """Take the sets of those vertices."""
-        return places_of(independent, instance.graph)
+        return Names(instance.graph).numbered(independent)
 
-    def backward(self, instance: IndependentSet, packing: set[int]) -> set[Any]:
+    def backward(self, instance: IndependentSet, packing: set[int]) -> Any:
         """Take the vertices of those sets."""
-        return items_at(packing, instance.graph)
+        return Names(instance.graph).named(packing)
 
     def example(self) -> IndependentSet:
         return IndependentSet(nx.cycle_graph(5), 2)

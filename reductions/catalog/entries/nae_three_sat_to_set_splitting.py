@@ -30,7 +30,7 @@ class NaeThreeSatToSetSplitting(Reduction, name="nae-3sat-to-set-splitting"):
 
     def construct(self, instance: NaeThreeSat) -> SetSplitting:
         clauses = [set(clause) for clause in instance.clauses if len(set(clause)) > 1]
-        triangle = ["a", "b", "c"] if len(clauses) < len(instance.clauses) else []
+        triangle = ["a", "b", "c"] if any(len(set(c)) == 1 for c in instance.clauses) else []
         opposites = [{x, -x} for x in range(1, instance.variables + 1)]
         sets: list[Any] = [*opposites, *clauses, *combinations(triangle, 2)]
         return SetSplitting([*literals_of(instance.variables), *triangle], sets)

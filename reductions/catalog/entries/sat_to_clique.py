@@ -2,7 +2,7 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from reductions.catalog.entries.gadgets import assignment_with, first_true_slot, true_literals
+from reductions.catalog.entries.gadgets import assignment_with, first_true_slot
 from reductions.catalog.reduction import Reduction
 from reductions.instances.limits import MAX_ENTRIES, within
 from reductions.instances.logic import graph_of
@@ -32,8 +32,7 @@ class SatToClique(Reduction):
 
     def forward(self, instance: Sat, assignment: dict[int, bool]) -> set[Any]:
         """Take one true literal from each clause."""
-        true = true_literals(assignment)
-        return {(j, c[first_true_slot(c, true)]) for j, c in enumerate(instance.clauses)}
+        return {(j, c[first_true_slot(c, assignment)]) for j, c in enumerate(instance.clauses)}
 
     def backward(self, instance: Sat, clique: set[Any]) -> dict[int, bool]:
         """Make the clique's literals true, and any other variable false."""

@@ -1,5 +1,8 @@
-from reductions.catalog.entries.gadgets import true_literals
+from typing import Any
+
+from reductions.catalog.entries.gadgets import first_true_slot
 from reductions.catalog.reduction import Reduction
+from reductions.instances.names import Names
 from reductions.instances.problems import Sat, ThreeSat
 
 
@@ -23,30 +26,23 @@ class SatToThreeSat(Reduction, name="sat-to-3sat"):
         }
 
     def construct(self, instance: Sat) -> ThreeSat:
-        y = instance.variables
-        clauses: list[tuple[int, ...]] = []
-        for clause in instance.clauses:
-            if not clause:
-                y += 1
-                clauses += [(y,), (-y,)]
-                continue
-            head = clause[0]
-            for literal in clause[1:-2]:
-                y += 1
-                clauses.append((head, literal, -y))
-                head = y
-            clauses.append((head, *clause[1:][-2:]))
-        return ThreeSat(y, clauses)
+        y = _links(instance)
+        clauses: list[Any] = []
+        for j, c in enumerate(instance.clauses):
+            if not c:
+                clauses += [(y[j, 0],), (-y[j, 0],)]
+            elif len(c) <= 3:
+                clauses.append(c)
+            else:
+                clauses.append((c[0], c[1], -y[j, 1]))
+                clauses += [(y[j, i - 1], c[i], -y[j, i]) for i in range(2, len(c) - 2)]
+                clauses.append((y[j, len(c) - 3], c[-2], c[-1]))
+        return ThreeSat(instance.variables + len(y), clauses)
 
     def forward(self, instance: Sat, assignment: dict[int, bool]) -> dict[int, bool]:
         """Each new variable says whether one of the literals before it is true."""
-        true, values = true_literals(assignment), dict(assignment)
-        for clause in instance.clauses:
-            satisfied = clause[0] in true
-            for literal in clause[1:-2]:
-                satisfied |= literal in true
-                values[len(values) + 1] = satisfied
-        return values
+        y, first = _links(instance), [first_true_slot(c, assignment) for c in instance.clauses]
+        return assignment | {y[j, i]: first[j] <= i for j, i in y}
 
     def backward(self, instance: Sat, assignment: dict[int, bool]) -> dict[int, bool]:
         """Forget the new variables."""
@@ -54,3 +50,11 @@ class SatToThreeSat(Reduction, name="sat-to-3sat"):
 
     def example(self) -> Sat:
         return Sat(5, [(1, -2, 3, 4, -5), (-1, 2)])
+
+
+def _links(instance: Sat) -> Names:
+    """The new variable (j, i) follows literal i of clause j."""
+    links = (
+        (j, i) for j, c in enumerate(instance.clauses) for i in (range(1, len(c) - 2) if c else [0])
+    )
+    return Names(links, start=instance.variables + 1)

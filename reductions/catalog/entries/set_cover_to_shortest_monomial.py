@@ -1,11 +1,9 @@
-from typing import Any
-
 from reductions.catalog.reduction import Reduction
 from reductions.instances.fields import holders
 from reductions.instances.hypotheses import Term
-from reductions.instances.logic import bit, has, mask, select
+from reductions.instances.names import Names
 from reductions.instances.problems import SetCover, ShortestMonomial
-from reductions.instances.sample import Sample, point_of, unit_vectors, variable_names
+from reductions.instances.sample import Sample
 
 
 class SetCoverToShortestMonomial(Reduction):
@@ -25,19 +23,17 @@ class SetCoverToShortestMonomial(Reduction):
         return {"coordinates": sets, "examples": elements + 1, "k": k}
 
     def construct(self, instance: SetCover) -> ShortestMonomial:
-        unit = unit_vectors(range(len(instance.sets)), more=instance.elements)
-        ones = (1 << len(unit)) - 1
-        options = holders(instance.elements, instance.sets).values()
-        examples = [(ones, True), *((ones ^ point_of(places, unit), False) for places in options)]
-        return ShortestMonomial(Sample(len(unit), examples, variable_names(unit)), instance.k)
+        negatives = holders(instance.elements, instance.sets).values()
+        sample = Sample.of_sets(range(len(instance.sets)), [set()], negatives, zeros=True)
+        return ShortestMonomial(sample, instance.k)
 
     def forward(self, instance: SetCover, chosen: set[int]) -> Term:
         """The conjunction of the chosen sets' variables."""
-        return Term(mask(has(chosen, j) for j in range(len(instance.sets))))
+        return Term(Names(range(len(instance.sets))).point(chosen))
 
-    def backward(self, instance: SetCover, term: Term) -> Any:
+    def backward(self, instance: SetCover, term: Term) -> set[int]:
         """Take the sets whose variables are in the conjunction."""
-        return select(range(len(instance.sets)), lambda j: bit(term.positive, j))
+        return Names(range(len(instance.sets))).ones(term.positive)
 
     def example(self) -> SetCover:
         return SetCover(4, [{0, 1}, {1, 2}, {2, 3}], 2)

@@ -3,9 +3,9 @@ from typing import Any
 from reductions.catalog.entries.set_splitting_to_2_term_dnf import SetSplittingTo2TermDnf
 from reductions.catalog.reduction import Reduction
 from reductions.instances.hypotheses import Clause, Cnf, Dnf, Term
-from reductions.instances.logic import Truth, every, has, image, joined, mask, not_, size
+from reductions.instances.names import Names
 from reductions.instances.problems import KClauseCnf, SetSplitting
-from reductions.instances.sample import Sample, point_of, unit_vectors, variable_names
+from reductions.instances.sample import Sample
 
 
 class SetSplittingTo2ClauseCnf(Reduction, name="set-splitting-to-2-clause-cnf"):
@@ -23,22 +23,19 @@ class SetSplittingTo2ClauseCnf(Reduction, name="set-splitting-to-2-clause-cnf"):
     def overhead(elements: int, sets: int) -> dict[str, int]:
         return {"coordinates": elements, "examples": elements + sets, "k": 2}
 
-    def accepts(self, instance: SetSplitting) -> Truth:
+    def accepts(self, instance: SetSplitting) -> bool:
         """Each set has at least two elements."""
-        return every(instance.sets, lambda members: size(members) >= 2)
+        return all(len(members) >= 2 for members in instance.sets)
 
     def construct(self, instance: SetSplitting) -> KClauseCnf:
-        unit = unit_vectors(instance.elements, more=instance.sets)
-        examples = joined(
-            [(point, False) for point in unit.values()],
-            image(instance.sets, lambda members: (point_of(members, unit), True)),
-        )
-        return KClauseCnf(Sample(len(unit), examples, variable_names(instance.elements)), 2)
+        negatives = [({element}, False) for element in instance.elements]
+        positives = [(members, True) for members in instance.sets]
+        return KClauseCnf(Sample.over(instance.elements, [*negatives, *positives]), 2)
 
     def forward(self, instance: SetSplitting, part: set[Any]) -> Cnf:
         """One clause holds the variables of each part."""
-        inside = [has(part, element) for element in instance.elements]
-        return Cnf([Clause(mask(map(not_, inside))), Clause(mask(inside))])
+        x = Names(instance.elements)
+        return Cnf([Clause(x.all_but(part)), Clause(x.point(part))])
 
     def backward(self, instance: SetSplitting, h: Cnf) -> Any:
         """Swapping ∧ and ∨ gives a formula that fits the sample of set-splitting-to-2-term-dnf."""

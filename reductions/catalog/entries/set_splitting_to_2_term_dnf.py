@@ -2,21 +2,9 @@ from typing import Any
 
 from reductions.catalog.reduction import Reduction
 from reductions.instances.hypotheses import Dnf, Term
-from reductions.instances.logic import (
-    Truth,
-    bit,
-    count,
-    every,
-    has,
-    image,
-    joined,
-    mask,
-    not_,
-    select,
-    size,
-)
+from reductions.instances.names import Names
 from reductions.instances.problems import KTermDnf, SetSplitting
-from reductions.instances.sample import Sample, point_of, unit_vectors, variable_names
+from reductions.instances.sample import Sample
 
 
 class SetSplittingTo2TermDnf(Reduction, name="set-splitting-to-2-term-dnf"):
@@ -34,30 +22,23 @@ class SetSplittingTo2TermDnf(Reduction, name="set-splitting-to-2-term-dnf"):
     def overhead(elements: int, sets: int) -> dict[str, int]:
         return {"coordinates": elements, "examples": elements + sets, "k": 2}
 
-    def accepts(self, instance: SetSplitting) -> Truth:
+    def accepts(self, instance: SetSplitting) -> bool:
         """Each set has at least two elements."""
-        return every(instance.sets, lambda members: size(members) >= 2)
+        return all(len(members) >= 2 for members in instance.sets)
 
     def construct(self, instance: SetSplitting) -> KTermDnf:
-        n = len(instance.elements)
-        unit = unit_vectors(instance.elements, more=instance.sets)
-        ones = (1 << n) - 1
-        examples = joined(
-            [(ones ^ point, True) for point in unit.values()],
-            image(instance.sets, lambda members: (ones ^ point_of(members, unit), False)),
-        )
-        return KTermDnf(Sample(n, examples, variable_names(instance.elements)), 2)
+        positives = [{element} for element in instance.elements]
+        return KTermDnf(Sample.of_sets(instance.elements, positives, instance.sets, zeros=True), 2)
 
     def forward(self, instance: SetSplitting, part: set[Any]) -> Dnf:
         """One term holds the variables of each part."""
-        inside = [has(part, element) for element in instance.elements]
-        return Dnf([Term(mask(map(not_, inside))), Term(mask(inside))])
+        x = Names(instance.elements)
+        return Dnf([Term(x.all_but(part)), Term(x.point(part))])
 
-    def backward(self, instance: SetSplitting, h: Dnf) -> Any:
+    def backward(self, instance: SetSplitting, h: Dnf) -> set[Any]:
         """One part is the elements that the first term leaves out, once it has no negation."""
-        first = without_negations(h, len(instance.elements))[0]
-        place = {element: i for i, element in enumerate(instance.elements)}
-        return select(instance.elements, lambda element: not_(bit(first.positive, place[element])))
+        x = Names(instance.elements)
+        return set(x) - x.ones(without_negations(h, len(x))[0].positive)
 
     def example(self) -> SetSplitting:
         return SetSplitting([1, 2, 3, 4], [{1, 2, 3}, {1, 4}, {2, 3, 4}])
@@ -70,13 +51,12 @@ def without_negations(h: Dnf, n: int) -> list[Term]:
     does the term of all the other variables. A term with more accepts no positive point, and nor
     does the term of all the variables, which also stands in for a missing term.
     """
-    terms = []
-    for term in h.terms:
-        negations = count(bit(term.negated, i) for i in range(n))
-        none, one = negations == 0, negations == 1
-        kept = (
-            (bit(term.positive, i) | not_(none)) & not_(one & bit(term.negated, i))
-            for i in range(n)
-        )
-        terms.append(Term(mask(kept)))
-    return terms + [Term((1 << n) - 1)] * (2 - len(terms))
+    x = Names(range(n))
+
+    def variables(term: Term) -> set[int]:
+        negated = x.ones(term.negated)
+        if not negated:
+            return x.ones(term.positive)
+        return set(x) - negated if len(negated) == 1 else set(x)
+
+    return [Term(x.point(variables(h.terms[i]) if i < len(h.terms) else x)) for i in (0, 1)]

@@ -1,7 +1,4 @@
-from typing import Any
-
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import has, if_else, select
 from reductions.instances.problems import Partition, SubsetSum
 
 
@@ -23,17 +20,17 @@ class SubsetSumToPartition(Reduction):
 
     def construct(self, instance: SubsetSum) -> Partition:
         s = sum(instance.numbers)
-        t = if_else(instance.total > s, s + 1, instance.total)
+        t = min(instance.total, s + 1)
         return Partition([*instance.numbers, s + 1 - t, t + 1])
 
     def forward(self, instance: SubsetSum, chosen: set[int]) -> set[int]:
         """Add s + 1 − t to the chosen numbers."""
         return chosen | {len(instance.numbers)}
 
-    def backward(self, instance: SubsetSum, half: set[int]) -> Any:
+    def backward(self, instance: SubsetSum, half: set[int]) -> set[int]:
         """Take the numbers on the same side as s + 1 − t."""
         n = len(instance.numbers)
-        return select(range(n), lambda i: has(half, i) == has(half, n))
+        return {i for i in range(n) if (i in half) == (n in half)}
 
     def example(self) -> SubsetSum:
         return SubsetSum([3, 5, 8, 9], 12)

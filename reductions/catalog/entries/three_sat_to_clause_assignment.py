@@ -1,6 +1,5 @@
 from reductions.catalog.reduction import Reduction
 from reductions.instances.hypotheses import ClauseClassifier
-from reductions.instances.logic import image
 from reductions.instances.problems import ClauseAssignment, ThreeSat
 
 
@@ -20,7 +19,7 @@ class ThreeSatToClauseAssignment(Reduction, name="3sat-to-clause-assignment"):
         return {"variables": variables, "examples": clauses}
 
     def construct(self, instance: ThreeSat) -> ClauseAssignment:
-        examples = image(instance.clauses, lambda c: (c + c[-1:] * (3 - len(c)), True))
+        examples = [((*c, c[-1], c[-1])[:3], True) for c in instance.clauses]
         return ClauseAssignment(instance.variables, examples)
 
     def forward(self, instance: ThreeSat, assignment: dict[int, bool]) -> ClauseClassifier:

@@ -1,7 +1,7 @@
 from itertools import pairwise
 from typing import Any
 
-from reductions.catalog.entries.gadgets import first_true_slot, true_literals
+from reductions.catalog.entries.gadgets import first_true_slot
 from reductions.catalog.reduction import Reduction
 from reductions.instances.logic import graph_of
 from reductions.instances.problems import DirectedHamiltonianCycle, ThreeSat
@@ -39,8 +39,8 @@ class ThreeSatToDirectedHamiltonianCycle(Reduction, name="3sat-to-directed-hamil
 
     def forward(self, instance: ThreeSat, assignment: dict[int, bool]) -> list[Any]:
         """Walk each row as its variable says, and visit each clause from its first true literal."""
-        true = true_literals(assignment)
-        detours = {("leave", j, first_true_slot(c, true)) for j, c in enumerate(instance.clauses)}
+        slots = [first_true_slot(clause, assignment) for clause in instance.clauses]
+        detours = {("leave", j, i) for j, i in enumerate(slots)}
         order: list[Any] = ["home", ("junction", 0)]
         for x, row in _rows(instance).items():
             for vertex in row if assignment[x] else reversed(row):

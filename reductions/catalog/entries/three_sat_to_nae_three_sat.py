@@ -1,5 +1,6 @@
-from reductions.catalog.entries.gadgets import true_literals
+from reductions.catalog.entries.gadgets import is_true
 from reductions.catalog.reduction import Reduction
+from reductions.instances.names import Names
 from reductions.instances.problems import NaeThreeSat, ThreeSat
 
 
@@ -23,26 +24,34 @@ class ThreeSatToNaeThreeSat(Reduction, name="3sat-to-nae-3sat"):
         }
 
     def construct(self, instance: ThreeSat) -> NaeThreeSat:
-        y = z = instance.variables + 1
+        new = _new_variables(instance)
         clauses: list[tuple[int, ...]] = []
-        for clause in instance.clauses:
+        for j, clause in enumerate(instance.clauses):
             if len(clause) < 3:
-                clauses.append((*clause, z))
+                clauses.append((*clause, new["z"]))
             else:
-                y += 1
-                clauses += [(clause[0], clause[1], y), (-y, clause[2], z)]
-        return NaeThreeSat(y, clauses)
+                a, b, c = clause
+                clauses += [(a, b, new["y", j]), (-new["y", j], c, new["z"])]
+        return NaeThreeSat(instance.variables + len(new), clauses)
 
     def forward(self, instance: ThreeSat, assignment: dict[int, bool]) -> dict[int, bool]:
         """z is false, and y is true when a and b are both false."""
-        true = true_literals(assignment)
-        ys = [true.isdisjoint(clause[:2]) for clause in instance.clauses if len(clause) == 3]
-        return assignment | dict(enumerate([False, *ys], start=instance.variables + 1))
+        new = _new_variables(instance)
+        values = assignment | {new["z"]: False}
+        for j, clause in enumerate(instance.clauses):
+            if len(clause) == 3:
+                values[new["y", j]] = not any(is_true(x, assignment) for x in clause[:2])
+        return values
 
     def backward(self, instance: ThreeSat, values: dict[int, bool]) -> dict[int, bool]:
         """A variable is true if it differs from z."""
-        z = instance.variables + 1
-        return {x: values[x] != values[z] for x in range(1, z)}
+        false = values[_new_variables(instance)["z"]]
+        return {x: values[x] != false for x in range(1, instance.variables + 1)}
 
     def example(self) -> ThreeSat:
         return ThreeSat(3, [(1, -2, 3), (-1, 2)])
+
+
+def _new_variables(instance: ThreeSat) -> Names:
+    ys = [("y", j) for j, clause in enumerate(instance.clauses) if len(clause) == 3]
+    return Names(["z", *ys], start=instance.variables + 1)

@@ -40,12 +40,11 @@ class ThreeSatToVertexCover(Reduction, name="3sat-to-vertex-cover"):
 
     def forward(self, instance: ThreeSat, assignment: dict[int, bool]) -> set[Any]:
         """Take the true literals, and all of each clause but one slot that holds a true literal."""
-        true = true_literals(assignment)
-        return true | {
+        return true_literals(assignment) | {
             ("slot", j, i)
             for j, clause in enumerate(instance.clauses)
             for i in range(len(clause))
-            if i != first_true_slot(clause, true)
+            if i != first_true_slot(clause, assignment)
         }
 
     def backward(self, instance: ThreeSat, cover: set[Any]) -> dict[int, bool]:

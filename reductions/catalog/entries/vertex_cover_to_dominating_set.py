@@ -3,7 +3,7 @@ from typing import Any
 import networkx as nx
 
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of, graph_of
+from reductions.instances.logic import graph_of
 from reductions.instances.problems import DominatingSet, VertexCover
 
 
@@ -27,7 +27,7 @@ class VertexCoverToDominatingSet(Reduction):
         graph = instance.graph
         vertices: list[Any] = [("vertex", v) for v in graph if graph[v]]
         edges = []
-        for u, v in edges_of(graph):
+        for u, v in graph.edges:
             a, b, new = ("vertex", u), ("vertex", v), ("edge", u, v)
             vertices.append(new)
             edges += [(a, b), (a, new), (b, new)]

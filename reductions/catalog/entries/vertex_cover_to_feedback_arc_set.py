@@ -2,9 +2,8 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.catalog.entries.gadgets import both_ways
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import graph_of, image, joined
+from reductions.instances.logic import graph_of
 from reductions.instances.problems import FeedbackArcSet, VertexCover
 
 
@@ -27,19 +26,18 @@ class VertexCoverToFeedbackArcSet(Reduction):
     def construct(self, instance: VertexCover) -> FeedbackArcSet:
         graph = instance.graph
         vertices = [(door, v) for v in graph for door in ("in", "out")]
-        arcs = joined(
-            [(("in", v), ("out", v)) for v in graph],
-            image(both_ways(graph), lambda u, v: (("out", u), ("in", v))),
-        )
+        arcs = [(("in", v), ("out", v)) for v in graph]
+        arcs += [(("out", u), ("in", v)) for u, v in graph.edges]
+        arcs += [(("out", v), ("in", u)) for u, v in graph.edges]
         return FeedbackArcSet(graph_of(vertices, arcs, directed=True), instance.k)
 
-    def forward(self, instance: VertexCover, cover: set[Any]) -> Any:
+    def forward(self, instance: VertexCover, cover: set[Any]) -> set[Any]:
         """Remove the arcs of those vertices."""
-        return image(cover, lambda v: (("in", v), ("out", v)))
+        return {(("in", v), ("out", v)) for v in cover}
 
-    def backward(self, instance: VertexCover, removed: set[Any]) -> Any:
+    def backward(self, instance: VertexCover, removed: set[Any]) -> set[Any]:
         """Take the vertex that each removed arc starts from."""
-        return image(removed, lambda tail, head: tail[1])
+        return {v for (_, v), _ in removed}
 
     def example(self) -> VertexCover:
         return VertexCover(nx.path_graph(3), 1)

@@ -2,7 +2,6 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.catalog.entries.gadgets import both_ways
 from reductions.catalog.reduction import Reduction
 from reductions.instances.logic import graph_of
 from reductions.instances.problems import FeedbackVertexSet, VertexCover
@@ -25,7 +24,8 @@ class VertexCoverToFeedbackVertexSet(Reduction):
 
     def construct(self, instance: VertexCover) -> FeedbackVertexSet:
         graph = instance.graph
-        return FeedbackVertexSet(graph_of(graph, both_ways(graph), directed=True), instance.k)
+        arcs = [*graph.edges, *((v, u) for u, v in graph.edges)]
+        return FeedbackVertexSet(graph_of(graph, arcs, directed=True), instance.k)
 
     def forward(self, instance: VertexCover, cover: set[Any]) -> set[Any]:
         """The same vertices."""

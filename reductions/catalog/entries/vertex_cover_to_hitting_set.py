@@ -3,7 +3,6 @@ from typing import Any
 import networkx as nx
 
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of
 from reductions.instances.problems import HittingSet, VertexCover
 
 
@@ -22,7 +21,7 @@ class VertexCoverToHittingSet(Reduction):
         return {"elements": vertices, "sets": edges, "memberships": 2 * edges, "k": k}
 
     def construct(self, instance: VertexCover) -> HittingSet:
-        return HittingSet(list(instance.graph), edges_of(instance.graph), instance.k)
+        return HittingSet(list(instance.graph), instance.graph.edges, instance.k)
 
     def forward(self, instance: VertexCover, cover: set[Any]) -> set[Any]:
         """The same vertices."""

@@ -4,9 +4,9 @@ import networkx as nx
 
 from reductions.catalog.reduction import Reduction
 from reductions.instances.hypotheses import Term
-from reductions.instances.logic import edges_of, has, image, joined, mask, not_, select, some
+from reductions.instances.names import Names
 from reductions.instances.problems import MonomialFit, VertexCover
-from reductions.instances.sample import Sample, unit_vectors, variable_names
+from reductions.instances.sample import Sample
 
 
 class VertexCoverToMonomialFit(Reduction):
@@ -28,29 +28,19 @@ class VertexCoverToMonomialFit(Reduction):
 
     def construct(self, instance: VertexCover) -> MonomialFit:
         graph = instance.graph
-        unit, ones = unit_vectors(graph, more=edges_of(graph)), (1 << len(graph)) - 1
-        examples = joined(
-            [(ones ^ point, True) for point in unit.values()],
-            image(edges_of(graph), lambda u, v: (ones ^ unit[u] ^ unit[v], False)),
-        )
-        return MonomialFit(Sample(len(graph), examples, variable_names(graph)), instance.k)
+        positives = [{v} for v in graph]
+        negatives = [{u, v} for u, v in graph.edges]
+        return MonomialFit(Sample.of_sets(graph, positives, negatives, zeros=True), instance.k)
 
     def forward(self, instance: VertexCover, cover: set[Any]) -> Term:
         """The conjunction of the cover's variables is wrong on the cover's positives alone."""
-        return Term(mask(has(cover, v) for v in instance.graph))
+        return Term(Names(instance.graph).point(cover))
 
-    def backward(self, instance: VertexCover, h: Term) -> Any:
+    def backward(self, instance: VertexCover, h: Term) -> set[Any]:
         """Take one vertex for each wrong example: its own, or the first end of its edge."""
-        graph = instance.graph
-        unit, ones = unit_vectors(graph), (1 << len(graph)) - 1
-
-        def blamed(u: Any) -> Any:
-            point = ones ^ unit[u]
-            return not_(h(point)) | some(
-                graph[u], lambda v: unit[u] < unit[v] and h(point ^ unit[v])
-            )
-
-        return select(graph, blamed)
+        graph, x = instance.graph, Names(instance.graph)
+        rejected = {v for v in graph if not h(x.all_but({v}))}
+        return rejected | {u for u, v in graph.edges if h(x.all_but({u, v}))}
 
     def example(self) -> VertexCover:
         return VertexCover(nx.Graph([(1, 2), (2, 3), (1, 4), (1, 3)]), 2)

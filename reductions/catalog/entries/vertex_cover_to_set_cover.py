@@ -2,9 +2,9 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.catalog.entries.gadgets import edges_at, items_at, places_of
+from reductions.catalog.entries.gadgets import edges_at
 from reductions.catalog.reduction import Reduction
-from reductions.instances.logic import edges_of
+from reductions.instances.names import Names
 from reductions.instances.problems import SetCover, VertexCover
 
 
@@ -24,15 +24,15 @@ class VertexCoverToSetCover(Reduction):
 
     def construct(self, instance: VertexCover) -> SetCover:
         graph = instance.graph
-        return SetCover(edges_of(graph), list(edges_at(graph).values()), instance.k)
+        return SetCover(graph.edges, list(edges_at(graph).values()), instance.k)
 
-    def forward(self, instance: VertexCover, cover: set[Any]) -> set[int]:
+    def forward(self, instance: VertexCover, cover: set[Any]) -> Any:
         """Take the sets of those vertices."""
-        return places_of(cover, instance.graph)
+        return Names(instance.graph).numbered(cover)
 
-    def backward(self, instance: VertexCover, chosen: set[int]) -> set[Any]:
+    def backward(self, instance: VertexCover, chosen: set[int]) -> Any:
         """Take the vertices of those sets."""
-        return items_at(chosen, instance.graph)
+        return Names(instance.graph).named(chosen)
 
     def example(self) -> VertexCover:
         return VertexCover(nx.cycle_graph(5), 3)

@@ -4,9 +4,11 @@ import networkx as nx
 
 from reductions.catalog.reduction import Reduction
 from reductions.instances.hypotheses import Threshold
-from reductions.instances.logic import edges_of, has, if_else, image, joined, not_, select, some
+from reductions.instances.names import Names
 from reductions.instances.problems import ThresholdFit, VertexCover
-from reductions.instances.sample import Sample, unit_vectors, variable_names
+from reductions.instances.sample import Sample
+
+MARKS = ("", "'")
 
 
 class VertexCoverToThresholdFit(Reduction):
@@ -26,35 +28,26 @@ class VertexCoverToThresholdFit(Reduction):
         return {"coordinates": 2 * vertices, "examples": 2 * edges + vertices, "k": k}
 
     def construct(self, instance: VertexCover) -> ThresholdFit:
-        graph, n = instance.graph, len(instance.graph)
-        edges = edges_of(graph)
-        unit = unit_vectors(graph, more=edges, copies=2)
-        examples = joined(
-            [(unit[v] | unit[v] << n, True) for v in graph],
-            image(edges, lambda u, v: (unit[u] | unit[v], False)),
-            image(edges, lambda u, v: ((unit[u] | unit[v]) << n, False)),
-        )
-        names = variable_names(graph)
-        return ThresholdFit(Sample(2 * n, examples, names + [f"{x}'" for x in names]), instance.k)
+        graph = instance.graph
+        positives = [{(v, ""), (v, "'")} for v in graph]
+        negatives = [{(u, mark), (v, mark)} for mark in MARKS for u, v in graph.edges]
+        return ThresholdFit(Sample.of_sets(_coordinates(graph), positives, negatives), instance.k)
 
     def forward(self, instance: VertexCover, cover: set[Any]) -> Threshold:
         """Weights of -1 on the cover and +1 elsewhere are wrong on the cover's positives alone."""
-        weights = [if_else(has(cover, v), -1, 1) for v in instance.graph]
-        return Threshold(weights + weights, 1)
+        return Threshold([-1 if v in cover else 1 for v, _ in _coordinates(instance.graph)], 1)
 
-    def backward(self, instance: VertexCover, h: Threshold) -> Any:
+    def backward(self, instance: VertexCover, h: Threshold) -> set[Any]:
         """Take one vertex for each wrong example: its own, or the first end of its edge."""
-        graph, n = instance.graph, len(instance.graph)
-        unit = unit_vectors(graph)
-
-        def blamed(u: Any) -> Any:
-            def wrong_on_edge(v: Any) -> Any:
-                point = unit[u] | unit[v]
-                return unit[u] < unit[v] and h(point) | h(point << n)
-
-            return not_(h(unit[u] | unit[u] << n)) | some(graph[u], wrong_on_edge)
-
-        return select(graph, blamed)
+        graph, x = instance.graph, Names(_coordinates(instance.graph))
+        rejected = {v for v in graph if not h(x.point({(v, ""), (v, "'")}))}
+        return rejected | {
+            u for mark in MARKS for u, v in graph.edges if h(x.point({(u, mark), (v, mark)}))
+        }
 
     def example(self) -> VertexCover:
         return VertexCover(nx.Graph([(1, 2), (2, 3), (1, 4), (1, 3)]), 2)
+
+
+def _coordinates(graph: Any) -> list[Any]:
+    return [(v, mark) for mark in MARKS for v in graph]
