@@ -1,0 +1,1 @@
+"""Read Python into first-order terms that hold for instances of every size."""

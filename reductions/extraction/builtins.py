@@ -1,0 +1,361 @@
+"""The built-in functions that cannot be written in terms of others."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from reductions.extraction.containers import kind_of
+from reductions.extraction.objects import Lazy, Primitive, Text, method_of, stands_for
+from reductions.extraction.places import placed
+from reductions.extraction.reader import Reader
+from reductions.extraction.sequences import backwards, first, some, total
+from reductions.extraction.store import Assigned, Ref
+from reductions.extraction.values import (
+    SETS,
+    Item,
+    Items,
+    Loop,
+    Nodes,
+    Record,
+    Unread,
+    described,
+    each_item,
+    listing,
+)
+from reductions.first_order.terms import (
+    INT,
+    Expr,
+    Term,
+    add,
+    at_most,
+    between,
+    degree_of,
+    is_number,
+    not_,
+    parts_of,
+    quotient,
+    sort_of,
+    subtract,
+    times,
+    variable,
+)
+from reductions.first_order.theory import is_sum
+
+_ABSENT = object()
+_LONGEST_UNROLLED = 12
+
+
+def _tests(reader: Reader, items: Any) -> Nodes:
+    return reader.mapped(reader.contents(items, True), lambda x: (Item(reader.truth(x)),))
+
+
+@stands_for(any)
+@Primitive
+def _any(reader: Reader, items: Any, /) -> Expr:
+    return some(_tests(reader, items), lambda truth: truth)
+
+
+@stands_for(all)
+@Primitive
+def _all(reader: Reader, items: Any, /) -> Expr:
+    return not_(some(_tests(reader, items), not_))
+
+
+@stands_for(len)
+@Primitive
+def _len(reader: Reader, items: Any, /) -> Expr:
+    return reader.each(reader.length, items)
+
+
+def number(reader: Reader, value: Any) -> Expr:
+    def checked(one: Any) -> Expr:
+        if not is_number(one):
+            raise Unread(f"{described(one)} is used where a number is needed")
+        return add(one)
+
+    return reader.each(checked, value)
+
+
+def whole(reader: Reader, value: Any) -> Expr:
+    if not is_number(value := number(reader, value)) or sort_of(value) != INT:
+        raise Unread("a fraction is used where an integer is needed")
+    return value
+
+
+@stands_for(sum)
+@Primitive
+def _sum(reader: Reader, items: Any, /, start: Any = 0) -> Expr:
+    amounts = reader.mapped(reader.contents(items), lambda x: (Item(number(reader, x)),))
+    return add(number(reader, start), total(reader.theory, amounts, lambda x: number(reader, x)))
+
+
+@stands_for(next)
+@Primitive
+def _next(reader: Reader, items: Any, default: Any = _ABSENT, /) -> Any:
+    if type(items) is not Lazy:
+        raise Unread("next needs an iterator that is made on the spot")
+    nodes = reader.contents(items, True)
+    if default is _ABSENT:
+        reader.insist(some(nodes), "next may find nothing")
+        return first(reader.theory, nodes)
+    return reader.choose(some(nodes), lambda: first(reader.theory, nodes), lambda: default)
+
+
+@stands_for(iter)
+@Primitive
+def _iter(reader: Reader, items: Any, /) -> Lazy:
+    return reader.lazy(lambda loosely: reader.contents(items, loosely))
+
+
+@stands_for(enumerate)
+@Primitive
+def _enumerate(reader: Reader, iterable: Any, start: Any = 0) -> Lazy:
+    start = whole(reader, start)
+    return reader.lazy(lambda _: placed(reader.theory, reader.contents(iterable), start))
+
+
+@stands_for(reversed)
+@Primitive
+def _reversed(reader: Reader, items: Any, /) -> Lazy:
+    def turned(row: Any) -> Lazy:
+        if kind_of(row) not in (list, tuple, range):
+            raise Unread(f"{described(row)} cannot be reversed")
+        kept = reader.snapshot(row)
+        return reader.lazy(lambda _: backwards(reader.contents(kept)))
+
+    return reader.each(turned, items)  # type: ignore[no-any-return]
+
+
+def bounded(reader: Reader, amount: Expr) -> float:
+    """The degree of an amount that says how much a construction builds."""
+    if (degree := degree_of(amount)) < inf:
+        return degree
+    if reader.is_constructing:
+        with reader.about("size"):
+            small = at_most(amount, times(add(reader.size, 1), 10))
+            reader.insist(small, "a number may be exponential in the source's length")
+    return 1
+
+
+@stands_for(range)
+@Primitive
+def _range(reader: Reader, one: Any, other: Any = _ABSENT, step: Any = 1, /) -> Items:
+    start, stop = (whole(reader, x) for x in ((0, one) if other is _ABSENT else (one, other)))
+    if type(step) is not int or not step:
+        raise Unread("a range's step must be known")
+    gap, span = subtract(stop, start), (start, stop) if step == 1 else None
+    if type(gap) is int and len(steps := range(0, gap, step)[: _LONGEST_UNROLLED + 1]) <= _LONGEST_UNROLLED:
+        return Items(range, listing(add(start, x) for x in steps), True, span)
+    if span and gap in reader.sizes and (len(reader.sizes[gap]) > 1 or any(map(is_sum, parts_of(gap)))):
+        # As the places of what was measured, a sum over the range lines up with one over that.
+        places = placed(reader.theory, reader.sizes[gap], start)
+        return Items(range, each_item(places, lambda x: (Item(x[0]),), fresh=False), True, span)
+    degree = bounded(reader, times(gap, 1 if step > 0 else -1))
+    x = variable(max(degree, degree_of(start)))
+    if span:
+        return Items(range, (Loop((x,), between(start, x, stop), (Item(x),), (), degree),), True, span)
+    turns = quotient(add(times(gap, 1 if step > 0 else -1), abs(step) - 1), abs(step))
+    item = Item(add(start, times(x, step)))
+    return Items(range, (Loop((x,), between(0, x, turns), (item,), (), degree),), True)
+
+
+@stands_for(list)
+@Primitive
+def _list(reader: Reader, items: Any = (), /) -> Ref:
+    return reader.new(list, reader.contents(items))
+
+
+@stands_for(tuple)
+@Primitive
+def _tuple(reader: Reader, items: Any = (), /) -> Any:
+    return reader.each(lambda one: reader.as_tuple(reader.contents(one)), items)
+
+
+def _members(reader: Reader, items: Any, kind: type) -> Items:
+    if type(held := reader.held(items)) is Items and held.kind in SETS:
+        return Items(kind, held.nodes, held.is_distinct)
+    nodes = each_item(reader.contents(items, True), lambda x: (Item(reader.key(x)),), fresh=False)
+    return Items(kind, nodes)
+
+
+@stands_for(set)
+@Primitive
+def _set(reader: Reader, items: Any = (), /) -> Ref:
+    members = _members(reader, items, set)
+    return reader.new(set, members.nodes, members.is_distinct)
+
+
+@stands_for(frozenset)
+@Primitive
+def _frozenset(reader: Reader, items: Any = (), /) -> Items:
+    return _members(reader, items, frozenset)
+
+
+@stands_for(dict)
+@Primitive
+def _dict(reader: Reader, items: Any = (), /) -> Ref:
+    table = reader.new(dict)
+    reader.call(reader.attribute(table, "update"), [items])
+    return table
+
+
+@stands_for(defaultdict)
+@Primitive
+def _defaultdict(reader: Reader, factory: Any, /) -> Ref:
+    if not any(factory is x for x in (list, set, int)):
+        raise Unread("a defaultdict can be read for list, set and int")
+    default = 0 if factory is int else Items(factory, ())
+    return reader.new(dict, default=default, inserts=True, owns_values=factory is not int)
+
+
+@Primitive
+def new_counter(reader: Reader) -> Ref:
+    return reader.new(dict, default=0)
+
+
+@Primitive
+def is_counter(reader: Reader, table: Any) -> bool:
+    return type(table) is Ref and table.default is not None and not table.inserts
+
+
+@stands_for(bool)
+@Primitive
+def _bool(reader: Reader, value: Any = False, /) -> Expr:
+    return reader.truth(value)
+
+
+@stands_for(int)
+@Primitive
+def _int(reader: Reader, value: Any = 0, /) -> Any:
+    return reader.natively(int, value) if type(value) in (str, float, Fraction) else whole(reader, value)
+
+
+@stands_for(str, repr)
+@Primitive
+def _str(reader: Reader, value: Any, /) -> Any:
+    return str(value) if type(value) is int else Text()
+
+
+@stands_for(isinstance)
+@Primitive
+def _isinstance(reader: Reader, value: Any, kinds: Any, /) -> Expr:
+    def test(one: Any) -> bool:
+        kind = kind_of(one)
+        if kind.__module__.startswith(__package__) or (type(one) is Term and kind is Fraction):
+            raise Unread(f"the type of {described(one)} is not known")
+        if type(one) is Ref and one.default is not None:
+            kind = defaultdict if one.inserts else Counter
+        own = (one.kind,) if type(one) is Record else ()
+        return any(reader.natively(issubclass, x, kinds) for x in (kind, *own))
+
+    return reader.each(test, value)
+
+
+@method_of(list, name="append")
+@Primitive
+def _append(reader: Reader, row: Any, item: Any, /) -> None:
+    reader.grow(row, (Item(reader.snapshot(item)),))
+
+
+@method_of(set, name="add")
+@Primitive
+def _add(reader: Reader, members: Any, item: Any, /) -> None:
+    reader.grow(members, (Item(reader.key(item)),))
+
+
+@Primitive
+def pour(reader: Reader, container: Any, items: Any) -> None:
+    """Add all the items. They may not be read from the container as it grows."""
+    kind = kind_of(container)
+    nodes = _gathered(reader, items, kind is set, [container] * (items is not container))
+
+    def stored(item: Any) -> Nodes:
+        if kind is not dict:
+            return (Item(reader.key(item) if kind is set else item),)
+        key, value = reader.unpacked(item, 2, None)
+        return (Item((reader.key(key), value)),)
+
+    reader.grow(container, nodes if kind is list else reader.mapped(nodes, stored))
+
+
+@Primitive
+def refill(reader: Reader, container: Any, other: Any) -> None:
+    """Replace all that a list or a set holds."""
+    if type(container) is not Ref or container.kind is not kind_of(other):
+        raise Unread("this changes something that is stored elsewhere, or outlives the call")
+    reader.change(container.cell, Assigned(reader.held(other)))
+
+
+@Primitive
+def pairs_of(reader: Reader, table: Any) -> Lazy:
+    return reader.lazy(lambda _: reader.pairs(reader.held(table)))
+
+
+@Primitive
+def in_any_order(reader: Reader, items: Any) -> Ref:
+    return reader.new(list, reader.shuffled(reader.contents(items)))
+
+
+@Primitive
+def has_default(reader: Reader, table: Any) -> bool:
+    return type(table) is Ref and table.default is not None
+
+
+@Primitive
+def is_dict(reader: Reader, value: Any) -> Expr:
+    """Unlike ``isinstance``, it can be asked of an iterator."""
+
+    def test(one: Any) -> bool:
+        if type(one) is Record and hasattr(one.kind, "keys"):
+            raise Unread("this view cannot be read as a dict")
+        return kind_of(one) is dict
+
+    return reader.each(test, value)
+
+
+@Primitive
+def entries_of(reader: Reader, table: Any) -> Any:
+    """A dict's pairs, where a later one may replace an earlier."""
+    return reader.each(lambda one: Items(list, reader.held(one).nodes), table)
+
+
+@Primitive
+def is_one_of(reader: Reader, value: Any, *options: Any) -> Expr:
+    return reader.each(lambda one: any(one is x for x in options), value)
+
+
+@Primitive
+def is_of_type(reader: Reader, value: Any, kinds: Any) -> Expr:
+    """As ``isinstance``, but False for an iterator or a name of the source."""
+
+    def test(one: Any) -> bool:
+        return issubclass(kind_of(one), kinds) or (type(one) is Record and issubclass(one.kind, kinds))
+
+    return reader.each(test, value)
+
+
+@Primitive
+def frozen(reader: Reader, value: Any) -> Any:
+    return reader.snapshot(value)
+
+
+@Primitive
+def loosely(reader: Reader, items: Any) -> Items:
+    """The items as a list, in which one may come more often than it should."""
+    return Items(list, reader.contents(items, True))
+
+
+@Primitive
+def gathered(reader: Reader, items: Any, *changing: Any) -> Items:
+    """As `loosely`, for items that Python reads one by one while these containers change."""
+    return Items(list, _gathered(reader, items, True, changing))
+
+
+def _gathered(reader: Reader, items: Any, loosely: bool, changing: Any) -> Nodes:
+    with reader.aside(watched=True) as layer:
+        nodes = reader.contents(items, loosely)
+    reader.emit(layer.log)
+    if any(type(x) is Ref and x.cell in (layer.seen or ()) for x in changing):
+        raise Unread("a container changes by what is being read from it; make that a list first")
+    return nodes

@@ -1,0 +1,208 @@
+"""What a list, a set or a dict holds, and the ways in which it grows."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from immutabledict import immutabledict
+
+from reductions.extraction.equality import distinct, entries_at, keys_of, repeats, value_at
+from reductions.extraction.machine import Machine
+from reductions.extraction.objects import Bound, Closure, Lazy, Text, original_of
+from reductions.extraction.sequences import some, total
+from reductions.extraction.store import WHOLE, Appended, Assigned, Ref
+from reductions.extraction.values import (
+    SETS,
+    Item,
+    Items,
+    Loop,
+    Name,
+    Nodes,
+    Record,
+    Union,
+    Unread,
+    described,
+    each_item,
+    joined,
+    known_items,
+    listing,
+)
+from reductions.first_order.terms import BOOL, INT, Term, add, is_number
+
+_MOST_CONSTANTS = 2_000
+
+
+def kind_of(value: Any) -> type:
+    """Its type in Python, for a value of one form."""
+    kind = type(value)
+    if kind is Term:
+        return bool if value.sort == BOOL else int if value.sort == INT else Fraction
+    if kind is Record:
+        return original_of(value.kind)
+    return value.kind if kind in (Items, Ref) else str if kind is Text else kind  # type: ignore[no-any-return]
+
+
+def constant(value: Any) -> Any:
+    """A value from outside the code that is read. It cannot be changed."""
+    kind = type(value)
+    is_mapping = kind in (dict, immutabledict)
+    if kind not in (tuple, list, range, *SETS) and not is_mapping:
+        return value
+    if (len(value[: _MOST_CONSTANTS + 1]) if kind is range else len(value)) > _MOST_CONSTANTS:
+        raise Unread(f"a constant has over {_MOST_CONSTANTS:,} items")
+    items = tuple(map(constant, value.items() if is_mapping else value))
+    return items if kind is tuple else Items(dict if is_mapping else kind, listing(items), True)
+
+
+class Containers(Machine):
+    def call(self, function: Any, arguments: Sequence[Any], named: Any = None) -> Any:
+        raise NotImplementedError
+
+    def special(self, record: Record, name: str) -> Any:
+        """A method that Python calls by itself, or None."""
+        method = getattr(record.kind, name, None)
+        return Bound(method, record) if hasattr(method, "__code__") else None
+
+    def new(self, kind: type, nodes: Nodes = (), is_distinct: bool = False, **more: Any) -> Ref:
+        extras = self.cell(Items(list, ()), list) if kind is dict else None
+        return Ref(kind, self.cell(Items(kind, nodes, is_distinct), kind), extras, **more)
+
+    def lazy(self, produce: Callable[[bool], Nodes]) -> Lazy:
+        return Lazy(produce, self.cell(False, iter))
+
+    def held(self, value: Any, key: Any = WHOLE) -> Any:
+        """A container as `Items`, for a dict perhaps only to look up a key. Else the value itself."""
+        if type(value) is not Ref:
+            return value
+        items = self.read(value.cell, key=key if value.kind is dict else WHOLE)
+        if type(items) is Union:
+            items = Items(value.kind, joined([(x.nodes, case) for x, case in items.cases]))
+        return self._with_extras(value, items, "listed" if key is WHOLE else "indexed") if value.extras else items
+
+    def _with_extras(self, table: Ref, base: Items, use: str) -> Items:
+        assert table.extras
+        table.uses.add(use)
+        if table.inserts and {"listed", "indexed"} <= table.uses:
+            raise Unread("reading a defaultdict may add keys, and its keys are read too")
+        extras: Nodes = self.read(table.extras).nodes
+        table.extras.is_sealed |= table.owns_values
+        if not extras:
+            return base
+
+        def grown(value: Any, key: Any) -> Any:
+            more = entries_at(self.theory, extras, key)
+            if type(value) is Items and value.kind in (list, set):
+                return Items(value.kind, value.nodes + more)
+            if not is_number(value):
+                raise Unread("a dict's values are of several kinds")
+            return add(value, total(self.theory, more, lambda amount: amount))
+
+        pairs = each_item(base.nodes, lambda x: (Item((x[0], grown(x[1], x[0]))),))
+        if table.default is None:
+            return Items(dict, pairs, base.is_distinct)
+        added = each_item(extras, lambda x: (Item((x[0], grown(table.default, x[0]))),))
+        return Items(dict, self.shuffled(added + pairs) if pairs else added)
+
+    def snapshot(self, value: Any, is_kept: bool = True) -> Any:
+        """A value that cannot change. If it is kept, nor may the containers that it came from."""
+        kind = type(value)
+        if kind is tuple:
+            return tuple(self.snapshot(part, is_kept) for part in value)
+        if kind is Union:
+            return self.branch(value.cases, lambda x: self.snapshot(x, is_kept))
+        if kind is Record:
+            return Record(value.kind, {x: self.snapshot(y, is_kept) for x, y in value.fields.items()})
+        if kind in (Lazy, Closure, Bound):
+            raise Unread("an iterator or a local function cannot be stored or compared")
+        items = self.held(value)
+        if kind is Ref and is_kept:
+            if value.default is not None:
+                raise Unread("a dict with a default cannot be stored; copy it with dict")
+            for cell in filter(None, (value.cell, value.extras)):
+                cell.is_sealed = True
+        return items
+
+    def key(self, value: Any) -> Any:
+        """A value that is about to be hashed."""
+
+        def check(part: Any) -> None:
+            if type(part) in (tuple, Union):
+                for inner in part if type(part) is tuple else (x for x, _ in part.cases):
+                    check(inner)
+            elif type(part) is Items and part.kind in (tuple, frozenset):
+                each_item(part.nodes, lambda x: check(x) or (), fresh=False)
+            elif type(part) is Text:
+                raise Unread("names that are made as text may collide; use a tuple")
+            elif type(part) not in (Name, str, type(None)) and not is_number(part):
+                raise Unread(f"{described(part)} cannot be a key, or a member of a set")
+
+        check(value := self.snapshot(value, False))
+        return value
+
+    def shuffled(self, nodes: Nodes) -> Nodes:
+        if not nodes or (len(nodes) == 1 and isinstance(nodes[0], Item)):
+            return nodes
+        return (Loop((), True, nodes, self.any_order()),)
+
+    def different(self, items: Items) -> Nodes:
+        """A set's members or a dict's keys, each once, in an order that may not be theirs."""
+        nodes = keys_of(items.nodes) if items.kind is dict else items.nodes
+        return nodes if items.is_distinct else distinct(self.theory, nodes)
+
+    def pairs(self, table: Items) -> Nodes:
+        """A dict's items."""
+        if table.is_distinct or repeats(self.theory, keys_of(table.nodes)) is False:
+            return table.nodes
+        keys = self.shuffled(self.different(table))
+        return self.mapped(keys, lambda x: (Item((x, value_at(self.theory, table.nodes, x)[0])),))
+
+    def contents(self, value: Any, loosely: bool = False) -> Nodes:
+        """What a loop would meet. Loosely, an item may come more often than it does."""
+        value = self.held(value)
+        kind = type(value)
+        if kind is Union:
+            return joined(self.arms(value.cases, lambda x: self.contents(x, loosely)))
+        if kind in (tuple, str):
+            return listing(self.snapshot(x) for x in value)
+        if kind is Items and value.kind is dict:
+            return keys_of(self.shuffled(value.nodes) if loosely else self.pairs(value))
+        if kind is Items and value.kind in SETS:
+            return self.shuffled(value.nodes if loosely else self.different(value))
+        if kind is Items:
+            return value.nodes  # type: ignore[no-any-return]
+        if kind is Lazy:
+            if self.read(value.is_used, "an iterator") is not False:
+                raise Unread("an iterator is read twice; make it a list")
+            self.change(value.is_used, Assigned(True))
+            return self.purely(lambda: value.produce(loosely), once=True)  # type: ignore[no-any-return]
+        if kind is Record and (method := self.special(value, "__iter__")):
+            return self.contents(self.call(method, []), loosely)
+        raise Unread(f"{described(value)} cannot be looped over")
+
+    def as_tuple(self, nodes: Nodes) -> Any:
+        known = known_items(nodes)
+        return Items(tuple, nodes) if known is None else tuple(known)
+
+    def grow(self, container: Any, nodes: Nodes) -> None:
+        if type(container) is not Ref:
+            raise Unread("this changes something that is stored elsewhere, or outlives the call")
+        if container.extras:
+            if some(self.read(container.extras).nodes) is not False:
+                raise Unread("a dict is assigned to after its values were added to")
+            container.owns_values = False
+        self.change(container.cell, Appended(nodes))
+
+    def add_to_value(self, table: Ref, key: Any, item: Any, kinds: Sequence[type]) -> None:
+        """``table[key].append(item)`` and the like, where each value is of one of these kinds."""
+        assert table.extras
+        base, key = self.read(table.cell), self.key(key)
+        if type(base) is not Items:
+            raise Unread("this dict cannot be added to")
+        values = [] if table.default is None else [table.default]
+        each_item(base.nodes, lambda pair: values.append(pair[1]) or (), fresh=False)
+        is_shared = list in kinds or set in kinds
+        if not all(kind_of(x) in kinds for x in values) or (is_shared and not table.owns_values):
+            raise Unread("a dict's values can be added to only if it made them, empty, itself")
+        if table.default is None:
+            self.insist(value_at(self.theory, base.nodes, key)[1], "a key may be missing")
+        self.change(table.extras, Appended((Item((key, item)),)))

@@ -1,0 +1,303 @@
+"""Evaluate expressions."""
+
+import ast
+import builtins
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from reductions.extraction.containers import constant, kind_of
+from reductions.extraction.objects import Closure, Lazy, Scope, Spread, Text
+from reductions.extraction.operators import Operators
+from reductions.extraction.store import Assigned, Ref
+from reductions.extraction.values import Item, Items, Nodes, Unread, joined, known_items
+from reductions.first_order.terms import Expr, add, is_number, not_, subtract
+from reductions.instances.origins import OURS, PACKAGE
+from reductions.instances.reading.scopes import local_names
+
+OPERATORS: dict[type, str] = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
+    ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitOr: "or",
+    ast.BitAnd: "and", ast.BitXor: "xor", ast.MatMult: "matmul",
+}  # fmt: skip
+_DEFINITIONS = tuple(f"{PACKAGE}/{x}/" for x in ("catalog/entries", "instances/problems", "lemmas"))
+_GROWING = {"append": list, "add": set}
+
+
+def is_new_and_empty(node: ast.AST) -> bool:
+    return ast.unparse(node) in ("[]", "set()", "list()")
+
+
+class Evaluator(Operators):
+    def attribute(self, owner: Any, name: str) -> Any:
+        raise NotImplementedError
+
+    def note(self, node: Any, scope: Scope) -> None:
+        self.tick(3)
+        file = scope.function.__code__.co_filename
+        if not file.startswith(OURS) or file.startswith(_DEFINITIONS):
+            self.line = (file, node.lineno)
+
+    def value(self, node: Any, scope: Scope) -> Any:
+        if node is None or type(node) is ast.Constant:
+            return node and node.value
+        evaluate = getattr(self, f"_{type(node).__name__.lower()}", None)
+        if evaluate is None:
+            raise Unread(f"this kind of expression ({type(node).__name__}) cannot be read")
+        return evaluate(node, scope)
+
+    def test(self, node: Any, scope: Scope) -> Expr:
+        """An expression of which only the truth matters."""
+        if type(node) is ast.BoolOp:
+            return self._connected(type(node.op), node.values, lambda x: self.test(x, scope))
+        return self.truth(self.value(node, scope))
+
+    def assign(self, target: Any, value: Any, scope: Scope) -> None:
+        match target:
+            case ast.Name(id=name):
+                if not (cell := scope.cell(name)):
+                    raise Unread(f"this changes {name}, which outlives the call")
+                self.change(cell, Assigned(value))
+            case ast.Subscript():
+                table, key = self.value(target.value, scope), self.value(target.slice, scope)
+                self.each(lambda one: self.store(one, key, value), table)
+            case ast.Attribute():
+                self.set_attribute(self.value(target.value, scope), target.attr, value)
+            case _:
+                stars = [i for i, x in enumerate(target.elts) if type(x) is ast.Starred]
+
+                def parts(whole: Any) -> None:
+                    found = self.unpacked(whole, len(target.elts), *stars or [None])
+                    for part, item in zip(target.elts, found, strict=True):
+                        self.assign(part.value if type(part) is ast.Starred else part, item, scope)
+
+                self.each(parts, value)
+
+    def set_attribute(self, owner: Any, name: str, value: Any) -> None:
+        raise NotImplementedError
+
+    def store(self, table: Any, key: Any, value: Any) -> None:
+        if kind_of(table) is not dict:
+            raise Unread("only a dict's entries can be assigned to; build a list with a comprehension")
+        self.grow(table, (Item((self.key(key), self.snapshot(value))),))
+
+    def closure(self, node: Any, scope: Scope) -> Closure:
+        given = node.args
+        defaults = [self.value(x, scope) for x in given.defaults]
+        pairs = zip(given.kwonlyargs, given.kw_defaults, strict=True)
+        named = {x.arg: self.value(y, scope) for x, y in pairs if y}
+        return Closure(node, scope.function, scope, defaults, named)
+
+    _lambda = closure
+
+    def _name(self, node: ast.Name, scope: Scope) -> Any:
+        name, function = node.id, scope.function
+        if cell := scope.cell(name):
+            return self.read(cell, name)
+        if name in (free := function.__code__.co_freevars):
+            return constant((function.__closure__ or ())[free.index(name)].cell_contents)
+        for names in (function.__globals__, vars(builtins)):
+            if name in names:
+                return constant(names[name])
+        return self.fail(f"{name} is not defined")
+
+    def _boolop(self, node: ast.BoolOp, scope: Scope) -> Any:
+        return self._connected(type(node.op), node.values, lambda x: self.value(x, scope))
+
+    def _connected(self, how: type, parts: Sequence[Any], evaluate: Callable[[Any], Any]) -> Any:
+        first, is_or = evaluate(parts[0]), how is ast.Or
+        if len(parts) == 1:
+            return first
+        stops = self.truth(first) if is_or else not_(self.truth(first))
+        kept = is_or if kind_of(first) is bool else first
+        return self.choose(stops, lambda: kept, lambda: self._connected(how, parts[1:], evaluate))
+
+    def _compare(self, node: ast.Compare, scope: Scope) -> Any:
+        sides = [self.value(node.left, scope)]
+
+        def link(place: int) -> Expr:
+            sides.append(self.value(node.comparators[place], scope))
+            kind, (left, right) = type(node.ops[place]), sides[place : place + 2]
+            if kind in (ast.In, ast.NotIn):
+                found = self.each(lambda container: self.contains(container, left), right)
+            elif kind in (ast.Eq, ast.NotEq, ast.Is, ast.IsNot):
+                found = self.each(self.is_same if kind in (ast.Is, ast.IsNot) else self.is_equal, left, right)
+            else:
+                below = partial(self.is_below, kind in (ast.Lt, ast.Gt))
+                found = self.each(below, *((left, right) if kind in (ast.Lt, ast.LtE) else (right, left)))
+            return not_(found) if kind in (ast.NotIn, ast.NotEq, ast.IsNot) else found
+
+        return self._connected(ast.And, range(len(node.ops)), link)
+
+    def _binop(self, node: ast.BinOp, scope: Scope) -> Any:
+        sides = self.value(node.left, scope), self.value(node.right, scope)
+        return self.each(partial(self.operated, OPERATORS[type(node.op)]), *sides)
+
+    def _unaryop(self, node: ast.UnaryOp, scope: Scope) -> Any:
+        if type(node.op) is ast.Not:
+            return not_(self.test(node.operand, scope))
+
+        def signed(value: Any) -> Any:
+            if type(node.op) is ast.Invert and not is_number(value):
+                return self.call(self.attribute(value, "__invert__"), [])
+            if type(value) is float and type(node.op) is ast.USub:
+                return -value
+            if not is_number(value) or (type(node.op) is ast.Invert and kind_of(value) is not int):
+                raise Unread("only a number has a sign")
+            return add(value) if type(node.op) is ast.UAdd else subtract(-(type(node.op) is ast.Invert), value)
+
+        return self.each(signed, self.value(node.operand, scope))
+
+    def _ifexp(self, node: ast.IfExp, scope: Scope) -> Any:
+        arms = (partial(self.value, x, scope) for x in (node.body, node.orelse))
+        return self.choose(self.test(node.test, scope), *arms)
+
+    def _namedexpr(self, node: ast.NamedExpr, scope: Scope) -> Any:
+        self.assign(node.target, value := self.value(node.value, scope), scope)
+        return value
+
+    def _attribute(self, node: ast.Attribute, scope: Scope) -> Any:
+        return self.each(lambda x: self.attribute(x, node.attr), self.value(node.value, scope))
+
+    def _subscript(self, node: ast.Subscript, scope: Scope) -> Any:
+        return self.each(self.item, self.value(node.value, scope), self.value(node.slice, scope))
+
+    def _slice(self, node: ast.Slice, scope: Scope) -> slice:
+        return slice(*(self.value(x, scope) for x in (node.lower, node.upper, node.step)))
+
+    def _display(self, node: Any, scope: Scope, loosely: bool = False) -> Nodes:
+        nodes: Nodes = ()
+        for part in node.elts:
+            if type(part) is ast.Starred:
+                nodes += self.contents(self.value(part.value, scope), loosely)
+            else:
+                nodes += (Item(self.snapshot(self.value(part, scope))),)
+        return nodes
+
+    def _list(self, node: ast.List, scope: Scope) -> Ref:
+        return self.new(list, self._display(node, scope))
+
+    def _tuple(self, node: ast.Tuple, scope: Scope) -> Any:
+        if not any(type(part) is ast.Starred for part in node.elts):
+            return tuple(self.value(part, scope) for part in node.elts)
+        return self.as_tuple(self._display(node, scope))
+
+    def _set(self, node: ast.Set, scope: Scope) -> Any:
+        return self.call(set, [Items(list, self._display(node, scope, True))])
+
+    def _dict(self, node: ast.Dict, scope: Scope) -> Ref:
+        table = self.new(dict)
+        for key, value in zip(node.keys, node.values, strict=True):
+            if key is None:
+                self.call(self.attribute(table, "update"), [self.attribute_call(value, "items", scope)])
+            else:
+                self.store(table, self.value(key, scope), self.value(value, scope))
+        return table
+
+    def attribute_call(self, node: Any, name: str, scope: Scope) -> Any:
+        return self.each(lambda x: self.call(self.attribute(x, name), []), self.value(node, scope))
+
+    def _joinedstr(self, node: ast.JoinedStr, scope: Scope) -> Any:
+        parts = [self.value(part, scope) for part in node.values]
+        return "".join(parts) if all(type(part) is str for part in parts) else Text()
+
+    def _formattedvalue(self, node: ast.FormattedValue, scope: Scope) -> Any:
+        value = self.value(node.value, scope)
+        if node.format_spec:
+            raise Unread("a format cannot be read")
+        return str(value) if type(value) in (int, str) and node.conversion < 0 else Text()
+
+    def _call(self, node: ast.Call, scope: Scope) -> Any:
+        self.note(node, scope)
+        if (table := self._table_added_to(node, scope)) is None:
+            function = self.value(node.func, scope)
+        else:
+            return self._add_to_value(node, table, scope)
+        if function is super and not node.args:
+            return super(self._name(ast.Name("__class__"), scope), scope.receiver)
+        arguments = []
+        for part in node.args:
+            if type(part) is not ast.Starred:
+                arguments.append(self.value(part, scope))
+            elif type(spread := self.value(part.value, scope)) is tuple:
+                arguments += spread
+            else:
+                known = known_items(nodes := self.contents(spread))
+                arguments += [Spread(Items(tuple, nodes))] if known is None else known
+        if any(keyword.arg is None for keyword in node.keywords):
+            raise Unread("** cannot be read in a call")
+        named = {keyword.arg: self.value(keyword.value, scope) for keyword in node.keywords}
+        self.note(node, scope)
+        return self.call(function, arguments, named)
+
+    def _table_added_to(self, node: ast.Call, scope: Scope) -> Ref | None:
+        match node:
+            case ast.Call(ast.Attribute(ast.Subscript(ast.Name() as name), how), [_], []):
+                table = self.value(name, scope) if how in _GROWING else None
+                return table if type(table) is Ref and table.kind is dict else None
+        return None
+
+    def _add_to_value(self, node: Any, table: Ref, scope: Scope) -> None:
+        kind, key = _GROWING[node.func.attr], self.value(node.func.value.slice, scope)
+        item = (self.key if kind is set else self.snapshot)(self.value(node.args[0], scope))
+        self.add_to_value(table, key, item, [kind])
+
+    def _comprehended(self, node: Any, scope: Scope, make: Callable[[Scope], Any]) -> Lazy:
+        outermost, names = self.value(node.generators[0].iter, scope), local_names(node)
+
+        def produce(loosely: bool) -> Nodes:
+            def loops(depth: int, outer: Scope) -> Nodes:
+                if depth == len(node.generators):
+                    return (Item(make(outer)),)
+                clause = node.generators[depth]
+
+                def turn(item: Any) -> Nodes:
+                    # Each turn has its own variables, so that assigning them changes nothing older.
+                    own = {x.id for x in ast.walk(clause.target) if type(x) is ast.Name} & names
+                    inner = Scope(scope.function, {x: self.cell() for x in own}, outer, scope.receiver)
+                    self.assign(clause.target, item, inner)
+                    return sift(clause.ifs, inner)
+
+                def sift(tests: Sequence[Any], inner: Scope) -> Nodes:
+                    if not tests:
+                        return loops(depth + 1, inner)
+                    passes = self.test(tests[0], inner)
+                    cases = [(True, passes), (False, not_(passes))]
+                    return joined(self.arms(cases, lambda x: sift(tests[1:], inner) if x else ()))
+
+                items = self.value(clause.iter, outer) if depth else outermost
+                return self.mapped(self.contents(items, loosely), turn)
+
+            return loops(0, scope)
+
+        _refuse_late_variables(node)
+        return self.lazy(produce)
+
+    def _generatorexp(self, node: Any, scope: Scope) -> Lazy:
+        return self._comprehended(node, scope, lambda x: self.snapshot(self.value(node.elt, x)))
+
+    def _listcomp(self, node: ast.ListComp, scope: Scope) -> Ref:
+        return self.new(list, self.contents(self._generatorexp(node, scope)))
+
+    def _setcomp(self, node: ast.SetComp, scope: Scope) -> Ref:
+        members = self._comprehended(node, scope, lambda x: self.key(self.value(node.elt, x)))
+        return self.new(set, self.contents(members, True))
+
+    def _dictcomp(self, node: ast.DictComp, scope: Scope) -> Ref:
+        def entry(inner: Scope) -> Any:
+            return self.key(self.value(node.key, inner)), self.snapshot(self.value(node.value, inner))
+
+        pairs = self.contents(self._comprehended(node, scope, entry))
+        return self.new(dict, pairs, owns_values=is_new_and_empty(node.value))
+
+
+def _refuse_late_variables(node: Any) -> None:
+    """Python's turns share their variables, which shows if one is set twice or read early."""
+    later = [[x.id for x in ast.walk(y.target) if type(x) is ast.Name] for y in node.generators]
+    for depth, clause in enumerate(node.generators):
+        unset = {x for names in later[depth + 1 :] for x in names}
+        early = [*clause.ifs, *(x.iter for x in node.generators[depth + 1 : depth + 2])]
+        read = {x.id for part in early for x in ast.walk(part) if type(x) is ast.Name}
+        if (read | {*later[depth]}) & unset - {"_"} or "_" in read & unset:
+            raise Unread("a comprehension uses one name for two things")

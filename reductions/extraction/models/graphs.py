@@ -1,0 +1,376 @@
+"""The part of networkx that gadgets and verifiers use. Graphs have no attributes here."""
+
+from typing import Any
+
+import networkx as nx
+
+from reductions.extraction.builtins import (
+    frozen,
+    gathered,
+    is_of_type,
+    is_one_of,
+    loosely,
+    pour,
+    refill,
+)
+from reductions.extraction.models.python import SetView, View
+from reductions.extraction.objects import stands_for
+from reductions.extraction.unknowns import (
+    any_order,
+    as_listed,
+    decided,
+    has_repeats,
+    is_marked_in,
+    rank_in,
+    refuse,
+    require,
+)
+from reductions.instances import logic
+
+_ABSENT = "a vertex may not be in the graph"
+
+
+@stands_for(nx.Graph)
+class Graph:
+    """Its vertices and edges come in no known order, nor do the two ends of an edge."""
+
+    directed = False
+
+    def __init__(self, data: Any = None, /) -> None:
+        self.vertices: Any = set()
+        self.pairs: Any = set()
+        self._ends = any_order()
+        if is_of_type(data, nx.Graph):
+            pour(self.vertices, data.vertices)
+            pour(self.pairs, data.pairs)
+            if self.directed and not data.directed:
+                pour(self.pairs, [(v, u) for u, v in data.pairs])
+        elif is_of_type(data, dict):
+            refuse("a graph cannot be made from a dict here")
+        elif data is not None:
+            self.add_edges_from(data)
+
+    def real(self) -> Any:
+        return logic.graph_of(self.vertices, self.pairs, directed=self.directed)
+
+    def add_node(self, vertex: Any, /) -> None:
+        self.vertices.add(_checked(vertex))
+
+    def add_edge(self, u: Any, v: Any, /) -> None:
+        self.add_node(u)
+        self.add_node(v)
+        self.pairs.add((u, v))
+
+    def add_nodes_from(self, vertices: Any, /) -> None:
+        pour(self.vertices, (_checked(v) for v in gathered(vertices, self.vertices, self.pairs)))
+
+    def add_edges_from(self, edges: Any, /) -> None:
+        added = gathered(edges, self.vertices, self.pairs)
+        pour(self.vertices, (_checked(v) for u, w in added for v in (u, w)))
+        pour(self.pairs, ((u, v) for u, v in added))
+
+    def remove_nodes_from(self, vertices: Any, /) -> None:
+        gone = set(gathered(vertices, self.vertices, self.pairs))
+        refill(self.vertices, self.vertices - gone)
+        refill(self.pairs, {(u, v) for u, v in self.pairs if u not in gone and v not in gone})
+
+    def remove_node(self, vertex: Any, /) -> None:
+        require(vertex in self, _ABSENT)
+        refill(self.vertices, self.vertices - {vertex})
+        refill(self.pairs, {(u, v) for u, v in self.pairs if vertex not in (u, v)})
+
+    def __iter__(self) -> Any:
+        return iter(self.vertices)
+
+    def __len__(self) -> Any:
+        return len(self.vertices)
+
+    def __contains__(self, vertex: Any) -> Any:
+        return vertex in self.vertices
+
+    def __getitem__(self, vertex: Any) -> Any:
+        require(vertex in self, _ABSENT)
+        return _Neighbours(self, vertex)
+
+    has_node = __contains__
+    number_of_nodes = order = __len__
+
+    def is_directed(self) -> bool:
+        return self.directed
+
+    def has_edge(self, u: Any, v: Any) -> Any:
+        return (u, v) in self.pairs or (not self.directed and (v, u) in self.pairs)
+
+    def listed_edges(self) -> Any:
+        if self.directed:
+            return self.pairs
+        edges = set()
+        for u, v in loosely(self.pairs):
+            if rank_in(self._ends, u) <= rank_in(self._ends, v):
+                edges.add((u, v))
+            else:
+                edges.add((v, u))
+        return edges
+
+    def around(self, vertex: Any) -> Any:
+        after = {v for u, v in self.pairs if u == vertex}
+        return after if self.directed else after | self._before(vertex)
+
+    def _before(self, vertex: Any) -> Any:
+        return {u for u, v in self.pairs if v == vertex}
+
+    def neighbors(self, vertex: Any) -> Any:
+        return iter(self[vertex])
+
+    def successors(self, vertex: Any) -> Any:
+        require(self.directed, "only a directed graph has successors")
+        return iter(self[vertex])
+
+    def predecessors(self, vertex: Any) -> Any:
+        require(self.directed and vertex in self, _ABSENT)
+        return iter(frozen(self)._before(vertex))
+
+    def degree_of(self, vertex: Any) -> Any:
+        others = len(self._before(vertex)) if self.directed else self.has_edge(vertex, vertex)
+        return len(self[vertex]) + others
+
+    def number_of_edges(self) -> Any:
+        return len(self.listed_edges())
+
+    size = number_of_edges
+
+    @property
+    def nodes(self) -> Any:
+        return _Nodes(self)
+
+    @property
+    def edges(self) -> Any:
+        return _Edges(self)
+
+    @property
+    def degree(self) -> Any:
+        return _Degrees(self)
+
+    @property
+    def adj(self) -> Any:
+        return _Adjacency(self)
+
+    def copy(self) -> Any:
+        return DiGraph(self) if self.directed else Graph(self)
+
+    def to_directed(self) -> Any:
+        return DiGraph(self)
+
+    def to_undirected(self) -> Any:
+        return Graph(self)
+
+    def subgraph(self, vertices: Any) -> Any:
+        """A view in networkx, so neither graph may change from here on."""
+        if is_of_type(vertices, (str, tuple)):
+            refuse("networkx may take this for one vertex; give a list or a set")
+        kept, graph = set(vertices), frozen(self)
+        edges = [(u, v) for u, v in graph.pairs if u in kept and v in kept]
+        return graph_of([v for v in graph if v in kept], edges, directed=self.directed)
+
+
+@stands_for(nx.DiGraph)
+class DiGraph(Graph):
+    directed = True
+
+
+class Listed(Graph):
+    """A source's graph, whose vertices and edges come in the same order each time."""
+
+    def __init__(self, vertices: Any, edges: Any) -> None:
+        self.vertices, self.pairs = vertices, edges
+
+    def listed_edges(self) -> Any:
+        return self.pairs
+
+    def around(self, vertex: Any) -> Any:
+        return as_listed([v for v in self if self.has_edge(vertex, v)], "neighbours", vertex)
+
+
+class DirectedListed(DiGraph, Listed):
+    pass
+
+
+def _checked(vertex: Any) -> Any:
+    require(not is_one_of(vertex, None), "a vertex may be None")
+    return vertex
+
+
+class _Nodes(SetView):
+    def __call__(self) -> Any:
+        return self
+
+    def keys(self) -> Any:
+        return self
+
+
+class _Adjacency(View):
+    def __getitem__(self, vertex: Any) -> Any:
+        return self._owner[vertex]
+
+    def keys(self) -> Any:
+        return SetView(self._owner)
+
+    def items(self) -> Any:
+        return [(v, self._owner[v]) for v in self._owner]
+
+
+class _Neighbours:
+    def __init__(self, graph: Any, vertex: Any) -> None:
+        self._graph, self._vertex = graph, vertex
+
+    def __iter__(self) -> Any:
+        return iter(self._graph.around(self._vertex))
+
+    def __len__(self) -> Any:
+        return len(self._graph.around(self._vertex))
+
+    def __contains__(self, other: Any) -> Any:
+        return self._graph.has_edge(self._vertex, other)
+
+    def keys(self) -> Any:
+        return SetView(self)
+
+
+class _Edges:
+    def __init__(self, graph: Any) -> None:
+        self._graph = graph
+
+    def __iter__(self) -> Any:
+        return iter(self._graph.listed_edges())
+
+    def __len__(self) -> Any:
+        return self._graph.number_of_edges()
+
+    def __contains__(self, edge: Any) -> Any:
+        u, v = edge
+        return self._graph.has_edge(u, v)
+
+    def __call__(self, vertex: Any = _ABSENT, /) -> Any:
+        if is_one_of(vertex, _ABSENT):
+            return self
+        return _EdgesAt(frozen(self._graph), vertex)
+
+    def keys(self) -> Any:
+        return self
+
+
+class _EdgesAt(_Neighbours):
+    def __iter__(self) -> Any:
+        return ((self._vertex, v) for v in self._graph[self._vertex])
+
+    def __contains__(self, edge: Any) -> Any:
+        u, v = edge
+        at_vertex = u == self._vertex or (not self._graph.directed and v == self._vertex)
+        return at_vertex and self._graph.has_edge(u, v)
+
+
+class _Degrees(View):
+    def __iter__(self) -> Any:
+        return ((v, self._owner.degree_of(v)) for v in self._owner)
+
+    def __getitem__(self, vertex: Any) -> Any:
+        return self._owner.degree_of(vertex)
+
+    def __call__(self, vertex: Any = _ABSENT, /) -> Any:
+        return self if is_one_of(vertex, _ABSENT) else self[vertex]
+
+
+@stands_for(logic.graph_of)
+def graph_of(vertices: Any, edges: Any, *, directed: Any = False) -> Any:
+    graph = DiGraph() if directed else Graph()
+    graph.add_nodes_from(vertices)
+    pour(graph.pairs, ((u, v) for u, v in edges))
+    require(all(u in graph and v in graph for u, v in graph.pairs), "an edge's end may be no vertex")
+    require(all(u != v for u, v in graph.pairs), "the graph may have a self-loop")
+    return frozen(graph)
+
+
+@stands_for(nx.complement)
+def complement(graph: Any, /) -> Any:
+    result = DiGraph() if graph.directed else Graph()
+    pour(result.vertices, graph)
+    pour(result.pairs, ((u, v) for u in graph for v in graph if u != v and not graph.has_edge(u, v)))
+    return result
+
+
+@stands_for(nx.complete_graph)
+def complete_graph(vertices: Any, /) -> Any:
+    result = empty_graph(vertices)
+    pour(result.pairs, [(u, v) for u in result for v in result if u != v])
+    return result
+
+
+@stands_for(nx.empty_graph)
+def empty_graph(vertices: Any = 0, /) -> Any:
+    """With a vertex given twice, networkx's complete graph would have a loop."""
+    if is_of_type(vertices, int):
+        require(vertices >= 0, "a number of vertices may be negative")
+    listed = list(range(vertices) if is_of_type(vertices, int) else vertices)
+    require(not has_repeats(listed), "a vertex may be given twice")
+    result = Graph()
+    result.add_nodes_from(listed)
+    return result
+
+
+@stands_for(nx.add_path)
+def add_path(graph: Any, vertices: Any, /) -> None:
+    stops = list(vertices)
+    graph.add_nodes_from(stops)
+    graph.add_edges_from([(stops[i], stops[i + 1]) for i in range(len(stops) - 1)])
+
+
+@stands_for(nx.add_cycle)
+def add_cycle(graph: Any, vertices: Any, /) -> None:
+    stops = list(vertices)
+    add_path(graph, stops + stops[:1])
+
+
+@stands_for(nx.isolates)
+def isolates(graph: Any, /) -> Any:
+    return (v for v in graph if all(v not in pair for pair in graph.pairs))
+
+
+@stands_for(nx.non_edges)
+def _non_edges(graph: Any, /) -> Any:
+    return iter(complement(frozen(graph)).edges)
+
+
+@stands_for(nx.is_directed_acyclic_graph)
+def is_directed_acyclic_graph(graph: Any, /) -> Any:
+    return graph.directed and acyclic(graph.pairs, directed=True)
+
+
+@stands_for(logic.acyclic)
+def acyclic(edges: Any, *, directed: Any = False) -> Any:
+    """Either ranks rise along every arc, or each of some arcs is followed by another."""
+    if not directed:
+        refuse("cycles cannot be read in an undirected graph")
+    arcs, order = {(u, v) for u, v in edges}, any_order()
+    rising = all(rank_in(order, u) < rank_in(order, v) for u, v in arcs)
+    marked = {(u, v) for u, v in arcs if is_marked_in(order, u) and is_marked_in(order, v)}
+    endless = bool(marked) and all(any(u == v for u, _ in marked) for _, v in marked)
+    return decided(lambda arcs: logic.acyclic(arcs, directed=True), (arcs,), rising, endless)
+
+
+@stands_for(nx.is_connected)
+def is_connected(graph: Any, /) -> Any:
+    require(not graph.directed and len(graph) > 0, "the graph may be empty or directed")
+    return connected(graph, graph.pairs)
+
+
+@stands_for(logic.connected)
+def connected(vertices: Any, edges: Any) -> Any:
+    """Either all but one have a neighbour of lower rank, or no edge leaves some marked vertices."""
+    ends, order = set(vertices), any_order()
+    arcs = {arc for u, v in edges for arc in ((u, v), (v, u))}
+    marked = {v for v in ends if is_marked_in(order, v)}
+    crossed = any(is_marked_in(order, u) and not is_marked_in(order, v) for u, v in arcs)
+    roots = {v for v in ends if not any(w == v and rank_in(order, u) < rank_in(order, v) for u, w in arcs)}
+    one_root = all(u == v for u in roots for v in roots)
+    apart = bool(marked) and marked != ends and not crossed
+    return decided(lambda ends, arcs: logic.connected(ends, arcs), (ends, arcs), one_root, apart)

@@ -1,0 +1,412 @@
+"""Python's own functions, and the methods of its containers."""
+
+import itertools
+import math
+from collections import Counter
+from typing import Any
+
+from reductions.extraction.builtins import (
+    entries_of,
+    has_default,
+    in_any_order,
+    is_counter,
+    is_dict,
+    is_one_of,
+    new_counter,
+    pairs_of,
+    pour,
+    refill,
+)
+from reductions.extraction.objects import method_of, stands_for
+from reductions.extraction.unknowns import assume, integer, is_known, refuse, require
+
+_ABSENT = object
+SETS = set, frozenset
+
+
+@stands_for(abs)
+def absolute(x: Any, /) -> Any:
+    return +x if x >= 0 else -x
+
+
+@stands_for(divmod)
+def divided(x: Any, y: Any, /) -> Any:
+    return x // y, x % y
+
+
+@stands_for(math.comb)
+def ways(n: Any, k: Any, /) -> Any:
+    require(n >= 0 and k >= 0, "comb may be given a negative number")
+    count = 1
+    for taken in range(integer(k)):
+        count = count * (integer(n) - taken) // (taken + 1)
+    return count
+
+
+@stands_for(min)
+def smallest(*values: Any, key: Any = None, default: Any = _ABSENT) -> Any:
+    return _extreme(values, key, default, False)
+
+
+@stands_for(max)
+def largest(*values: Any, key: Any = None, default: Any = _ABSENT) -> Any:
+    return _extreme(values, key, default, True)
+
+
+def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
+    items = list(values[0] if len(values) == 1 else values)
+    if not items:
+        require(not is_one_of(default, _ABSENT), "min or max may be given nothing")
+        return default
+    if key is not None and _is_textual(key):
+        return next(iter(in_any_order(items)))
+    ranked = [(x if key is None else key(x), x) for x in items]
+    _insist_on_total_order(ranked)
+    if is_known(len(ranked)):
+        top, best = ranked[0]
+        for rank, x in ranked[1:]:
+            if top < rank if is_max else rank < top:
+                top, best = rank, x
+        return best
+    best = [x for a, x in ranked if all(b <= a if is_max else a <= b for b, _ in ranked)]
+    assume(best)
+    return next(iter(best))
+
+
+def _is_textual(key: Any) -> Any:
+    return is_one_of(key, str, repr)
+
+
+def _insist_on_total_order(ranked: Any) -> None:
+    require(all(a <= b or b <= a for a, _ in ranked for b, _ in ranked), "items may not compare")
+
+
+@stands_for(sorted)
+def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    """Of a list of any length, only the items are kept, and not their order."""
+    items = list(items)
+    if key is not None and _is_textual(key):
+        return in_any_order(items)
+    ranked = [(x if key is None else key(x), x) for x in items]
+    _insist_on_total_order(ranked)
+    if not is_known(len(ranked)) or len(ranked) > 4:
+        return in_any_order(items)
+    done: Any = ()
+    for entry in ranked:
+        done = _inserted(done, entry, reverse)
+    return [x for _, x in done]
+
+
+def _inserted(done: Any, entry: Any, reverse: Any) -> Any:
+    if done and (done[-1][0] < entry[0] if reverse else entry[0] < done[-1][0]):
+        return (*_inserted(done[:-1], entry, reverse), done[-1])
+    return (*done, entry)
+
+
+@stands_for(map)
+def mapped(function: Any, items: Any, /, *more: Any) -> Any:
+    if more:
+        return (function(*xs) for xs in zip(items, *more, strict=False))
+    return (function(x) for x in items)
+
+
+@stands_for(filter)
+def filtered(test: Any, items: Any, /) -> Any:
+    return (x for x in items if (x if test is None else test(x)))
+
+
+@stands_for(zip)
+def zipped(*iterables: Any, strict: Any = False) -> Any:
+    rows = [list(items) for items in iterables]
+    if strict:
+        require(all(len(row) == len(rows[0]) for row in rows), "zip may be given unequal lengths")
+    for place in range(min([len(row) for row in rows], default=0)):
+        yield tuple(row[place] for row in rows)
+
+
+@stands_for(itertools.chain)
+class Chain:
+    def __init__(self, *iterables: Any) -> None:
+        self._items = (x for items in iterables for x in items)
+
+    def __iter__(self) -> Any:
+        return self._items
+
+    @staticmethod
+    def from_iterable(iterables: Any, /) -> Any:
+        return (x for items in iterables for x in items)
+
+
+@stands_for(itertools.product)
+def product(*iterables: Any, repeat: Any = 1) -> Any:
+    rows: Any = [()]
+    for pool in [list(items) for items in iterables] * repeat:
+        rows = [(*row, x) for row in rows for x in pool]
+    return iter(rows)
+
+
+@stands_for(itertools.combinations)
+def combinations(iterable: Any, r: Any) -> Any:
+    return _arranged(iterable, r, False)
+
+
+@stands_for(itertools.permutations)
+def permutations(iterable: Any, r: Any) -> Any:
+    return _arranged(iterable, r, True)
+
+
+def _arranged(items: Any, count: Any, in_any_order: bool) -> Any:
+    require(count >= 0, "a count may be negative")
+    pool = list(enumerate(items))
+    rows: Any = [((), ())]
+    for _ in range(count):
+        rows = [
+            ((*places, i), (*row, x))
+            for places, row in rows
+            for i, x in pool
+            if (i not in places if in_any_order else all(j < i for j in places[-1:]))
+        ]
+    return iter([row for _, row in rows])
+
+
+@stands_for(itertools.pairwise)
+def pairwise(items: Any, /) -> Any:
+    row = list(items)
+    for place in range(len(row) - 1):
+        yield row[place], row[place + 1]
+
+
+@method_of(list, name="__iadd__")
+@method_of(list)
+def extend(row: Any, items: Any, /) -> None:
+    pour(row, items)
+
+
+@method_of(list, tuple, range)
+def index(row: Any, item: Any, /) -> Any:
+    return next(place for place, x in enumerate(row) if x == item)
+
+
+@method_of(list, tuple)
+def count(row: Any, item: Any, /) -> Any:
+    return sum(x == item for x in row)
+
+
+@method_of(list)
+def sort(row: Any, /, *, key: Any = None, reverse: Any = False) -> None:
+    refill(row, sorted(row, key=key, reverse=reverse))
+
+
+@method_of(list)
+def reverse(row: Any, /) -> None:
+    refill(row, row[::-1])
+
+
+@method_of(list, dict, tuple, name="__getitem__")
+def item_of(container: Any, key: Any, /) -> Any:
+    return container[key]
+
+
+@method_of(list, dict, tuple, *SETS, name="__contains__")
+def has(container: Any, item: Any, /) -> Any:
+    return item in container
+
+
+@method_of(list, dict, *SETS)
+def copy(container: Any, /) -> Any:
+    if isinstance(container, dict):
+        return _copied(container)
+    return list(container) if isinstance(container, list) else _like(container, container)
+
+
+def _like(members: Any, items: Any) -> Any:
+    return set(items) if isinstance(members, set) else frozenset(items)
+
+
+@method_of(*SETS, name="__or__")
+@method_of(*SETS)
+def union(members: Any, /, *others: Any) -> Any:
+    return _like(members, {*members, *(x for other in others for x in other)})
+
+
+@method_of(*SETS, name="__and__")
+@method_of(*SETS)
+def intersection(members: Any, other: Any, /) -> Any:
+    kept = set(other)
+    return _like(members, {x for x in members if x in kept})
+
+
+@method_of(*SETS, name="__sub__")
+@method_of(*SETS)
+def difference(members: Any, other: Any, /) -> Any:
+    gone = set(other)
+    return _like(members, {x for x in members if x not in gone})
+
+
+@method_of(*SETS, name="__xor__")
+@method_of(*SETS)
+def symmetric_difference(members: Any, other: Any, /) -> Any:
+    others = set(other)
+    return (members - others) | (others - members)
+
+
+@method_of(*SETS)
+def issubset(members: Any, other: Any, /) -> Any:
+    return members <= set(other)
+
+
+@method_of(*SETS)
+def issuperset(members: Any, other: Any, /) -> Any:
+    return members >= set(other)
+
+
+@method_of(*SETS)
+def isdisjoint(members: Any, other: Any, /) -> Any:
+    return not any(x in members for x in other)
+
+
+@method_of(set, name="update")
+def add_all(members: Any, /, *others: Any) -> None:
+    for other in others:
+        pour(members, other)
+
+
+@method_of(set, name="__ior__")
+def add_set(members: Any, other: Any, /) -> None:
+    require(isinstance(other, SETS), "|= may not be given a set")
+    pour(members, other)
+
+
+@method_of(set, name="__isub__")
+def subtract_set(members: Any, other: Any, /) -> None:
+    refill(members, members - other)
+
+
+@method_of(set, name="__iand__")
+def keep_set(members: Any, other: Any, /) -> None:
+    refill(members, members & other)
+
+
+@method_of(set)
+def discard(members: Any, item: Any, /) -> None:
+    refill(members, members - {item})
+
+
+@method_of(set)
+def remove(members: Any, item: Any, /) -> None:
+    require(item in members, "a member may be missing")
+    discard(members, item)
+
+
+class View:
+    """A live view of a container."""
+
+    def __init__(self, owner: Any) -> None:
+        self._owner = owner
+
+    def __iter__(self) -> Any:
+        return iter(self._owner)
+
+    def __len__(self) -> Any:
+        return len(self._owner)
+
+
+class SetView(View):
+    def __contains__(self, item: Any) -> Any:
+        return item in self._owner
+
+    def __sub__(self, other: Any) -> Any:
+        return set(self).difference(other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return {x for x in other if x not in self}
+
+    def __and__(self, other: Any) -> Any:
+        return {x for x in other if x in self}
+
+    def __or__(self, other: Any) -> Any:
+        return {*self, *other}
+
+    __rand__ = __and__
+    __ror__ = __or__
+
+
+class _Values(View):
+    def __iter__(self) -> Any:
+        return (value for _, value in pairs_of(self._owner))
+
+
+class _Pairs(View):
+    def __iter__(self) -> Any:
+        return pairs_of(self._owner)
+
+
+@method_of(dict)
+def keys(table: Any, /) -> Any:
+    return SetView(table)
+
+
+@method_of(dict)
+def values(table: Any, /) -> Any:
+    return _Values(table)
+
+
+@method_of(dict)
+def items(table: Any, /) -> Any:
+    return _Pairs(table)
+
+
+@method_of(dict)
+def get(table: Any, key: Any, default: Any = None, /) -> Any:
+    return table[key] if key in table else default  # noqa: SIM401
+
+
+@method_of(dict)
+def fromkeys(names: Any, value: Any = None, /) -> Any:
+    return {name: value for name in names}  # noqa: C420
+
+
+@method_of(dict)
+def update(table: Any, other: Any, /) -> None:
+    if is_counter(table):
+        _tally(table, other, 1)
+    else:
+        pour(table, entries_of(other) if is_dict(other) else other)
+
+
+@method_of(dict, name="__ior__")
+def add_dict(table: Any, other: Any, /) -> None:
+    if is_counter(table):
+        refuse("|= cannot be read for a Counter")
+    table.update(other)
+
+
+@method_of(dict, name="__or__")
+def merge(table: Any, other: Any, /) -> Any:
+    both = _copied(table)
+    both.update(other)
+    return both
+
+
+def _copied(table: Any) -> Any:
+    if has_default(table):
+        refuse("a dict with a default cannot be copied or merged; use dict")
+    return dict(table)
+
+
+@stands_for(Counter)
+def counter(items: Any = (), /) -> Any:
+    counts = new_counter()
+    _tally(counts, items, 1)
+    return counts
+
+
+@method_of(dict)
+def subtract(table: Any, other: Any, /) -> None:
+    require(is_counter(table), "only a Counter can subtract")
+    _tally(table, other, -1)
+
+
+def _tally(counts: Any, other: Any, sign: int) -> None:
+    for key, amount in other.items() if is_dict(other) else ((x, 1) for x in other):
+        counts[key] += sign * amount

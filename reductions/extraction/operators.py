@@ -1,0 +1,293 @@
+"""Truth, comparison, arithmetic, membership and indexing."""
+
+import operator
+from fractions import Fraction
+from functools import partial
+from math import inf
+from typing import Any
+
+from reductions.extraction.containers import Containers, constant, kind_of
+from reductions.extraction.equality import as_number, equal, is_subset, keys_of, member, value_at
+from reductions.extraction.objects import METHODS, Text
+from reductions.extraction.places import item_at, placed
+from reductions.extraction.sequences import backwards, some, total
+from reductions.extraction.store import Ref
+from reductions.extraction.values import (
+    SETS,
+    Item,
+    Items,
+    Name,
+    Nodes,
+    Record,
+    Unread,
+    described,
+    each_item,
+    known_items,
+    listing,
+    merged,
+    when,
+)
+from reductions.first_order.quantifiers import for_all, positive_part
+from reductions.first_order.terms import (
+    INT,
+    REAL,
+    Expr,
+    Symbol,
+    Term,
+    add,
+    all_of,
+    any_of,
+    at_most,
+    between,
+    call,
+    equals,
+    is_natural,
+    is_number,
+    ite,
+    less,
+    linear,
+    not_,
+    quotient,
+    sort_of,
+    subtract,
+    times,
+    variable,
+)
+from reductions.first_order.theory import at_most_counted, equals_counted
+
+_KNOWN = (int, bool, str, float, Fraction, type(None))
+_LINEAR = {"add": add, "sub": subtract, "mul": times}
+_LOGICAL = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
+_MOST_BITS, _MOST_COPIES = 10_000, 64
+
+
+class Operators(Containers):
+    sizes: dict[Expr, Nodes]
+    """For a length that was asked for, what had it."""
+
+    def natively(self, function: Any, *arguments: Any, **named: Any) -> Any:
+        """For a function without effects, on known values."""
+        try:
+            return constant(function(*arguments, **named))
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            self.fail(f"it raises {type(error).__name__}")
+
+    def truth(self, value: Any) -> Expr:
+        return self.settled(self.each(self._truth, value))
+
+    def _truth(self, value: Any) -> Expr:
+        value = self.held(value)
+        kind = type(value)
+        if is_number(value):
+            return value if kind_of(value) is bool else not_(equals_counted(value, 0))
+        if kind in (*_KNOWN, tuple):
+            return bool(value)
+        if kind is Items:
+            return less(*value.span) if value.span else some(value.nodes)
+        if kind is Record:
+            method = self.special(value, "__bool__") or self.special(value, "__len__")
+            return not method or self.truth(self.call(method, []))
+        if callable(value) or kind.__name__ in ("Closure", "Bound", "Lazy"):
+            return True
+        raise Unread(f"whether {described(value)} is true is not known")
+
+    def length(self, value: Any) -> Expr:
+        value = self.held(value)
+        if type(value) in (tuple, str):
+            return len(value)
+        if type(value) is Record and (method := self.special(value, "__len__")):
+            return self.call(method, [])
+        if type(value) is not Items:
+            raise Unread(f"{described(value)} has no length")
+        if value.span:
+            return positive_part(subtract(value.span[1], value.span[0]))
+        nodes = self.shuffled(self.different(value)) if value.kind in (dict, *SETS) else value.nodes
+        size = total(self.theory, nodes)
+        if type(size) is Term and not self.theory.live:
+            self.sizes[size] = value.nodes if value.kind is dict and value.is_distinct else nodes
+        return size
+
+    def contains(self, container: Any, item: Any) -> Expr:
+        container = self.held(container)
+        kind = type(container)
+        if kind is Record and (method := self.special(container, "__contains__")):
+            return self.truth(self.call(method, [item]))
+        if kind is str:
+            if type(item) is not str:
+                raise Unread("only known text can be looked for in text")
+            return item in container
+        if kind is Items and container.span and kind_of(item) is int and is_number(item):
+            return between(container.span[0], item, container.span[1])
+        if kind is Items and container.kind in (dict, *SETS):
+            nodes = keys_of(container.nodes) if container.kind is dict else container.nodes
+            return member(self.theory, nodes, self.key(item))
+        return member(self.theory, self.contents(container, True), self.snapshot(item, False))
+
+    def is_equal(self, left: Any, right: Any) -> Expr:
+        for one, other in ((left, right), (right, left)):
+            if type(one) is Record and (method := self.special(one, "__eq__")):
+                return self.truth(self.call(method, [other]))
+        return equal(self.theory, self.snapshot(left, False), self.snapshot(right, False))
+
+    def is_same(self, left: Any, right: Any) -> Expr:
+        kinds = kind_of(left), kind_of(right)
+        if Name in kinds and type(None) in kinds:
+            return self.is_equal(left, right)
+        if Name not in kinds and bool in kinds:
+            return kinds == (bool, bool) and equals(left, right)
+        if Name not in kinds and (type(None) in kinds or type in kinds):
+            return left is right
+        raise Unread("'is' compares values here, which Python need not share; use ==")
+
+    def is_below(self, strictly: bool, left: Any, right: Any) -> Expr:
+        """``left < right``, or ``left <= right``."""
+        left, right = (as_number(self.held(x)) for x in (left, right))
+        kinds = kind_of(left), kind_of(right)
+        if type(left) in _KNOWN and type(right) in _KNOWN:
+            return self.natively(operator.lt if strictly else operator.le, left, right)
+        if kinds == (Name, Name):
+            left, right = map(self._rank, (left, right))
+        if is_number(left) and is_number(right):
+            return not_(at_most_counted(right, left)) if strictly else at_most_counted(left, right)
+        if float in kinds and Term in (type(left), type(right)) and {left, right} & {inf, -inf}:
+            return bool(left == -inf or right == inf)
+        if type(left) is type(right) is tuple:
+            if not left or not right:
+                return len(left) + strictly <= len(right)
+            rest = partial(self.is_below, strictly, left[1:], right[1:])
+            head = partial(self.each, partial(self.is_below, True), left[0], right[0])
+            return self.choose(self.each(self.is_equal, left[0], right[0]), rest, head)
+        if kinds[0] in SETS and kinds[1] in SETS:
+            equal_too = strictly and is_subset(self.theory, right, left)
+            return all_of((is_subset(self.theory, left, right), not_(equal_too)))
+        raise Unread(f"{described(left)} cannot be ordered beside {described(right)}")
+
+    def _rank(self, name: Name) -> Expr:
+        def make() -> Symbol:
+            rank, undo = (self.theory.symbol(x, 1, INT, lambda _, v: v) for x in ("rank", "ranked"))
+            rank.facts = [for_all([x := variable()], equals(call(undo, [call(rank, [x])]), x))]
+            return rank
+
+        self.theory.assumptions["Any two of the source's names can be compared with <."] = None
+        return call(self.theory.once("rank", make), [name.position])
+
+    def operated(self, name: str, left: Any, right: Any) -> Any:
+        """A binary operator, by the name of its method."""
+        kinds = kind_of(left), kind_of(right)
+        if type(left) in _KNOWN and type(right) in _KNOWN:
+            if name in ("pow", "lshift", "mul") and kinds[1] is int and right > _MOST_BITS:
+                if name != "mul" or kinds[0] is str:
+                    raise Unread("a constant is too large")
+            return self.natively(getattr(operator, f"__{name}__"), left, right)
+        if is_number(left) and is_number(right):
+            return self._arithmetic(name, left, right)
+        for one, other, side in ((left, right, ""), (right, left, "r")):
+            if type(one) is Record and (method := self.special(one, f"__{side}{name}__")):
+                return self.call(method, [other])
+        if name == "add" and kinds == (str, str):
+            return Text()
+        if name == "add" and type(left) is type(right) is tuple:
+            return left + right
+        if name == "add" and kinds in ((list, list), (tuple, tuple)):
+            return self._sequence(kinds[0], self.contents(left) + self.contents(right))
+        if name == "mul" and (kinds[0] in (list, tuple) or kinds[1] in (list, tuple)):
+            row, copies = (left, right) if kinds[0] in (list, tuple) else (right, left)
+            nodes = self.contents(row)
+            turns = self.contents(self.call(range, [copies]))
+            return self._sequence(kind_of(row), each_item(turns, lambda _: nodes))
+        alike = {*kinds} <= {*SETS} or all(x is dict for x in kinds)
+        if alike and (method := METHODS.get((kinds[0], f"__{name}__"))):
+            return self.call(method, [left, right])
+        raise Unread(f"{name} cannot be read for {described(left)} and {described(right)}")
+
+    def _sequence(self, kind: type, nodes: Nodes) -> Any:
+        return self.new(list, nodes) if kind is list else self.as_tuple(nodes)
+
+    def _arithmetic(self, name: str, left: Expr, right: Expr) -> Any:
+        kinds = kind_of(left), kind_of(right)
+        if name in _LINEAR:
+            return _LINEAR[name](add(left), add(right))
+        if name in _LOGICAL and kinds == (bool, bool):
+            return _LOGICAL[name]((left, right))
+        if name == "truediv" and type(right) is not Term and right and Fraction in kinds[1:]:
+            return times(left, 1 / right)
+        if Fraction not in kinds:
+            if name in ("floordiv", "mod"):
+                self.insist(less(0, right), "a divisor may not be positive")
+                whole = quotient(add(left), add(right))
+                return whole if name == "floordiv" else subtract(left, times(whole, right))
+            if name == "pow" and type(right) is int and 0 <= right <= 8:
+                return times(left, self._arithmetic(name, left, right - 1)) if right else 1
+            if name in ("lshift", "rshift") and type(left) is int:
+                return self.call(METHODS[int, f"__{name}__"], [left, right])
+        raise Unread(f"{name} cannot be read for numbers that depend on the instance")
+
+    def item(self, container: Any, key: Any) -> Any:
+        default = container.default if type(container) is Ref else None
+        container = self.held(container, key)
+        kind = type(container)
+        if kind is Record and (method := self.special(container, "__getitem__")):
+            return self.call(method, [key])
+        if kind is Items and container.kind is dict:
+            value, there = value_at(self.theory, container.nodes, self.key(key))
+            if default is None:
+                self.insist(there, "a key may be missing")
+                return self.as_here(value)
+            return self.as_here(merged([(value, there), (default, not_(there))]))
+        if kind_of(container) not in (list, tuple, range, str) or kind is Text:
+            raise Unread(f"{described(container)} cannot be indexed")
+        if type(key) is slice:
+            return self.each(partial(self._sliced, container), key.start, key.stop, key.step)
+        if not is_number(key) or sort_of(key) == REAL:
+            raise Unread(f"{described(key)} cannot be an index")
+        known = known_items(container.nodes) if kind is Items else container
+        if known is not None and type(key) is not Term:
+            self.insist(-len(known) <= key < len(known), "an index is out of range")
+            return known[key]
+        nodes, size = self.contents(container), self.length(container)
+        place = self._from_the_start(add(key), size)
+        self.insist(between(0, place, size), "an index may be out of range")
+        return self.as_here(item_at(self.theory, nodes, place))
+
+    def _from_the_start(self, index: Expr, size: Expr) -> Expr:
+        """An index that only adds things up is taken to be meant as it is, which is then checked."""
+        constant, coefficients = linear(index)
+        if min(constant, *coefficients.values(), 0) >= 0:
+            self.insist(is_natural(index) or at_most(0, index), "an index may be negative")
+            return index
+        return ite(self.settled(less(index, 0)), add(index, size), index)
+
+    def _sliced(self, row: Any, start: Any, stop: Any, step: Any) -> Any:
+        bounds, kind = (start, stop, step), kind_of(row)
+        if not all(x is None or (is_number(x) and sort_of(x) == INT) for x in bounds) or step == 0:
+            raise Unread("these are not the bounds of a slice")
+        known = known_items(row.nodes) if type(row) is Items else row
+        if known is not None and Term not in map(type, bounds) and kind is not range:
+            part = known[slice(*bounds)]
+            return self._sequence(kind, listing(part)) if type(row) is Items else part
+        if kind not in (list, tuple) or (step is not None and bounds != (None, None, -1)):
+            raise Unread("this slice cannot be read")
+        nodes, size = self.contents(row), self.length(row)
+        if start is None and stop is None:
+            return self._sequence(kind, backwards(nodes) if step else nodes)
+        low, high = (x if x is None else self._from_the_start(x, size) for x in (start, stop))
+
+        def kept(pair: Any) -> Nodes:
+            sides = (low is None or at_most(low, pair[0]), high is None or less(pair[0], high))
+            return when(all_of(sides), (Item(pair[1]),))
+
+        return self._sequence(kind, each_item(placed(self.theory, nodes), kept))
+
+    def unpacked(self, value: Any, count: int, star: int | None) -> list[Any]:
+        if type(value) is tuple and star is None:
+            self.insist(len(value) == count, "the wrong number of values is unpacked")
+            return list(value)
+        row = Items(list, self.contents(value))
+        size = self.length(row)
+        fits = equals(size, count) if star is None else at_most(count - 1, size)
+        self.insist(fits, "the wrong number of values may be unpacked")
+        if star is None:
+            return [self.item(row, place) for place in range(count)]
+        after = count - 1 - star
+        places = [*range(star), slice(star, -after or None), *range(-after, 0)]
+        return [self.item(row, place) for place in places]

@@ -1,0 +1,86 @@
+"""Instances of a problem: an arbitrary one, and one that the code builds."""
+
+from collections.abc import Sequence
+from dataclasses import is_dataclass
+from importlib import import_module
+from inspect import getattr_static
+from typing import Any
+
+from reductions.extraction.models import fields
+from reductions.extraction.objects import Primitive
+from reductions.extraction.reader import Reader
+from reductions.extraction.unknowns import Secret
+from reductions.extraction.values import Item, Items, Loop, Record, Union, Unread
+from reductions.instances.fields.kind import Kind
+from reductions.instances.problem import Problem, layout
+
+for _models in ("helpers", "hypotheses", "shapes"):
+    import_module(f"{__package__}.models.{_models}")
+
+
+class ProblemReader(Reader):
+    def unknown_instance(self, problem: type[Problem]) -> Record:
+        """It is valid as far as its fields' kinds say. Its own `validate` has not been read."""
+
+        def value(name: str, kind: Kind, items: Any) -> Any:
+            return self._by_model(kind, "unknown", Secret(name, ("instance", name)), items)
+
+        return self._record(problem, value)
+
+    def build(self, problem: type[Problem], arguments: Sequence[Any], named: Any) -> Record:
+        names = layout(problem).kinds
+        given = dict(zip(names, arguments, strict=False))
+        defaults = {x: self.attribute(problem, x) for x in names if hasattr(problem, x)}
+        fits = len(given) == len(arguments) and not given.keys() & named.keys()
+        given = defaults | given | named
+        self.insist(fits and given.keys() == names.keys(), f"{problem.__name__} takes other fields")
+
+        def value(name: str, kind: Kind, items: Any) -> Any:
+            return self.each(lambda x: self._by_model(kind, "clean", x, items), given[name])
+
+        with self.about("validity" if self.is_constructing else self.topic):
+            instance = self._record(problem, value)
+            self.call(self.attribute(instance, "validate"), [])
+        return instance
+
+    def _record(self, problem: type[Problem], value: Any) -> Record:
+        for name in ("__init__", "__post_init__", "__getattr__", "__getattribute__", "__new__"):
+            is_own = getattr_static(problem, name, None) is not getattr_static(Problem, name, None)
+            if is_own and not (name == "__init__" and is_dataclass(problem)):
+                raise Unread(f"{problem.__name__} has its own {name}")
+        instance, items = Record(problem), None
+        for name, kind in layout(problem).kinds.items():
+            instance.fields[name] = found = self.snapshot(value(name, kind, items))
+            if items is None and len(layout(problem).kinds) > 1:
+                items = self.each(lambda x: self._by_model(kind, "items", x), found)  # noqa: B023
+        return instance
+
+    def _by_model(self, kind: Kind, method: str, *arguments: Any) -> Any:
+        name = type(kind).__name__
+        if name == "Bound":
+            name = "Count" if getattr(kind, "counts_parts", False) else "Integer"
+        is_ours = type(kind).__module__.startswith("reductions.instances.fields.")
+        function = getattr(getattr(fields, name, None), method, None) if is_ours else None
+        if function is None:
+            raise Unread(f"a field of kind {type(kind).__name__} cannot be read here")
+        return self.call(function, [kind, *arguments])
+
+    def attribute(self, owner: Any, name: str) -> Any:
+        if type(owner) is Record and issubclass(owner.kind, Problem):
+            if name == "replace":
+                return Primitive(lambda _, **changes: self.build(owner.kind, [], owner.fields | changes))
+            if name == "witness_shape":
+                raise Unread("witness_shape cannot be read")
+        return super().attribute(owner, name)
+
+
+def degree_in(value: Any) -> float:
+    """Of a polynomial in the source's size that bounds how many things the value holds."""
+    kind = type(value)
+    if kind is Loop:
+        return value.degree + degree_in(value.body)  # type: ignore[no-any-return]
+    if kind in (Item, Items):
+        return degree_in(value.value if kind is Item else value.nodes)
+    if kind in (Record, Union):
+        value = tuple(value.fields.values() if kind is Record else (x for x, _ in value.cases))
+    return max(map(degree_in, value), default=0) if type(value) is tuple else 0

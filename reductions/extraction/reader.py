@@ -1,0 +1,196 @@
+"""Calls and attributes: the user's code and our models are read, and nothing else is guessed."""
+
+import ast
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import is_dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from inspect import getattr_static, signature
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from reductions.extraction.containers import constant, kind_of
+from reductions.extraction.objects import (
+    METHODS,
+    Bound,
+    Closure,
+    Primitive,
+    Scope,
+    Spread,
+    model_of,
+    source_of,
+)
+from reductions.extraction.statements import Executor
+from reductions.extraction.values import Record, Union, Unread, described
+from reductions.first_order.terms import Expr
+from reductions.first_order.theory import Theory
+from reductions.instances.problem import Problem
+from reductions.instances.reading.scopes import is_generator, local_names
+
+_KNOWN = (int, bool, str, float, Fraction)
+_PURE = (Fraction, chr, float, ord, pow, round)
+_DEEPEST = 40
+_ABSENT = object()
+
+
+class Reader(Executor):
+    def __init__(self, theory: Theory, tick: Callable[[float], None]) -> None:
+        super().__init__(theory, tick)
+        self.sizes = {}
+        self.size: Expr = 0
+        """The sum of the source's sizes."""
+        self.is_constructing = False
+        self.degree: float = 0
+        """Of the counts, such as a number of variables, in the instances that were built."""
+        self._unfinished: dict[Record, Any] = {}
+
+    def call(self, function: Any, arguments: Sequence[Any], named: Any = None) -> Any:
+        function, named = model_of(function), named or {}
+        kind = type(function)
+        if kind is Union:
+            return self.each(lambda one: self.call(one, arguments, named), function)
+        if kind in (Bound, MethodType):
+            parts = (function.function, function.receiver) if kind is Bound else (function.__func__, function.__self__)
+            return self.call(parts[0], [parts[1], *arguments], named)
+        if kind is FunctionType:
+            defaults, more = constant(function.__defaults__ or ()), function.__kwdefaults__ or {}
+            named_defaults = {name: constant(value) for name, value in more.items()}
+            function = Closure(source_of(function), function, None, defaults, named_defaults)
+        if type(function) is Closure:
+            return self._run(function, function.bind(arguments, named))
+        if kind is Record and (method := self.special(function, "__call__")):
+            return self.call(method, arguments, named)
+        if isinstance(function, type) and function not in _PURE:
+            return self._instantiate(function, arguments, named)
+        if Spread in map(type, arguments):
+            raise Unread("the number of arguments must be known")
+        if kind is Primitive:
+            if not _fits(function.run, len(arguments) + 1, named):
+                raise Unread(f"these arguments of {function.__name__} cannot be read")
+            return function.run(self, *arguments, **named)
+        if hasattr(kind, "cache_info"):  # Its result is shared, so it may not be changed.
+            return self.snapshot(self.purely(partial(self.call, function.__wrapped__, arguments, named)))
+        if _is_pure(function) and all(type(x) in _KNOWN for x in (*arguments, *named.values())):
+            return self.natively(function, *arguments, **named)
+        raise Unread(f"{getattr(function, '__name__', described(function))} cannot be read")
+
+    def _run(self, closure: Closure, values: dict[str, Any]) -> Any:
+        node = closure.node
+        if self.calls.count(node) > _DEEPEST // 4 or len(self.calls) > _DEEPEST:
+            raise Unread("a recursion cannot be read")
+
+        def run(yielded: Any = None) -> Any:
+            cells = {name: self.cell() for name in local_names(node)}
+            for name, value in values.items():
+                cells[name].value = value
+            first = [values[x.arg] for x in (*node.args.posonlyargs, *node.args.args)][:1]
+            scope = Scope(closure.function, cells, closure.outer, *first or [None], yielded)
+            line, self.calls = self.line, [*self.calls, node]
+            try:
+                if type(node) is ast.Lambda:
+                    result = self.value(node.body, scope)
+                else:
+                    result = self.each(lambda flow: flow and flow[1], self.block(node.body, scope))
+            finally:
+                self.calls = self.calls[:-1]
+            self.line = line or self.line
+            return result
+
+        def produce(loosely: bool) -> Any:
+            run(yielded := self.new(list))
+            return self.contents(yielded)
+
+        return self.lazy(produce) if is_generator(node) else run()
+
+    def build(self, problem: type[Problem], arguments: Sequence[Any], named: Any) -> Record:
+        raise NotImplementedError
+
+    def _instantiate(self, kind: type, arguments: Sequence[Any], named: Any) -> Any:
+        if issubclass(kind, Problem):
+            return self.build(kind, arguments, named)
+        initialise = getattr_static(kind, "__init__")
+        if _is_plain(kind) and initialise is object.__init__ and not arguments and not named:
+            return Record(kind)
+        if not _is_plain(kind) or type(initialise) is not FunctionType or is_dataclass(kind):
+            raise Unread(f"{kind.__name__} cannot be read")
+        record = Record(kind)
+        self._unfinished[record] = self.path, self.theory.live
+        try:
+            self.call(initialise, [record, *arguments], named)
+        finally:
+            del self._unfinished[record]
+        return record
+
+    def set_attribute(self, owner: Any, name: str, value: Any) -> None:
+        made_under = self._unfinished.get(owner) if type(owner) is Record else None
+        if made_under != (self.path, self.theory.live) or hasattr(getattr(owner.kind, name, None), "__set__"):
+            raise Unread("an attribute can be set only as its object is made, and on every path")
+        owner.fields[name] = value
+
+    def attribute(self, owner: Any, name: str) -> Any:
+        owner = model_of(owner)
+        kind = type(owner)
+        if name.startswith("__") and not name.endswith("__"):
+            raise Unread("a name that Python mangles cannot be read")
+        if kind is Record:
+            if name in owner.fields:
+                return owner.fields[name]
+            return self._member(getattr_static(owner.kind, name, _ABSENT), owner, owner.kind, name)
+        if method := METHODS.get((kind_of(owner), name)):
+            return Bound(method, owner)
+        if owner is model_of(dict) and name == "fromkeys":
+            return METHODS[dict, name]
+        if kind is ModuleType or kind in _KNOWN or kind is super:
+            found = getattr(owner, name, _ABSENT)
+        elif isinstance(owner, type):
+            return self._member(getattr_static(owner, name, _ABSENT), None, owner, name)
+        elif _is_plain(kind) and not kind.__module__.startswith(__package__) and kind is not object:
+            member = getattr_static(kind, name, _ABSENT)
+            found = getattr(owner, "__dict__", {}).get(name, _ABSENT)
+            if found is _ABSENT or type(member) is property:
+                return self._member(member, owner, kind, name)
+        else:
+            found = _ABSENT
+        if found is _ABSENT:
+            raise Unread(f"the attribute {name} of {described(owner)} cannot be read")
+        return constant(found)
+
+    def _member(self, member: Any, owner: Any, kind: type, name: str) -> Any:
+        """What a class gives for an object of it; or for itself, if there is no object."""
+        if type(member) is FunctionType:
+            return member if owner is None else Bound(member, owner)
+        if type(member) in (staticmethod, classmethod):
+            return Bound(member.__func__, kind) if type(member) is classmethod else member.__func__
+        if type(member) is property and owner is not None:
+            return self.call(member.fget, [owner])
+        if type(member) is cached_property and owner is not None:
+            return self.snapshot(self.purely(lambda: self.call(member.func, [owner])))
+        if member is _ABSENT or hasattr(type(member), "__get__"):
+            raise Unread(f"the attribute {name} of {kind.__name__} cannot be read")
+        return constant(member)
+
+
+def _is_plain(kind: type) -> bool:
+    """Whether its objects are nothing but their attributes."""
+    hooks = {"__getattr__", "__getattribute__", "__new__", "__del__"}
+    bases = kind.__mro__[:-1]
+    is_python = all("__module__" in vars(base) and base.__module__ != "builtins" for base in bases)
+    own_setter = "__setattr__" in vars(kind) and not is_dataclass(kind)
+    return type(kind) is type and is_python and not own_setter and all(hooks.isdisjoint(vars(x)) for x in bases)
+
+
+def _is_pure(function: Any) -> bool:
+    owner = getattr(function, "__self__", None) if type(function) is BuiltinFunctionType else None
+    return any(function is x for x in _PURE) or owner is math or type(owner) in _KNOWN
+
+
+def _fits(function: Callable[..., Any], count: int, named: Any) -> bool:
+    code = function.__code__
+    if not named and code.co_argcount == count:
+        return True
+    try:
+        signature(function).bind(*[None] * count, **named)
+    except TypeError:
+        return False
+    return True

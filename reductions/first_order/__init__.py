@@ -1,0 +1,1 @@
+"""First-order logic over the integers and the reals, with finite sums."""

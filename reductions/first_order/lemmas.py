@@ -1,0 +1,176 @@
+"""Facts about finite sums and least numbers, which a solver cannot find by itself.
+
+Each is true whatever the symbols mean, so adding one can prove nothing false. Sums that are
+compared are merged into one sum over one variable, in which sums over further variables are
+parts of each term. The facts then bound the merged sum by its terms.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product, starmap
+from typing import NamedTuple
+
+from reductions.first_order.contexts import Context
+from reductions.first_order.quantifiers import exists, for_all, limits, opened, substituted
+from reductions.first_order.terms import (
+    AND,
+    NOT,
+    AT_MOST,
+    BOOL,
+    CALL,
+    EQUALS,
+    EXISTS,
+    IF,
+    Expr,
+    Term,
+    add,
+    all_of,
+    any_of,
+    at_most,
+    between,
+    equals,
+    free_in,
+    implies,
+    is_a,
+    ite,
+    less,
+    linear,
+    not_,
+    parts_of,
+    subtract,
+    times,
+    variable,
+)
+from reductions.first_order.theory import Summand, Theory, definition, is_sum, summand_of
+
+_MOST_COMBINED, _MOST_MERGED = 6, 60
+
+
+class Counting(NamedTuple):
+    backwards: bool = False
+    """Charge a sum over several variables to the last of them, and not the first."""
+    widely: bool = False
+    """Also merge any two or three sums, and bound a sum by two of its terms."""
+
+
+def counts(*truths: Expr) -> bool:
+    return any(map(is_sum, parts_of(*truths)))
+
+
+def counting_facts(theory: Theory, premises: Sequence[Expr], goal: Expr, how: Counting) -> list[Expr]:
+    """The premises and the goal's denial say that some amounts are large. These bound them above."""
+    given, denied = (list(dict.fromkeys(_large(x, (1,)))) for x in (all_of(premises), not_(goal)))
+    whole = [[x for x in side if not x.free] for side in (given, denied)]
+    pairs = [*product(*whole), *combinations(whole[0], 2)] if how.widely else product(*whole)
+    waiting = [*denied, *given, *starmap(add, pairs)]
+    if how.widely:
+        waiting += (times(x, s) for x in _small_combinations([*denied, *given]) for s in (1, -1))
+    facts: list[Expr] = []
+    seen: set[Expr] = set()
+    for amount in waiting:
+        value, summands = _split(amount)
+        if counts(value) and (form := definition([], [value]).terms[0]) not in seen:
+            seen.add(form)
+            x = variable()
+            term = Context().simplified(add(*(_charged(theory, one, x, how.backwards) for one in summands)))
+            facts += _bounds(value, x, term, how.widely)
+            singles = (times(y, c) for y, c in linear(term)[1].items() if is_sum(y))
+            waiting += [term, *_large(term, (1, -1)), *singles] * (len(seen) < _MOST_MERGED)
+    return facts
+
+
+def _large(term: Expr, signs: tuple[int, ...]) -> Iterator[Term]:
+    """The amounts with sums in them that a truth may say are large. Bound variables become free."""
+    if type(term) is not Term or not counts(term):
+        return
+    if term.op in (AT_MOST, EQUALS):
+        yield from (times(term.args[0], -s) for s in (signs if term.op == AT_MOST else (1, -1)))
+    inner = signs if term.op in (AND, EXISTS) else tuple(-s for s in signs) if term.op == NOT else (1, -1)
+    for part in [opened(term)[1]] if term.op == EXISTS else term.args:
+        yield from _large(part, inner)
+
+
+def _is_size(atom: Term) -> bool:
+    return atom.op == CALL and atom.data.is_size
+
+
+def _small_combinations(amounts: Sequence[Term]) -> Iterator[Expr]:
+    sums = list(dict.fromkeys(x for x in parts_of(*amounts) if is_sum(x)))
+    yield from sums
+    for one in sums:
+        sizes = filter(_is_size, parts_of(summand_of(one).amount))
+        yield from (add(one, times(x, s)) for x in sizes if not x.free for s in (1, -1))
+    whole = [x for x in sums if not x.free][:_MOST_COMBINED]
+    for first, *others in (*combinations(whole, 2), *combinations(whole, 3)):
+        for signs in product((1, -1), repeat=len(others)):
+            if -1 in signs:
+                yield add(first, *map(times, others, signs))
+
+
+def _split(amount: Expr) -> tuple[Expr, list[Summand]]:
+    """The part of an amount that is made of sums and sizes, and what it is the sum of."""
+    values, summands = [], []
+    for atom, factor in linear(amount)[1].items():
+        if is_sum(atom):
+            value, found = atom, [summand_of(atom)]
+        elif _is_size(atom):
+            value, found = atom, [Summand([x := variable()], between(0, x, atom), 1)]
+        elif atom.op == IF and counts(*atom.args[1:]):
+            test, arms = atom.args[0], [_split(arm) for arm in atom.args[1:]]
+            value = ite(test, arms[0][0], arms[1][0])
+            found = [
+                one._replace(guard=all_of((case, one.guard)))
+                for case, arm in zip((test, not_(test)), arms, strict=True)
+                for one in arm[1]
+            ]
+        else:
+            continue
+        values.append(times(value, factor))
+        summands += [one._replace(amount=times(one.amount, factor)) for one in found]
+    return add(*values), summands
+
+
+def _charged(theory: Theory, summand: Summand, x: Term, backwards: bool) -> Expr:
+    """What the sum adds up at x. Its variable is shifted to start at 0, to line up with others."""
+    first, *others = summand.variables[:: -1 if backwards else 1]
+    starts = [low for low in limits(first, summand.guard).lows if not free_in(low)]
+    binding = {first: add(x, *starts[:1])}
+    guard, amount = (substituted(part, binding) for part in summand[1:])
+    if others and type(amount) is int:
+        return times(theory.total(others, guard, 1), amount)
+    return theory.total(others, guard, amount)
+
+
+def _bounds(total: Expr, x: Term, term: Expr, by_two: bool) -> Iterator[Expr]:
+    """What follows if the total is the sum of the term over all x, and few terms are not 0."""
+    y, around = variable(), _in_order(free_in(total, term) - {x})
+    other, differ = substituted(term, {x: y}), not_(equals(x, y))
+    gains = less(0, term)
+    second = exists([y], all_of((differ, less(0, other))))
+    largest = exists([x], all_of((gains, any_of((at_most(total, term), second)))))
+    yield for_all(around, any_of((at_most(total, 0), largest)))
+    below = [for_all([x], at_most(total, term))]
+    below += [for_all([x, y], implies(differ, at_most(total, add(term, other))))] * by_two
+    yield for_all(around, any_of((exists([x], gains), all_of(below))))
+
+
+def induction_facts(truth: Expr) -> Iterator[Expr]:
+    """Where a premise ties a truth at i to the same at i - 1, each value has a least i."""
+    if not is_a(EXISTS, truth):
+        for part in truth.args if type(truth) is Term and truth.height else ():
+            yield from induction_facts(part)
+        return
+    variables, body = opened(truth)
+    atoms = {x: None for x in parts_of(body) if x.op == CALL and x.sort == BOOL and x.free <= body.free}
+    for atom, i in product(atoms, variables):
+        lows = [low for low in limits(i, body).lows if type(low) is int]
+        if lows and i in atom.free and substituted(atom, {i: subtract(i, 1)}) in atoms:
+            for value in (atom, not_(atom)):
+                holds, y = all_of((at_most(max(lows) - 1, i), value)), variable()
+                earlier = exists([y], all_of((less(y, i), substituted(holds, {i: y}))))
+                least = exists([i], all_of((holds, not_(earlier))))
+                yield for_all(_in_order(atom.free - {i}), implies(exists([i], holds), least))
+    yield from induction_facts(body)
+
+
+def _in_order(variables: frozenset[Term]) -> list[Term]:
+    return sorted(variables, key=lambda x: x.data[0])

@@ -1,0 +1,204 @@
+"""The symbols of one proof. Those that are defined alike are the same symbol."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from itertools import combinations, combinations_with_replacement
+from typing import Any, NamedTuple
+
+from reductions.first_order.contexts import Context
+from reductions.first_order.quantifiers import (
+    Variables,
+    exists,
+    for_all,
+    interval,
+    renaming,
+    solved,
+    substituted,
+)
+from reductions.first_order.terms import (
+    CALL,
+    IF,
+    INT,
+    REAL,
+    Expr,
+    Symbol,
+    Term,
+    add,
+    all_of,
+    any_of,
+    at_most,
+    call,
+    degree_of,
+    equals,
+    free_in,
+    implies,
+    is_a,
+    is_natural,
+    ite,
+    linear,
+    not_,
+    parameter,
+    restart_variables,
+    sort_of,
+    subtract,
+    times,
+)
+
+
+class Summand(NamedTuple):
+    """The sum of the amount over the finitely many solutions of the guard."""
+
+    variables: Variables
+    guard: Expr
+    amount: Expr
+
+
+class Definition(NamedTuple):
+    """Terms whose free variables have become parameters, followed by the variables they bind."""
+
+    arguments: list[Term]
+    parameters: list[Term]
+    variables: list[Term]
+    terms: tuple[Expr, ...]
+
+
+def definition(variables: Variables, terms: Sequence[Expr]) -> Definition:
+    arguments = sorted(free_in(*terms).difference(variables), key=lambda x: x.data[0])
+    binding = {old: parameter(place) for place, old in enumerate((*arguments, *variables))}
+    names, renamed = list(binding.values()), tuple(substituted(x, binding, True) for x in terms)
+    return Definition(arguments, names[: len(arguments)], names[len(arguments) :], renamed)
+
+
+class Theory:
+    def __init__(self) -> None:
+        restart_variables()
+        self._made: dict[Hashable, Any] = {}
+        self._serial = 0
+        self.live: list[Term] = []
+        """The variables of the loops that are being read."""
+        self.assumptions: dict[str, None] = {}
+        """What is taken for granted about the source's names, in words."""
+
+    def symbol(self, hint: str, arity: int, sort: str, meaning: Any = None, **more: Any) -> Symbol:
+        self._serial += 1
+        name = "".join(x if x.isascii() and x.isalnum() else "_" for x in hint)
+        return Symbol(f"{name}.{self._serial}", arity, sort, self._serial, meaning, **more)
+
+    def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
+    def total(self, variables: Variables, guard: Expr, amount: Expr, degree: float = 0) -> Expr:
+        """``degree`` bounds the number of solutions."""
+        amount = add(amount)
+        while is_a(IF, amount) and 0 in amount.args[1:]:
+            test, *arms = amount.args
+            guard, amount = all_of((guard, equals(test, arms[1] == 0))), arms[arms[1] != 0]
+        variables, binding, guard = solved(variables, guard)
+        guard = Context().simplified(guard)
+        amount = Context(guard).simplified(substituted(amount, binding))
+        if not variables or guard is False or (type(amount) is int and not amount):
+            return ite(guard, amount, 0)
+        if len(variables) == 1 and type(amount) is int and (span := interval(variables[0], guard)):
+            return times(span[1], amount)
+        own = definition(variables, (guard, amount))
+
+        def make() -> Symbol:
+            def meaning(world: Any, *arguments: int) -> Any:
+                given = dict(zip(own.parameters, arguments, strict=True))
+                found = world.solutions(own.variables, own.terms[0], given)
+                return sum(world.value(own.terms[1], x) for x in found)
+
+            made = self.symbol("sum", len(own.arguments), sort_of(amount), meaning, summed=own)
+            made.is_natural, made.degree = is_natural(amount), degree + degree_of(amount)
+            return made
+
+        return call(self.once(("sum", len(variables), own.terms), make), own.arguments)
+
+    def chosen(self, variables: Variables, guard: Expr, order: Sequence[Any] = ()) -> list[Expr]:
+        """A solution, if there is one: the first under an order, or else one variable's least."""
+        names = [x for x in order if type(x) is not Term]
+        own = definition(variables, (guard, *(x for x in order if type(x) is Term)))
+
+        def make() -> list[Symbol]:
+            def meaning(place: int, world: Any, *arguments: int) -> int:
+                given = dict(zip(own.parameters, arguments, strict=True))
+                found = list(world.solutions(own.variables, own.terms[0], given))
+                world.guessed |= bool(order) and len(found) > 1
+                return found[0][own.variables[place]] if found else 0
+
+            arity = len(own.arguments)
+            made = [
+                self.symbol("first", arity, INT, partial(meaning, place), degree=degree_of(x))
+                for place, x in enumerate(variables)
+            ]
+            picks = {x: call(y, own.arguments) for x, y in zip(variables, made, strict=True)}
+            facts = [implies(guard, substituted(guard, picks))]
+            facts += [implies(guard, at_most(picks[variables[0]], variables[0]))] * (not order)
+            for symbol in made:
+                symbol.facts = [for_all([*own.arguments, *variables], x) for x in facts]
+            return made
+
+        key = "first", len(variables), own.terms, *names
+        return [call(symbol, own.arguments) for symbol in self.once(key, make)]
+
+
+def summand_of(term: Term) -> Summand:
+    """The definition of a sum, with fresh variables."""
+    own: Definition = term.data.summed
+    fresh = renaming(own.variables)
+    binding = dict(zip(own.parameters, term.args, strict=True)) | fresh
+    guard, amount = (substituted(x, binding) for x in own.terms)
+    return Summand(list(fresh.values()), guard, amount)
+
+
+def is_sum(term: Term) -> bool:
+    return term.op == CALL and term.data.summed is not None
+
+
+def at_most_counted(left: Expr, right: Expr) -> Expr:
+    """``left <= right``. That a count is at least 1 or 2 is said with quantifiers."""
+    difference = subtract(left, right)
+    for sign in (1, -1):
+        constant, counts = linear(times(difference, sign))
+        least = (sign > 0) - constant
+        if sort_of(difference) != REAL and least <= 2 and _are_counts(counts):
+            enough = _at_least(list(counts), least)
+            return not_(enough) if sign > 0 else enough
+    return at_most(left, right)
+
+
+def equals_counted(left: Expr, right: Expr) -> Expr:
+    for sign in (1, -1):
+        constant, counts = linear(times(subtract(left, right), sign))
+        if type(constant) is int and constant >= -1 and _are_counts(counts):
+            return all_of((at_most_counted(left, right), at_most_counted(right, left)))
+    return equals(left, right)
+
+
+def _are_counts(coefficients: dict[Term, Any]) -> bool:
+    def is_count(atom: Term) -> bool:
+        if atom.op == IF:
+            return atom.sort == INT and atom.args[1:] in ((1, 0), (0, 1))
+        return is_sum(atom) and atom.sort == INT and atom.data.summed.terms[1] == 1
+
+    are_all = all(c == 1 and is_count(x) for x, c in coefficients.items())
+    return are_all and any(map(is_sum, coefficients))
+
+
+def _at_least(counts: list[Term], least: int) -> Expr:
+    def counted(atom: Term) -> Summand:
+        return summand_of(atom) if is_sum(atom) else Summand([], equals(atom, 1), 1)
+
+    def all_there(atoms: Iterable[Term]) -> Expr:
+        taken = [(atom, counted(atom)) for atom in atoms]
+        apart = [
+            not_(all_of(map(equals, x.variables, y.variables)))
+            for (a, x), (b, y) in combinations(taken, 2)
+            if a is b
+        ]
+        variables = [x for _, one in taken for x in one.variables]
+        return exists(variables, all_of((*apart, *(one.guard for _, one in taken))))
+
+    return any_of(map(all_there, combinations_with_replacement(counts, max(least, 0))))

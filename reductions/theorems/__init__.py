@@ -1,0 +1,1 @@
+"""Proofs for every size: a claim's obligations in first-order logic, and their discharge."""

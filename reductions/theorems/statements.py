@@ -1,0 +1,100 @@
+"""The obligations of a reduction, and of one that follows another."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from reductions.catalog.reduction import Reduction
+from reductions.extraction.problems import degree_in
+from reductions.extraction.values import Record, Unread
+from reductions.first_order.terms import Expr
+from reductions.instances.problem import layout, restore_definition
+from reductions.theorems.obligations import Candidate, Obligation, Part, Reading, Tick
+
+_BUILDING = {
+    "errors": ("construction", "The construction raises no error."),
+    "validity": ("target", "What it builds is a valid instance of {target}."),
+    "size": ("size", "Its size is bounded by a polynomial of degree {degree} in the source's."),
+}
+
+
+@dataclass
+class Direction:
+    name: str
+    given: Candidate
+    mapped: Any
+    works: Expr
+
+
+@dataclass
+class Statement:
+    reading: Reading
+    image: Any
+    degree: int
+    directions: list[Direction]
+
+
+def statement_of(reduction: Reduction, tick: Tick) -> Statement:
+    reading = Reading.of(reduction.source, reduction.accepts, tick)
+    with reading.reading():
+        image, degree = _constructed(reading, reduction)
+        sides = reading.instance, image
+        directions = [
+            _direction(reading, reduction, "forward", *sides),
+            _direction(reading, reduction, "backward", *sides[::-1]),
+        ]
+    return Statement(reading, image, degree, directions)
+
+
+def link_between(before: Reduction, after: Reduction, tick: Tick) -> Reading:
+    """That what one step builds meets the next one's precondition."""
+    reading = Reading.of(before.source, before.accepts, tick)
+    reader = reading.reader
+    with reading.reading():
+        image, _ = _constructed(reading, before)
+        reading.obligations.clear()  # They are the earlier step's own.
+        accepted = reader.truth(reader.each(lambda x: reader.call(after.accepts, [x]), image))
+    words = f"What {before.name} builds meets the precondition of {after.name}."
+    reading.owe("link", words, reading.domain + reading.taken_facts())
+    reading.obligations[-1].parts.append(Part(accepted, "The precondition may not be met"))
+    return reading
+
+
+def _constructed(reading: Reading, reduction: Reduction) -> tuple[Any, int]:
+    reader, target = reading.reader, reduction.target
+    restore_definition(target)
+
+    def as_declared(image: Any) -> Any:
+        if type(image) is not Record or not issubclass(image.kind, target):
+            raise Unread(f"construct may not return an instance of {target.__name__}")
+        fields = [image.fields[name] for name in layout(target).kinds]
+        return image if image.kind is target else reader.build(target, fields, {})
+
+    reader.is_constructing, reader.degree = True, 0
+    image = reader.each(as_declared, reader.call(reduction.construct, [reading.instance]))
+    reader.is_constructing = False
+    degree = int(max(degree_in(image), reader.degree))
+    reading.domain += reading.taken_facts()
+    checks, reader.checks = reader.checks, []
+    for topic, (name, words) in _BUILDING.items():
+        words = words.format(target=target.problem_name, degree=degree)
+        reading.owe(name, words, reading.domain, [x for x in checks if x.topic == topic])
+    return image, degree
+
+
+def _direction(reading: Reading, reduction: Reduction, name: str, start: Any, end: Any) -> Direction:
+    reader = reading.reader
+    origin, goal = ("source", "target")[:: 1 if name == "forward" else -1]
+    given = reading.candidate(start, origin)
+    premises = reading.domain + given.fits
+    reading.owe(f"{origin}-verifier", f"The {origin}'s verifier raises no error.", premises)
+    found = reader.call(getattr(reduction, name), [reading.instance, reading.own_copy(given.value)])
+    mapped = reader.each(lambda x: reading.run(reading.run(end, "witness"), "clean", x), found)
+    mapped = reader.snapshot(mapped)
+    works = reading.verdict(end, mapped)
+    premises = [*premises, given.passes, *reading.taken_facts()]
+    words = f"On any witness of the {origin}, {name} raises no error and gives a candidate"
+    reading.owe(f"{name}-runs", f"{words} of the right shape.", premises)
+    words = f"That candidate is a witness of the {goal}."
+    fault = f"The {name} map may give something that the {goal}'s verifier rejects"
+    reading.obligations.append(Obligation(name, words, premises, [Part(works, fault)]))
+    return Direction(name, given, mapped, works)
