@@ -6,6 +6,7 @@ from random import Random
 from textwrap import indent
 from typing import Any
 
+from reductions.catalog.chain import is_catalogued
 from reductions.catalog.claim import first_paragraph
 from reductions.catalog.finding import ReductionLike, find_reduction
 from reductions.catalog.reduction import Reduction, ready
@@ -27,6 +28,7 @@ from reductions.report.blocks import (
 from reductions.report.result import Result
 from reductions.round_trips.check import check
 from reductions.round_trips.checked import CheckResult
+from reductions.theorems.catalogued import UNPROVED
 
 _EXAMPLE_SECONDS = 2
 
@@ -110,6 +112,7 @@ class Catalogue(Result):
                 "source": x.source.problem_name,
                 "target": x.target.problem_name,
                 "claim": x.claim,
+                "proved": is_catalogued(x) and x.name not in UNPROVED,
             }
             for x in self.reductions
         ]
@@ -121,11 +124,14 @@ class Catalogue(Result):
 
     def blocks(self) -> list[Block]:
         data = self.to_json()
-        reductions = [(x["name"], x["source"], x["target"]) for x in data["reductions"]]
+        reductions = [
+            (x["name"], x["source"], x["target"], "every size" * x["proved"])
+            for x in data["reductions"]
+        ]
         problems = [tuple(x.values()) for x in data["problems"]]
         return [
             OnPage([Headline("The catalogue")]),
-            Table(("reduction", "from", "to"), reductions),
+            Table(("reduction", "from", "to", "proved"), reductions),
             Table(("problem", "in Python", "question"), problems),
         ]
 

@@ -1,4 +1,4 @@
-"""Give a verdict on a bundle. The solvers are loaded only to upgrade it."""
+"""Give a verdict on a bundle. Solvers are loaded only to upgrade it, or for a proof for every size."""
 
 import shlex
 from os import PathLike
@@ -8,7 +8,8 @@ from typing import Any
 
 from reductions.catalog.finding import ProblemLike, ReductionLike
 from reductions.certificates import bundle
-from reductions.certificates.auditor import Mismatch, accepted
+from reductions.certificates.acceptance import accepted
+from reductions.certificates.auditor import Mismatch
 from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
 from reductions.solvers.budget import Budget, OutOfBudget

@@ -25,7 +25,6 @@ from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem, identity_of, layout
 from reductions.prover import claims
 from reductions.prover.claims import DIRECTIONS, Scope
-from reductions.runtime.guard import guarded
 from reductions.solvers.budget import Budget
 from reductions.solvers.refutations.trusted.encodings import PLAIN, formula_of, formula_of_question
 from reductions.solvers.refutations.trusted.lrat import check_refutation, dimacs_lines, drat_lines
@@ -36,12 +35,6 @@ _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, Type
 
 class Mismatch(Rejected):
     """A fault that a change between releases can cause in a bundle that was sound."""
-
-
-def accepted(folder: Path, definitions: Definitions, budget: Budget) -> AuditResult:
-    """What a bundle establishes as it stands, unless this raises `Rejected` or `OutOfBudget`."""
-    manifest, auditor = bundle.read_manifest(folder), _Auditor(folder, definitions, budget)
-    return guarded(lambda: auditor.check(manifest), budget, keep=definitions.objects)
 
 
 def scope_of(size: Any, k: Any, sets: Any) -> Scope:
@@ -71,7 +64,7 @@ def insist_taken(name: str, instance: Problem, reduction: Reduction) -> None:
     )
 
 
-class _Auditor:
+class Auditor:
     def __init__(self, folder: Path, definitions: Definitions, budget: Budget) -> None:
         self._folder, self._definitions, self._tick = folder, definitions, budget.spend
         self._answers: dict[str, Answer] = {}

@@ -21,6 +21,7 @@ from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 FORMAT = "reductions-certificate"
 VERSION = 2
 MANIFEST = "certificate.json"
+CLAIMS = ("answers", "optima", "round_trips", "proofs")
 INSTANCE, STEPS, FORMULA, LRAT, DRAT = ".json", ".steps.json", ".cnf", ".lrat", ".drat"
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from reductions.certificates.auditor import accepted
+from reductions.certificates.acceptance import accepted
 from reductions.certificates.bundle import image_of, require_room, staged
 from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
@@ -110,7 +110,7 @@ def save_audited(
     """Keep what is written only if an audit accepts it, and its round trips have this verdict."""
     with staged(target) as draft:
         notes = guarded(lambda: write(draft), budget)
-        found = accepted(draft, definitions, budget)
+        found = accepted(draft, definitions, budget, own=True)
         same = all(verdict in (None, trip.verdict) for trip in found.round_trips)
         insist(same, "it gives another verdict, so the construction is not deterministic")
     found.notes = notes or []
@@ -120,6 +120,8 @@ def save_audited(
 def _obstacle(result: Certifiable, verdict: str) -> str | None:
     if verdict in ("unknown", "undecided"):
         return "the question was not decided"
+    if isinstance(result, ProveResult) and result.listed is not None and verdict == "holds":
+        return "its instances were listed, and a bundle holds only a proof that covers them at once"
     failure = None if isinstance(result, Solution) else result.counterexample
     if failure and failure.kind not in ("unsound", "incomplete"):
         return "a bundle holds answers, and this failure is in the reduction's code or maps"
@@ -140,7 +142,10 @@ def _write(result: Certifiable, budget: Budget, folder: Path) -> None:
             "source", "target", reduction, writer.decide(source), writer.decide(target)
         )
     elif isinstance(result, ProveResult):
-        writer.add_proof(reduction, result.scope)
+        if result.scope and result.unread is None:
+            writer.add_proof(reduction, result.scope)
+        else:
+            writer.add_theorem(reduction)
     else:
         for trip, suffix in zip(result.trips, ("", "-past"), strict=False):
             assert trip.source and trip.target

@@ -13,6 +13,7 @@ from reductions.instances.problem import Problem, layout, summary_of
 from reductions.report.blocks import Block, Figure, Headline, InTerminal, OnPage, Verbatim, texts
 from reductions.report.result import Judged
 from reductions.solvers.refutations.trusted.rejection import Steps
+from reductions.theorems.theorem import Theorem
 
 _JUSTIFICATIONS = {
     "plain": {"farkas": "Farkas certificate"},
@@ -145,6 +146,7 @@ class AuditResult(Judged):
     seconds: float = 0
     notes: list[str] = field(default_factory=list)
     """Where an upgraded bundle differs from the old one in what it claims."""
+    theorem: tuple[Reduction, Theorem] | None = None
 
     @property
     def accepted(self) -> bool:
@@ -152,24 +154,28 @@ class AuditResult(Judged):
 
     @property
     def established(self) -> list[str]:
+        if self.theorem:
+            return _theorem_lines(*self.theorem)
         lines = [str(finding) for finding in (*self.answers, *self.optima, *self.round_trips)]
         if self.round_trips:
             lines.append("Not covered: the witness maps, and any other instance.")
         return lines + [line for proof in self.proofs for line in proof.lines]
 
     def to_json(self) -> dict[str, Any]:
-        about: list[RoundTrip | Proof] = [*self.round_trips, *self.proofs]
+        trips: list[RoundTrip | Proof] = [*self.round_trips, *self.proofs]
+        about = [*(x.reduction for x in trips), *(self.theorem or ())[:1]]
         return {
             "verdict": self.verdict,
             "directory": str(self.directory),
             "reason": self.reason,
             "notes": self.notes,
             "established": self.established,
-            "reduction": about[0].reduction.name if about else None,
+            "reduction": about[0].name if about else None,
             "answers": [answer.to_json() for answer in self.answers],
             "optima": [optimum.to_json() for optimum in self.optima],
             "round_trips": [trip.to_json() for trip in self.round_trips],
             "proofs": [proof.to_json() for proof in self.proofs],
+            "theorem": self.theorem and self.theorem[1].to_json(),
             "seconds": round(self.seconds, 4),
         }
 
@@ -182,6 +188,17 @@ class AuditResult(Judged):
             OnPage(texts(*lines)),
             *(Figure(x.instance, x.witness, x.name, x.answer) for x in self.answers),
         ]
+
+
+def _theorem_lines(reduction: Reduction, theorem: Theorem) -> list[str]:
+    questions = counted(sum(len(x.scripts) for x in theorem.obligations), "question")
+    return [
+        f"Both maps of {_named(reduction)} turn every witness into a witness, so the answers agree, "
+        f"for {theorem.covers}.",
+        *(f"Assumed: {assumption}" for assumption in theorem.assumptions),
+        f"This rests on a solver: {theorem.solver} refuted {questions}, rebuilt from the code.",
+        theorem.trusted,
+    ]
 
 
 def _named(definition: type[Problem] | Reduction) -> str:

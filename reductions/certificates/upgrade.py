@@ -51,7 +51,7 @@ class _Upgrade:
                 with about(name):
                     self._answers[name] = self._claimed(name, claim)
             optima = [self._optimum(**claim) for claim in manifest["optima"]]
-            if manifest["round_trips"] or manifest["proofs"]:
+            if manifest["round_trips"] or manifest["proofs"] or "theorem" in manifest:
                 named = manifest["reduction"]
                 reduction = self._definitions.reduction(named["name"], named["built_in"])
             trips = [self._round_trip(reduction, **claim) for claim in manifest["round_trips"]]
@@ -71,6 +71,8 @@ class _Upgrade:
                 insist(reached == verdict, f"on {source}, the verdict is {reached}")
             for scope in scopes:
                 writer.add_proof(reduction, scope)
+            if "theorem" in manifest:
+                writer.add_theorem(reduction)
         writer.finish()
         return self.notes
 

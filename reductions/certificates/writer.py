@@ -87,6 +87,14 @@ class BundleWriter:
                 formula = formula_of_question(stated.circuit, question, steps, tick)
                 self._refutation(f"{direction}-{number}", formula, steps)
 
+    def add_theorem(self, reduction: Reduction) -> None:
+        from reductions.certificates.theorems import SCRIPT, questions_for
+
+        questions = questions_for(reduction, self._budget)
+        for name, script in questions.items():
+            self._write(name + SCRIPT, [script.encode()])
+        self._manifest["theorem"] = {"questions": list(questions)}
+
     def decide(self, instance: Problem) -> Solution:
         solution = Solver(budget=self._budget).decide(instance, confirm=False)
         if solution.answer == "unknown":

@@ -145,16 +145,25 @@ def _range(reader: Reader, one: Any, other: Any = _ABSENT, step: Any = 1, /) -> 
     if type(step) is not int or not step:
         raise Unread("a range's step must be known")
     gap, span = subtract(stop, start), (start, stop) if step == 1 else None
-    if type(gap) is int and len(steps := range(0, gap, step)[: _LONGEST_UNROLLED + 1]) <= _LONGEST_UNROLLED:
+    if (
+        type(gap) is int
+        and len(steps := range(0, gap, step)[: _LONGEST_UNROLLED + 1]) <= _LONGEST_UNROLLED
+    ):
         return Items(range, listing(add(start, x) for x in steps), True, span)
-    if span and gap in reader.sizes and (len(reader.sizes[gap]) > 1 or any(map(is_sum, parts_of(gap)))):
+    if (
+        span
+        and gap in reader.sizes
+        and (len(reader.sizes[gap]) > 1 or any(map(is_sum, parts_of(gap))))
+    ):
         # As the places of what was measured, a sum over the range lines up with one over that.
         places = placed(reader.theory, reader.sizes[gap], start)
         return Items(range, each_item(places, lambda x: (Item(x[0]),), fresh=False), True, span)
     degree = bounded(reader, times(gap, 1 if step > 0 else -1))
     x = variable(max(degree, degree_of(start)))
     if span:
-        return Items(range, (Loop((x,), between(start, x, stop), (Item(x),), (), degree),), True, span)
+        return Items(
+            range, (Loop((x,), between(start, x, stop), (Item(x),), (), degree),), True, span
+        )
     turns = quotient(add(times(gap, 1 if step > 0 else -1), abs(step) - 1), abs(step))
     item = Item(add(start, times(x, step)))
     return Items(range, (Loop((x,), between(0, x, turns), (item,), (), degree),), True)
@@ -228,7 +237,11 @@ def _bool(reader: Reader, value: Any = False, /) -> Expr:
 @stands_for(int)
 @Primitive
 def _int(reader: Reader, value: Any = 0, /) -> Any:
-    return reader.natively(int, value) if type(value) in (str, float, Fraction) else whole(reader, value)
+    return (
+        reader.natively(int, value)
+        if type(value) in (str, float, Fraction)
+        else whole(reader, value)
+    )
 
 
 @stands_for(str, repr)
@@ -330,7 +343,9 @@ def is_of_type(reader: Reader, value: Any, kinds: Any) -> Expr:
     """As ``isinstance``, but False for an iterator or a name of the source."""
 
     def test(one: Any) -> bool:
-        return issubclass(kind_of(one), kinds) or (type(one) is Record and issubclass(one.kind, kinds))
+        return issubclass(kind_of(one), kinds) or (
+            type(one) is Record and issubclass(one.kind, kinds)
+        )
 
     return reader.each(test, value)
 

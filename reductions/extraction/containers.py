@@ -77,7 +77,11 @@ class Containers(Machine):
         items = self.read(value.cell, key=key if value.kind is dict else WHOLE)
         if type(items) is Union:
             items = Items(value.kind, joined([(x.nodes, case) for x, case in items.cases]))
-        return self._with_extras(value, items, "listed" if key is WHOLE else "indexed") if value.extras else items
+        return (
+            self._with_extras(value, items, "listed" if key is WHOLE else "indexed")
+            if value.extras
+            else items
+        )
 
     def _with_extras(self, table: Ref, base: Items, use: str) -> Items:
         assert table.extras
@@ -111,7 +115,9 @@ class Containers(Machine):
         if kind is Union:
             return self.branch(value.cases, lambda x: self.snapshot(x, is_kept))
         if kind is Record:
-            return Record(value.kind, {x: self.snapshot(y, is_kept) for x, y in value.fields.items()})
+            return Record(
+                value.kind, {x: self.snapshot(y, is_kept) for x, y in value.fields.items()}
+            )
         if kind in (Lazy, Closure, Bound):
             raise Unread("an iterator or a local function cannot be stored or compared")
         items = self.held(value)

@@ -35,6 +35,7 @@ from reductions.first_order.terms import (
     Term,
     all_of,
     any_of,
+    conjuncts,
     degree_of,
     equals,
     free_in,
@@ -170,9 +171,11 @@ def distinct(theory: Theory, nodes: Nodes) -> Nodes:
         parameters = {x: parameter(place) for place, x in enumerate(leaf.variables)}
         pattern, numbers = taken_apart(put_in(leaf.value, parameters, True))
         if like := families.get(key := (pattern, *numbers)):
-            renamed = put_in(leaf.guard, dict(zip(leaf.variables, like.variables, strict=True)), True)
+            renamed = put_in(
+                leaf.guard, dict(zip(leaf.variables, like.variables, strict=True)), True
+            )
             leaf = like._replace(
-                guard=any_of((like.guard, renamed)), degree=max(like.degree, leaf.degree)
+                guard=_either(like.guard, renamed), degree=max(like.degree, leaf.degree)
             )
         families[key] = leaf
     earlier: Nodes = ()
@@ -182,6 +185,13 @@ def distinct(theory: Theory, nodes: Nodes) -> Nodes:
         found += _as_nodes(leaf._replace(guard=all_of((leaf.guard, is_new))))
         earlier += _as_nodes(leaf)
     return found
+
+
+def _either(one: Expr, other: Expr) -> Expr:
+    """With what they share, such as a variable's limits, left in plain sight."""
+    shared = [x for x in conjuncts(one) if x in conjuncts(other)]
+    rests = (all_of(x for x in conjuncts(side) if x not in shared) for side in (one, other))
+    return all_of((*shared, any_of(rests)))
 
 
 def _as_nodes(leaf: Leaf) -> Nodes:
@@ -215,14 +225,18 @@ def _one_to_one(leaf: Leaf) -> Leaf:
     value = put_in(leaf.value, binding)
     pattern, numbers = taken_apart(value)
     twin = renaming(variables)
-    if solved(list(twin.values()), all_of(map(equals, numbers, put_in(tuple(numbers), twin)))).variables:
+    if solved(
+        list(twin.values()), all_of(map(equals, numbers, put_in(tuple(numbers), twin)))
+    ).variables:
         shown = [
             x if free_in(x).isdisjoint(variables) or is_a(VAR, x) else variable(degree_of(x))
             for x in numbers
         ]
         hidden = [x for x in variables if x not in shown]
         guard = exists(hidden, all_of((guard, *map(equals, shown, numbers))))
-        variables = [x for x, old in zip(shown, numbers, strict=True) if x is not old or x in variables]
+        variables = [
+            x for x, old in zip(shown, numbers, strict=True) if x is not old or x in variables
+        ]
         value, numbers = put_together(pattern, iter(shown)), shown
     in_order = dict.fromkeys(x for number in numbers for x in variables if x in free_in(number))
     return Leaf(tuple(in_order), guard, value, (), leaf.degree)

@@ -4,7 +4,6 @@ import ast
 import builtins
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
@@ -79,7 +78,9 @@ class Evaluator(Operators):
 
     def store(self, table: Any, key: Any, value: Any) -> None:
         if kind_of(table) is not dict:
-            raise Unread("only a dict's entries can be assigned to; build a list with a comprehension")
+            raise Unread(
+                "only a dict's entries can be assigned to; build a list with a comprehension"
+            )
         self.grow(table, (Item((self.key(key), self.snapshot(value))),))
 
     def closure(self, node: Any, scope: Scope) -> Closure:
@@ -122,10 +123,14 @@ class Evaluator(Operators):
             if kind in (ast.In, ast.NotIn):
                 found = self.each(lambda container: self.contains(container, left), right)
             elif kind in (ast.Eq, ast.NotEq, ast.Is, ast.IsNot):
-                found = self.each(self.is_same if kind in (ast.Is, ast.IsNot) else self.is_equal, left, right)
+                found = self.each(
+                    self.is_same if kind in (ast.Is, ast.IsNot) else self.is_equal, left, right
+                )
             else:
                 below = partial(self.is_below, kind in (ast.Lt, ast.Gt))
-                found = self.each(below, *((left, right) if kind in (ast.Lt, ast.LtE) else (right, left)))
+                found = self.each(
+                    below, *((left, right) if kind in (ast.Lt, ast.LtE) else (right, left))
+                )
             return not_(found) if kind in (ast.NotIn, ast.NotEq, ast.IsNot) else found
 
         return self._connected(ast.And, range(len(node.ops)), link)
@@ -145,7 +150,11 @@ class Evaluator(Operators):
                 return -value
             if not is_number(value) or (type(node.op) is ast.Invert and kind_of(value) is not int):
                 raise Unread("only a number has a sign")
-            return add(value) if type(node.op) is ast.UAdd else subtract(-(type(node.op) is ast.Invert), value)
+            return (
+                add(value)
+                if type(node.op) is ast.UAdd
+                else subtract(-(type(node.op) is ast.Invert), value)
+            )
 
         return self.each(signed, self.value(node.operand, scope))
 
@@ -190,7 +199,9 @@ class Evaluator(Operators):
         table = self.new(dict)
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
-                self.call(self.attribute(table, "update"), [self.attribute_call(value, "items", scope)])
+                self.call(
+                    self.attribute(table, "update"), [self.attribute_call(value, "items", scope)]
+                )
             else:
                 self.store(table, self.value(key, scope), self.value(value, scope))
         return table
@@ -255,7 +266,9 @@ class Evaluator(Operators):
                 def turn(item: Any) -> Nodes:
                     # Each turn has its own variables, so that assigning them changes nothing older.
                     own = {x.id for x in ast.walk(clause.target) if type(x) is ast.Name} & names
-                    inner = Scope(scope.function, {x: self.cell() for x in own}, outer, scope.receiver)
+                    inner = Scope(
+                        scope.function, {x: self.cell() for x in own}, outer, scope.receiver
+                    )
                     self.assign(clause.target, item, inner)
                     return sift(clause.ifs, inner)
 
@@ -286,7 +299,9 @@ class Evaluator(Operators):
 
     def _dictcomp(self, node: ast.DictComp, scope: Scope) -> Ref:
         def entry(inner: Scope) -> Any:
-            return self.key(self.value(node.key, inner)), self.snapshot(self.value(node.value, inner))
+            return self.key(self.value(node.key, inner)), self.snapshot(
+                self.value(node.value, inner)
+            )
 
         pairs = self.contents(self._comprehended(node, scope, entry))
         return self.new(dict, pairs, owns_values=is_new_and_empty(node.value))

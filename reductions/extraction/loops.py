@@ -68,7 +68,9 @@ def run_loop(machine: Machine, nodes: Nodes, body: Body) -> Any:
         elif node.variables or node.order:
             flow = _with_exits(machine, node, body)
         else:
-            flow = machine.choose(node.guard, partial(run_loop, machine, node.body, body), type(None))
+            flow = machine.choose(
+                node.guard, partial(run_loop, machine, node.body, body), type(None)
+            )
         if flow is not None:
             return then(machine, flow, partial(run_loop, machine, nodes[at + 1 :], body))
     return None
@@ -106,7 +108,9 @@ def _impossible() -> None:
 def _staying(stays: Expr, changes: list[Change]) -> list[Change]:
     def kept(change: Change) -> Change:
         if isinstance(change, Appended):
-            there = (x for x in change.nodes if all_of((stays, getattr(x, "guard", True))) is not False)
+            there = (
+                x for x in change.nodes if all_of((stays, getattr(x, "guard", True))) is not False
+            )
             change = Appended(tuple(there))
         elif isinstance(change, Added) and is_a(IF, x := change.amount) and 0 in x.args[1:]:
             test = x.args[0] if x.args[2] == 0 else not_(x.args[0])
@@ -117,7 +121,9 @@ def _staying(stays: Expr, changes: list[Change]) -> list[Change]:
 
 
 def _does_anything(change: Change) -> bool:
-    return change.condition is not False if isinstance(change, Assigned) else change[0] not in ((), 0)
+    return (
+        change.condition is not False if isinstance(change, Assigned) else change[0] not in ((), 0)
+    )
 
 
 def _repeat(machine: Machine, nodes: Nodes, turn: Body, unordered: bool) -> None:

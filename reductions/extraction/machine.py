@@ -105,7 +105,9 @@ class Machine:
     def insist(self, condition: Expr, fault: str, is_stated: bool = False) -> None:
         condition = self.settled(condition)
         if condition is not True and (claim := self.everywhere(condition)) is not True:
-            self.checks.append(Check(claim, fault, self.line, self.topic, is_stated and len(self.calls) == 1))
+            self.checks.append(
+                Check(claim, fault, self.line, self.topic, is_stated and len(self.calls) == 1)
+            )
         if condition is False:
             raise Ended
 

@@ -25,7 +25,7 @@ def stands_for(*originals: Any) -> Callable[[T], T]:
 
     def register(model: T) -> T:
         _MODELS.update({id(original): (original, model) for original in originals})
-        if isinstance(model, type):
+        if isinstance(model, type) and isinstance(originals[0], type):
             _ORIGINALS[model] = originals[0]
         return model
 
@@ -108,12 +108,16 @@ class Closure:
         given = self.node.args
         names = _names([*given.posonlyargs, *given.args])
         extra = arguments[len(names) :]
-        values = dict(zip(names[::-1], self.defaults[::-1], strict=False)) | dict(self.named_defaults)
+        values = dict(zip(names[::-1], self.defaults[::-1], strict=False)) | dict(
+            self.named_defaults
+        )
         taken = dict(zip(names, arguments, strict=False))
         values |= taken | dict(named)
         if given.kwarg or (extra and not given.vararg) or taken.keys() & named.keys():
             self._misfit()
-        if values.keys() != {*names, *_names(given.kwonlyargs)} or named.keys() & _names(given.posonlyargs):
+        if values.keys() != {*names, *_names(given.kwonlyargs)} or named.keys() & _names(
+            given.posonlyargs
+        ):
             self._misfit()
         if spreads := [x for x in arguments if type(x) is Spread]:
             if list(extra) != spreads[:1] or spreads[1:]:

@@ -26,7 +26,6 @@ from reductions.first_order.terms import (
     degree_of,
     equals,
     implies,
-    ite,
     less,
     subtract,
     times,
@@ -112,7 +111,9 @@ def _with_places(nodes: Nodes, places: Iterator[Expr]) -> Nodes:
 class _Numbering:
     """Off its guard, a place is past the end. So each symbol can be one-to-one on all integers."""
 
-    def __init__(self, theory: Theory, nodes: Nodes, own: Definition, paths: Sequence[_Path]) -> None:
+    def __init__(
+        self, theory: Theory, nodes: Nodes, own: Definition, paths: Sequence[_Path]
+    ) -> None:
         self._outer, size = own.arguments, total(theory, nodes)
         self._nodes = _with_places(nodes, iter(enumerate(xs for xs, _ in paths)))
         outer, arity, place = self._outer, len(self._outer), variable()
@@ -157,7 +158,9 @@ class _Numbering:
         return table.setdefault((number, *arguments[len(self._outer) :]), len(table))
 
     def _owner(self, part: int, world: Any, *arguments: int) -> int:
-        owners = (key for key, x in self._table(world, arguments[:-1]).items() if x == arguments[-1])
+        owners = (
+            key for key, x in self._table(world, arguments[:-1]).items() if x == arguments[-1]
+        )
         return next((key[part] for key in owners if part < len(key)), 0)
 
 

@@ -68,7 +68,9 @@ class ProblemReader(Reader):
     def attribute(self, owner: Any, name: str) -> Any:
         if type(owner) is Record and issubclass(owner.kind, Problem):
             if name == "replace":
-                return Primitive(lambda _, **changes: self.build(owner.kind, [], owner.fields | changes))
+                return Primitive(
+                    lambda _, **changes: self.build(owner.kind, [], owner.fields | changes)
+                )
             if name == "witness_shape":
                 raise Unread("witness_shape cannot be read")
         return super().attribute(owner, name)

@@ -51,7 +51,11 @@ class Reader(Executor):
         if kind is Union:
             return self.each(lambda one: self.call(one, arguments, named), function)
         if kind in (Bound, MethodType):
-            parts = (function.function, function.receiver) if kind is Bound else (function.__func__, function.__self__)
+            parts = (
+                (function.function, function.receiver)
+                if kind is Bound
+                else (function.__func__, function.__self__)
+            )
             return self.call(parts[0], [parts[1], *arguments], named)
         if kind is FunctionType:
             defaults, more = constant(function.__defaults__ or ()), function.__kwdefaults__ or {}
@@ -70,7 +74,9 @@ class Reader(Executor):
                 raise Unread(f"these arguments of {function.__name__} cannot be read")
             return function.run(self, *arguments, **named)
         if hasattr(kind, "cache_info"):  # Its result is shared, so it may not be changed.
-            return self.snapshot(self.purely(partial(self.call, function.__wrapped__, arguments, named)))
+            return self.snapshot(
+                self.purely(partial(self.call, function.__wrapped__, arguments, named))
+            )
         if _is_pure(function) and all(type(x) in _KNOWN for x in (*arguments, *named.values())):
             return self.natively(function, *arguments, **named)
         raise Unread(f"{getattr(function, '__name__', described(function))} cannot be read")
@@ -124,7 +130,9 @@ class Reader(Executor):
 
     def set_attribute(self, owner: Any, name: str, value: Any) -> None:
         made_under = self._unfinished.get(owner) if type(owner) is Record else None
-        if made_under != (self.path, self.theory.live) or hasattr(getattr(owner.kind, name, None), "__set__"):
+        if made_under != (self.path, self.theory.live) or hasattr(
+            getattr(owner.kind, name, None), "__set__"
+        ):
             raise Unread("an attribute can be set only as its object is made, and on every path")
         owner.fields[name] = value
 
@@ -177,7 +185,12 @@ def _is_plain(kind: type) -> bool:
     bases = kind.__mro__[:-1]
     is_python = all("__module__" in vars(base) and base.__module__ != "builtins" for base in bases)
     own_setter = "__setattr__" in vars(kind) and not is_dataclass(kind)
-    return type(kind) is type and is_python and not own_setter and all(hooks.isdisjoint(vars(x)) for x in bases)
+    return (
+        type(kind) is type
+        and is_python
+        and not own_setter
+        and all(hooks.isdisjoint(vars(x)) for x in bases)
+    )
 
 
 def _is_pure(function: Any) -> bool:

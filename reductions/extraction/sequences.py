@@ -38,7 +38,10 @@ def some(nodes: Nodes, test: Callable[[Any], Expr] = lambda _: True) -> Expr:
             guard, passes = True, test(node.value)
         elif node.variables:
             loop = entered(node)
-            guard, passes = True, exists(loop.variables, all_of((loop.guard, some(loop.body, test))))
+            guard, passes = (
+                True,
+                exists(loop.variables, all_of((loop.guard, some(loop.body, test)))),
+            )
         else:
             guard, passes = node.guard, some(node.body, test)
         found.setdefault(guard, []).append(passes)
@@ -60,9 +63,14 @@ def total(theory: Theory, nodes: Nodes, amount: Callable[[Any], Expr] = lambda _
                 continue
             loop = entered(node)
             for inner in parts(loop.body):
-                guard, variables = all_of((loop.guard, inner.guard)), loop.variables + inner.variables
+                guard, variables = (
+                    all_of((loop.guard, inner.guard)),
+                    loop.variables + inner.variables,
+                )
                 if variables:
-                    deeper.append(Leaf(variables, guard, inner.value, (), loop.degree + inner.degree))
+                    deeper.append(
+                        Leaf(variables, guard, inner.value, (), loop.degree + inner.degree)
+                    )
                 else:
                     here.append(ite(guard, inner.value, 0))
         return [Leaf((), True, add(*here), (), 0), *deeper]
@@ -152,7 +160,9 @@ def _open(theory: Theory, clash: Expr) -> Expr:
     own = definition([], [clash, *theory.live])
 
     def meaning(world: Any, *arguments: int) -> bool:
-        world.guessed |= world.value(own.terms[0], dict(zip(own.parameters, arguments, strict=True)))
+        world.guessed |= world.value(
+            own.terms[0], dict(zip(own.parameters, arguments, strict=True))
+        )
         return False
 
     return call(theory.symbol("later", len(own.arguments), BOOL, meaning), own.arguments)

@@ -80,7 +80,11 @@ class Executor(Evaluator):
             return False
         evaluate = partial(self.value, more, scope)
         other = self.purely(evaluate, once=True) if is_skipped else evaluate()
-        if self.peek(cell) is not old or not is_number(other) or (is_flag and kind_of(other) is not bool):
+        if (
+            self.peek(cell) is not old
+            or not is_number(other)
+            or (is_flag and kind_of(other) is not bool)
+        ):
             raise Unread(f"{name.id} can only gather numbers, or only truths")
         if is_flag:
             self.change(cell, Assigned(how == "or", other if how == "or" else not_(other)))
@@ -93,7 +97,12 @@ class Executor(Evaluator):
         if type(target) is ast.Subscript:
             table, key = self.value(target.value, scope), self.value(target.slice, scope)
             other = self.value(node.value, scope)
-            if type(table) is not Ref or table.kind is not dict or how not in ("add", "sub") or not is_number(other):
+            if (
+                type(table) is not Ref
+                or table.kind is not dict
+                or how not in ("add", "sub")
+                or not is_number(other)
+            ):
                 raise Unread("only a number in a dict can be added to in this way")
             self.add_to_value(table, key, times(other, 1 if how == "add" else -1), [int])
         elif type(target) is not ast.Name:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from reductions.extraction.equality import may_equal
-from reductions.extraction.values import leaves, Items, Nodes, Union, Unread, merged, when
+from reductions.extraction.values import Items, Nodes, Union, Unread, leaves, merged, when
 from reductions.first_order.terms import Expr, add, all_of, is_number, ite, not_
 
 

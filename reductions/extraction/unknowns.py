@@ -78,7 +78,9 @@ def _asking(sort: str, **more: Any) -> Primitive:
             def meaning(world: Any, *arguments: int) -> Any:
                 value = _known(world, secret)
                 try:
-                    found = _as_function(answer)(value, *put_together(pattern, iter(arguments), int))
+                    found = _as_function(answer)(
+                        value, *put_together(pattern, iter(arguments), int)
+                    )
                 except LookupError:  # Off its domain a symbol may have any value.
                     found = 0
                 return bool(found) if sort == BOOL else found + 0
@@ -131,11 +133,15 @@ def decided(reader: Reader, decide: Closure, given: Any, if_true: Expr, if_false
     live, given = reader.theory.live, reader.snapshot(given, False)
 
     def meaning(world: Any, *arguments: int) -> bool:
-        return bool(_as_function(decide)(*concrete(world, given, dict(zip(live, arguments, strict=True)))))
+        return bool(
+            _as_function(decide)(*concrete(world, given, dict(zip(live, arguments, strict=True))))
+        )
 
     symbol: Symbol = reader.theory.symbol("holds", len(live), BOOL, meaning)
     truth = call(symbol, live)
-    symbol.facts = [reader.everywhere(implies(x, y)) for x, y in ((truth, if_true), (not_(truth), if_false))]
+    symbol.facts = [
+        reader.everywhere(implies(x, y)) for x, y in ((truth, if_true), (not_(truth), if_false))
+    ]
     return truth
 
 
@@ -147,7 +153,9 @@ def assume(reader: Reader, truth: Any) -> None:
 @stands_for(logic.require)
 @Primitive
 def require(reader: Reader, condition: Any, message: Any, error: Any = None) -> None:
-    reader.insist(reader.truth(condition), message if type(message) is str else "a requirement may fail", True)
+    reader.insist(
+        reader.truth(condition), message if type(message) is str else "a requirement may fail", True
+    )
 
 
 @Primitive
@@ -176,7 +184,10 @@ def as_listed(reader: Reader, items: Any, *order: Any) -> Items:
     """One family of items, in an order of the instance's own. There are at most its size."""
     pattern, numbers = taken_apart(order)
     token = LISTED, repr(pattern), *numbers
-    loops = (Loop(x.variables, x.guard, (Item(x.value),), token, 1) for x in leaves(reader.contents(items)))
+    loops = (
+        Loop(x.variables, x.guard, (Item(x.value),), token, 1)
+        for x in leaves(reader.contents(items))
+    )
     return Items(tuple, tuple(loops), True)
 
 
@@ -250,7 +261,9 @@ def concrete(world: Any, value: Any, given: Binding) -> Any:
     if kind is tuple:
         return tuple(concrete(world, part, given) for part in value)
     if kind is Union:
-        return concrete(world, next(x for x, case in value.cases if world.value(case, given)), given)
+        return concrete(
+            world, next(x for x, case in value.cases if world.value(case, given)), given
+        )
     if kind is Items:
         found = items_in(world, value.nodes, given, value.kind not in (dict, *SETS))
         return (list if value.kind is range else value.kind)(concrete(world, *x) for x in found)
@@ -307,7 +320,13 @@ def item_like(reader: Reader, secret: Secret, items: Any, place: Expr) -> Any:
 
 def _filling(pattern: Any, value: Any) -> list[int] | None:
     if type(pattern) is not tuple:
-        return [value] if pattern in (int, Name) and type(value) is int else [] if pattern == value else None
+        return (
+            [value]
+            if pattern in (int, Name) and type(value) is int
+            else []
+            if pattern == value
+            else None
+        )
     if type(value) is not tuple or len(value) != len(pattern):
         return None
     parts = list(map(_filling, pattern, value))

@@ -124,7 +124,9 @@ def put_in(value: Any, binding: Binding, is_renaming: bool = False) -> Any:
         if kind is Loop:
             if not binding.keys().isdisjoint(part.variables):
                 part = entered(part)
-            return replace(part, guard=visit(part.guard), body=visit(part.body), order=visit(part.order))
+            return replace(
+                part, guard=visit(part.guard), body=visit(part.body), order=visit(part.order)
+            )
         if kind is Items:
             return replace(part, nodes=visit(part.nodes), span=visit(part.span))
         if kind is Union:
@@ -164,7 +166,9 @@ def leaves(nodes: Nodes) -> Iterator[Leaf]:
         own = (str(len(loop.variables)), *loop.order) if loop.variables or loop.order else ()
         for variables, inner, value, order, degree in leaves(loop.body):
             if (guard := all_of((loop.guard, inner))) is not False:
-                yield Leaf(loop.variables + variables, guard, value, own + order, loop.degree + degree)
+                yield Leaf(
+                    loop.variables + variables, guard, value, own + order, loop.degree + degree
+                )
 
 
 def merged(cases: Iterable[tuple[Any, Expr]]) -> Any:
@@ -226,7 +230,9 @@ def taken_apart(key: Any) -> tuple[Hashable, list[Expr]]:
     raise Unread(f"{described(key)} cannot be a key or a name here; use a tuple")
 
 
-def put_together(pattern: Hashable, numbers: Iterator[Any], name: Callable[[Any], Any] = Name) -> Any:
+def put_together(
+    pattern: Hashable, numbers: Iterator[Any], name: Callable[[Any], Any] = Name
+) -> Any:
     if type(pattern) is tuple:
         return tuple(put_together(part, numbers, name) for part in pattern)
     return name(next(numbers)) if pattern is Name else next(numbers) if pattern is int else pattern

@@ -92,9 +92,15 @@ class Context:
             if plain is False:
                 return False
             inner = self.given(plain) if not all(map(_is_literal, term.args)) else self
-            return all_of((plain, *(inner.simplified(x, deeply) for x in term.args if not _is_literal(x))))
+            return all_of(
+                (plain, *(inner.simplified(x, deeply) for x in term.args if not _is_literal(x)))
+            )
         args = [self.simplified(x, deeply) for x in term.args]
-        return term if all(a is b for a, b in zip(args, term.args, strict=True)) else rebuilt(term, args)
+        return (
+            term
+            if all(a is b for a, b in zip(args, term.args, strict=True))
+            else rebuilt(term, args)
+        )
 
     def _within(self, case: Expr, term: Expr, deeply: bool) -> Expr:
         return self.given(case).simplified(term, deeply) if getattr(term, "args", ()) else term

@@ -13,13 +13,13 @@ from reductions.first_order.contexts import Context
 from reductions.first_order.quantifiers import exists, for_all, limits, opened, substituted
 from reductions.first_order.terms import (
     AND,
-    NOT,
     AT_MOST,
     BOOL,
     CALL,
     EQUALS,
     EXISTS,
     IF,
+    NOT,
     Expr,
     Term,
     add,
@@ -56,7 +56,9 @@ def counts(*truths: Expr) -> bool:
     return any(map(is_sum, parts_of(*truths)))
 
 
-def counting_facts(theory: Theory, premises: Sequence[Expr], goal: Expr, how: Counting) -> list[Expr]:
+def counting_facts(
+    theory: Theory, premises: Sequence[Expr], goal: Expr, how: Counting
+) -> list[Expr]:
     """The premises and the goal's denial say that some amounts are large. These bound them above."""
     given, denied = (list(dict.fromkeys(_large(x, (1,)))) for x in (all_of(premises), not_(goal)))
     whole = [[x for x in side if not x.free] for side in (given, denied)]
@@ -71,7 +73,9 @@ def counting_facts(theory: Theory, premises: Sequence[Expr], goal: Expr, how: Co
         if counts(value) and (form := definition([], [value]).terms[0]) not in seen:
             seen.add(form)
             x = variable()
-            term = Context().simplified(add(*(_charged(theory, one, x, how.backwards) for one in summands)))
+            term = Context().simplified(
+                add(*(_charged(theory, one, x, how.backwards) for one in summands))
+            )
             facts += _bounds(value, x, term, how.widely)
             singles = (times(y, c) for y, c in linear(term)[1].items() if is_sum(y))
             waiting += [term, *_large(term, (1, -1)), *singles] * (len(seen) < _MOST_MERGED)
@@ -84,7 +88,13 @@ def _large(term: Expr, signs: tuple[int, ...]) -> Iterator[Term]:
         return
     if term.op in (AT_MOST, EQUALS):
         yield from (times(term.args[0], -s) for s in (signs if term.op == AT_MOST else (1, -1)))
-    inner = signs if term.op in (AND, EXISTS) else tuple(-s for s in signs) if term.op == NOT else (1, -1)
+    inner = (
+        signs
+        if term.op in (AND, EXISTS)
+        else tuple(-s for s in signs)
+        if term.op == NOT
+        else (1, -1)
+    )
     for part in [opened(term)[1]] if term.op == EXISTS else term.args:
         yield from _large(part, inner)
 
@@ -160,7 +170,9 @@ def induction_facts(truth: Expr) -> Iterator[Expr]:
             yield from induction_facts(part)
         return
     variables, body = opened(truth)
-    atoms = {x: None for x in parts_of(body) if x.op == CALL and x.sort == BOOL and x.free <= body.free}
+    atoms = {
+        x: None for x in parts_of(body) if x.op == CALL and x.sort == BOOL and x.free <= body.free
+    }
     for atom, i in product(atoms, variables):
         lows = [low for low in limits(i, body).lows if type(low) is int]
         if lows and i in atom.free and substituted(atom, {i: subtract(i, 1)}) in atoms:

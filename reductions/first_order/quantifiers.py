@@ -54,7 +54,9 @@ def substituted(value: Expr, binding: Binding, is_renaming: bool = False) -> Exp
         if term not in done:
             if term.op == EXISTS and not is_renaming:
                 fresh = {old: variable() for old in binds(term)}
-                done[term] = exists(list(fresh.values()), substituted(term.args[0], {**binding, **fresh}))
+                done[term] = exists(
+                    list(fresh.values()), substituted(term.args[0], {**binding, **fresh})
+                )
             else:
                 done[term] = rebuilt(term, [visit(part) for part in term.args])
         return done[term]
@@ -102,7 +104,9 @@ def exists(variables: Variables, body: Expr, splits: int = _MOST_SPLITS) -> Expr
         lows, stops, rest = limits(unknown, all_of(inside))
         if (lows or stops) and unknown not in free_in(*rest):
             gaps = (less(low, stop) for low in lows for stop in stops)
-            return exists([x for x in variables if x is not unknown], all_of((*outside, *rest, *gaps)), splits)
+            return exists(
+                [x for x in variables if x is not unknown], all_of((*outside, *rest, *gaps)), splits
+            )
     return all_of((*outside, closed(variables, all_of(inside))))
 
 
@@ -154,7 +158,9 @@ def _solution(variables: Variables, condition: Expr) -> dict[Term, Expr] | None:
     for unknown in reversed(variables):
         for equation in equations:
             factor = linear(equation.args[0])[1].get(unknown, 0)
-            if abs(factor) == 1 and unknown not in free_in(x := _isolated(equation, unknown, factor)):
+            if abs(factor) == 1 and unknown not in free_in(
+                x := _isolated(equation, unknown, factor)
+            ):
                 return {unknown: x}
     return None
 

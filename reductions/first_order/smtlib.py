@@ -94,8 +94,13 @@ class _Writer:
         if key not in self._texts:
             self._texts[key] = self._written(value, scope)
         elif len(text := self._texts[key]) > _LONGEST_REPEATED and not value.height:
-            name, own = f"part.{len(self.definitions)}", sorted((_name(x), scope[x]) for x in value.free)
-            self.definitions.append(f"(define-fun {name} ({_declared(dict(own))}) {value.sort} {text})")
+            name, own = (
+                f"part.{len(self.definitions)}",
+                sorted((_name(x), scope[x]) for x in value.free),
+            )
+            self.definitions.append(
+                f"(define-fun {name} ({_declared(dict(own))}) {value.sort} {text})"
+            )
             self._texts[key] = _applied(name, list(dict(own)))
         text = self._texts[key]
         return f"(to_real {text})" if (sort, value.sort) == (REAL, INT) else text
@@ -145,7 +150,9 @@ def _declared(variables: Mapping[str, str]) -> str:
 
 
 def _quantified(quantifier: str, variables: Mapping[str, str], body: str) -> str:
-    return f"({quantifier} ({_declared(variables)}) (! {body} :qid {SEARCHED}))" if variables else body
+    return (
+        f"({quantifier} ({_declared(variables)}) (! {body} :qid {SEARCHED}))" if variables else body
+    )
 
 
 def _number(value: int | Fraction, sort: str) -> str:

@@ -157,7 +157,9 @@ def _combined(constant: Any, coefficients: Mapping[Term, Any]) -> Expr:
     is_whole = all(type(c) is int for c in data)
     if is_whole and data == (0, 1):
         return atoms[0]
-    return node(LINEAR, INT if is_whole and all(x.sort == INT for x in atoms) else REAL, atoms, data)
+    return node(
+        LINEAR, INT if is_whole and all(x.sort == INT for x in atoms) else REAL, atoms, data
+    )
 
 
 def add(*values: Expr) -> Expr:
@@ -194,7 +196,9 @@ def quotient(dividend: Expr, divisor: Expr) -> Expr:
         if divisor <= 0:
             return 0
         if not any(c % divisor for c in coefficients.values()):
-            return _combined(constant // divisor, {x: c // divisor for x, c in coefficients.items()})
+            return _combined(
+                constant // divisor, {x: c // divisor for x, c in coefficients.items()}
+            )
     return node(QUOTIENT, INT, (dividend, divisor))
 
 

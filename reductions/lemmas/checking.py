@@ -17,6 +17,8 @@ from reductions.search.many import Share, side_by_side
 from reductions.search.plan import Request, Search
 from reductions.search.runner import search
 from reductions.search.settings import Settings
+from reductions.theorems.attempts import step_theorem_for
+from reductions.theorems.theorem import Theorem
 
 _MOST = {"exhaustive": 16, "random": 10**9, "size": 1000}
 
@@ -28,6 +30,7 @@ def check_lemmas(
     size: int | None = None,
     stream: str | Path | None = None,
     witnesses: int | None = None,
+    prove: bool = False,
     seed: int = 0,
     engine: str = "auto",
     tuned: bool = True,
@@ -45,6 +48,7 @@ def check_lemmas(
 
     Each is run on its examples, on all instances up to size ``exhaustive``, and on ``random``
     instances of size ``size``. Where these are not given, each lemma has its own amounts.
+    With ``prove``, each step that held is then tried for every size.
     """
     started = monotonic()
     settings = Settings(
@@ -76,6 +80,14 @@ def check_lemmas(
             cause = isinstance(found, Crash) and f"its process ended: {found.cause}"
             found = Search(request, stopped=cause or OUT_OF_TIME)
         results.append(LemmaResult(lemma, found))
+        if prove:
+            results[-1].proofs = _proofs(results[-1], settings)
     if not any(is_unfinished(result.search) for result in results):
         discard(result.search.checkpoint for result in results)
     return LemmaResults(results, seed, monotonic() - started)
+
+
+def _proofs(result: LemmaResult, settings: Settings) -> dict[str, Theorem | str]:
+    lemma, budget = result.lemma, settings.budget()
+    held = [step.name for step in result.steps if result.verdict_of(step) == "holds"]
+    return {x: step_theorem_for(lemma(), lemma.over, x, budget, settings.seed) for x in held}

@@ -1,6 +1,6 @@
 """What checking lemmas found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from reductions.report.result import Judged
 from reductions.search.coverage import by_origin
 from reductions.search.findings import Finding
 from reductions.search.plan import Search
+from reductions.theorems.theorem import Theorem
 
 Verdict = Literal["holds", "violated", "undecided"]
 _IN_FULL_UP_TO = 5
@@ -43,6 +44,8 @@ class Coverage:
 class LemmaResult(Judged):
     lemma: type[Lemma]
     search: Search
+    proofs: dict[str, Theorem | str] = field(default_factory=dict)
+    """For each step that a proof for every size was sought for, that or why there is none."""
 
     @cached_property
     def steps(self) -> list[StepResult]:
@@ -58,6 +61,26 @@ class LemmaResult(Judged):
             )
             for x, step in steps_of(self.lemma).items()
         ]
+
+    @property
+    def proved(self) -> list[str]:
+        return [name for name, proof in self.proofs.items() if isinstance(proof, Theorem)]
+
+    def _about_proofs(self) -> list[str]:
+        lines = []
+        for name, x in self.proofs.items():
+            if isinstance(x, Theorem):
+                lines.append(
+                    " ".join(
+                        [
+                            f"{name} is proved for {x.covers}.",
+                            *(f"Assumed: {y}" for y in x.assumptions),
+                        ]
+                    )
+                )
+            else:
+                lines.append(f"{name} is not proved. {x}.")
+        return lines
 
     @property
     def coverage(self) -> list[Coverage]:
@@ -115,6 +138,7 @@ class LemmaResult(Judged):
                 "name": step.name,
                 "claim": step.claim,
                 "verdict": self.verdict_of(step),
+                "proved": step.name in self.proved,
                 "checks": step.checks,
                 "undecided": step.undecided,
                 "counterexample": step.counterexample and step.counterexample.to_json(),
@@ -155,6 +179,7 @@ class LemmaResult(Judged):
                 self.doubt and f"Not a pass: {self.doubt}.",
             ),
             Table(("step", "verdict", "checks", "claim"), rows),
+            *texts(*self._about_proofs()),
             *(block for finding in self.counterexamples for block in finding.blocks()),
             by_origin(self.search.stages),
             *texts(
@@ -170,6 +195,8 @@ class LemmaResult(Judged):
         if self.counterexample:
             remark = "expected" if self.as_expected else "NOT expected"
             remark += f": {summary_of(self.counterexample.instance)}"
+        elif self.proved:
+            remark = f"{counted(len(self.proved), 'step')} proved for every size"
         checks = sum(step.checks for step in self.steps)
         return self.id, self.verdict, len(self.steps), self.cases, checks, remark
 

@@ -11,11 +11,13 @@ from reductions.instances.fields.samples import LabelledSample
 from reductions.instances.problem import Problem, layout
 from reductions.paths.catalogue_picture import catalogue_svg
 from reductions.paths.consequences import Consequences, consequences, learning_of
+from reductions.paths.proving import ChainProof
 from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
 from reductions.report.blocks import Block, Heading, Headline, Plot, Section, Text, Verbatim, texts
 from reductions.report.result import Judged
 from reductions.round_trips.graded import VerifyResults
+from reductions.theorems.theorem import Theorem
 
 _OTHERS_SHOWN = 5
 _NO_CHAIN = "That does not show that there is none. Add reductions of your own with --with FILE.py."
@@ -32,6 +34,7 @@ class PathResult(Judged):
     trial: Trial
     others: list[Route]
     searches: VerifyResults | None = None
+    proof: ChainProof | None = None
 
     @property
     def steps(self) -> tuple[Reduction, ...]:
@@ -43,9 +46,16 @@ class PathResult(Judged):
         return Chain(self.steps) if self.steps else None
 
     @property
+    def proved(self) -> bool:
+        """Whether every step is proved for every size, and takes what the one before gives."""
+        return self.proof is not None and self.proof.is_complete and self.verdict == "holds"
+
+    @property
     def verdict(self) -> str:
-        """One of "found" and "undecided"; or, after a search, "holds" or "violated"."""
+        """One of "found" and "undecided"; or, after a search or a proof, "holds" or "violated"."""
         searched = "found" if self.searches is None else self.searches.verdict
+        if self.proof is not None and searched != "violated":
+            searched = "holds" if self.proof.is_complete else "undecided"
         broken = self.route is None or self.trial.gap
         return "undecided" if broken and searched != "violated" else searched
 
@@ -64,7 +74,11 @@ class PathResult(Judged):
         if self.verdict == "violated":
             return f"a step from {source} to {target} is wrong"
         if not self:
-            cause = "has a gap" if self.trial.gap else "was not fully checked"
+            cause = (
+                "has a gap"
+                if self.trial.gap
+                else f"was not fully {'proved' if self.proof else 'checked'}"
+            )
             return f"the chain from {source} to {target} {cause}"
         k = "" if self.fixed_k is None else f" with k = {self.fixed_k}"
         claim = f"{source} reduces to {target}{k}"
@@ -78,6 +92,11 @@ class PathResult(Judged):
     def assumptions(self) -> list[str]:
         """What the conclusion needs beyond the built-in reductions."""
         own = [step for step in dict.fromkeys(self.steps) if not is_catalogued(step)]
+        if self.proof and isinstance(self.proof.whole, Theorem):
+            return [
+                *(f"{step.name} takes polynomial time." for step in own),
+                *self.proof.whole.assumptions,
+            ]
         found = [f"{step.name} is correct, and takes polynomial time." for step in own]
         if self.route and not self.trial.gap:
             found += [
@@ -123,6 +142,8 @@ class PathResult(Judged):
                 {"chain": other.address, "degree": other.degree, "k_at_most": other.constant_k}
                 for other in self.others[:_OTHERS_SHOWN]
             ],
+            "proved": self.proved,
+            "proof": self.proof and self.proof.to_json(),
             "verify": None if self.searches is None else self.searches.to_json(),
         }
 
@@ -133,6 +154,7 @@ class PathResult(Judged):
             return [*blocks, Text(_NO_CHAIN)]
         sections: dict[str, list[Block]] = {
             "Argument" if self.hardness else "Chain": _listed(_argument(self), numbered=True),
+            "Proof": self.proof.blocks() if self.proof else [],
             "Gap": texts(self.trial.gap and f"{self.trial.gap}."),
             "Assumptions": _listed(self.assumptions),
             "Size": _size(route) if route.steps else [],
@@ -145,8 +167,8 @@ class PathResult(Judged):
         blocks.append(Plot(partial(catalogue_svg, route.steps), "The chain in the catalogue"))
         if self.searches is not None:
             blocks.append(Section(Headline("The search of each step"), self.searches.blocks()))
-        elif route.steps:
-            advice = "The steps were not searched for counterexamples. Add --verify, or run:"
+        elif route.steps and self.proof is None:
+            advice = "The steps were not checked. Add --prove or --verify, or run:"
             blocks.append(Verbatim(f"\n{advice}\n  reductions verify {quote(route.address)}"))
         return blocks
 

@@ -4,16 +4,19 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
+from reductions.catalog.chain import is_catalogued
 from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, layout
 from reductions.instances.problems import Sat
 from reductions.paths.argument import PathResult
+from reductions.paths.proving import prove_route
 from reductions.paths.routes import Route, own_reductions, routes, with_catalogue
 from reductions.paths.trial import Trial, try_out, unsettled
 from reductions.round_trips.verify_all import verify_all
 from reductions.solvers.budget import Budget
+from reductions.theorems.catalogued import UNPROVED
 
 LARGEST_FIXED_K = 50
 _RAISED_FOR_A_PRECONDITION = 8
@@ -28,6 +31,7 @@ def path(
     using: Iterable[ReductionLike] = (),
     k: int | None = None,
     verify: bool = False,
+    prove: bool = False,
     timeout: float | None = None,
     **search: Any,
 ) -> PathResult:
@@ -35,6 +39,7 @@ def path(
 
     ``using`` adds reductions to the catalogue, and ``k`` asks for a chain that ends with that k.
     ``verify`` searches each step for a counterexample, with any further options of `verify`.
+    ``prove`` proves each for every size, and takes a chain that can be proved if there is one.
 
     >>> path("vertex-cover").chain.name
     'sat-to-3sat,3sat-to-vertex-cover'
@@ -47,6 +52,8 @@ def path(
     _check_k(target, k)
     steps, hardness = with_catalogue(own), not start
     found = [x for x in routes(source, target, steps, k or 0) if k in (None, x.constant_k)]
+    if prove:
+        found.sort(key=lambda x: any(is_catalogued(y) and y.name in UNPROVED for y in x.steps))
     route, trial = _first_sound(found, hardness, k, budget)
     if trial.gap:
         # A step may want a larger k than the one that the catalogue fixes first.
@@ -55,6 +62,8 @@ def path(
         route, trial = (route, trial) if other[1].gap else other
     others = [x for x in found if route and x.name != route.name]
     result = PathResult(source, target, hardness, k, route, trial, others)
+    if prove and route and route.steps:
+        result.proof = prove_route(route, hardness, budget, search.get("seed", 0))
     if verify and route and route.steps:
         result.searches = verify_all(dict.fromkeys(route.steps), timeout=budget.timeout, **search)
     return result

@@ -29,6 +29,7 @@ _UNSAFE = r"[^\w.-]+"
 _HEADINGS = (
     "reduction",
     "verdict",
+    "proved",
     "up to size",
     "instances",
     *COUNTS,
@@ -97,6 +98,7 @@ class Record(Judged):
         return (
             self.address,
             self.verdict,
+            "every size" if data["proved"] else "",
             *map(data.get, ("reached", "instances", *COUNTS)),
             tally.by_both + tally.by_pysat + tally.by_ortools,
             tally.independent,
@@ -175,8 +177,10 @@ class VerifyResults(Judged):
         words = {"violated": "broken", "undecided": "undecided", "unusable": "unusable"}
         counts = [f"{verdicts[x]} {word}" for x, word in words.items() if verdicts[x]]
         counts.append(f"{verdicts['holds']} of {len(rows)} passed the search.")
-        summary = [Headline(", ".join(counts), self.verdict)]
-        caution = texts(NOT_A_PROOF if verdicts["holds"] else None)
+        proved = sum(x.data["proved"] for x in self.results)
+        proofs = f" {proved} {'is' if proved == 1 else 'are'} also proved for every size."
+        summary = [Headline(", ".join(counts) + proofs * bool(proved), self.verdict)]
+        caution = texts(NOT_A_PROOF if verdicts["holds"] > proved else None)
         sections = [
             Section(
                 Headline(x.address, x.verdict),

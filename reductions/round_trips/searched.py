@@ -27,11 +27,10 @@ from reductions.search.coverage import by_origin
 from reductions.search.plan import Search, Stage
 from reductions.search.tally import Tally
 from reductions.search.users_code import Line, code_of, quoted
+from reductions.theorems.theorem import Theorem
 
 COUNTS = ("yes", "no", "undecided", "witnesses")
-NOT_A_PROOF = (
-    "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
-)
+NOT_A_PROOF = "A search is evidence, not a proof. 'reductions prove' looks for one."
 _PUBLIC_COUNTS = ("instances", *COUNTS, "rejected", "fully_mapped", "independent")
 _MOST_LINES = 8
 
@@ -40,6 +39,8 @@ _MOST_LINES = 8
 class VerifyResult(Judged):
     reduction: Reduction
     search: Search
+    proof: Theorem | str | None = None
+    """A proof for every size, or why there is none, if one was sought."""
 
     @property
     def stages(self) -> list[Stage]:
@@ -135,6 +136,8 @@ class VerifyResult(Judged):
                 for line in ([] if self.counterexample else self.unreached)
             ],
             "cut_short": self.cut_short,
+            "proved": isinstance(self.proof, Theorem),
+            "theorem": self.proof.to_json() if isinstance(self.proof, Theorem) else None,
             **counts,
             "seconds": round(self.seconds, 3),
             "counterexample": self.counterexample and self.counterexample.to_json(),
@@ -230,4 +233,8 @@ class VerifyResult(Judged):
             lines.append(f"With the source's length L, {', and '.join(rates)}.")
         if growth.warning:
             lines.append(f"Warning: {growth.warning}")
+        if isinstance(self.proof, Theorem):
+            assumed = "".join(f" Assumed: {x}" for x in self.proof.assumptions)
+            shown = f"'reductions prove' shows how.{assumed}"
+            return [*lines, f"It is also proved, for {self.proof.covers}; {shown}"]
         return [*lines, NOT_A_PROOF] if self.verdict == "holds" else lines

@@ -13,6 +13,7 @@ from reductions.search.checkpoint import discard
 from reductions.search.plan import Request
 from reductions.search.runner import search
 from reductions.search.settings import CALL_LIMIT, Settings
+from reductions.theorems.attempts import A_MOMENT, theorem_for
 
 
 def verify(
@@ -54,7 +55,11 @@ def verify(
     searched = search(ReductionProperty(found), request, settings, progress, save_in)
     if not keep_checkpoint:
         discard([searched.checkpoint])
-    return VerifyResult(found, searched)
+    result = VerifyResult(found, searched)
+    has_maps = found.defines("forward") and found.defines("backward")
+    if result and has_maps and request.is_default and size is None:
+        result.proof = theorem_for(found, settings.budget(), A_MOMENT, seed)
+    return result
 
 
 def assert_holds(reduction: ReductionLike, **options: Any) -> VerifyResult:

@@ -7,7 +7,7 @@ from time import monotonic, process_time
 from typing import Any, TypeVar
 
 from reductions.runtime.clock import can_tick, ticking
-from reductions.runtime.pool import Pool, survived
+from reductions.runtime.pool import Crash, Pool, survived
 from reductions.runtime.tracebacks import in_users_definition
 from reductions.solvers.budget import Budget, OutOfBudget
 
@@ -49,6 +49,8 @@ def guarded(
         return run()
     with Pool(run, 1, budget.deadline, keep, call_limit + 1, megabytes) as pool:
         [outcome] = pool.map([None], traced=True)
+    if isinstance(outcome, Crash):
+        budget.spend(0)  # Being stopped at the deadline can end a worker in many ways.
     result: T = survived(outcome)
     return result
 

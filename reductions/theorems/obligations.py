@@ -17,6 +17,7 @@ from reductions.first_order.contexts import Context
 from reductions.first_order.terms import Expr
 from reductions.first_order.theory import Theory
 from reductions.instances.problem import Problem, restore_definition
+from reductions.theorems.theorem import Obstacle
 
 Tick = Callable[[float], None]
 
@@ -35,14 +36,12 @@ class Obligation:
     parts: list[Part]
 
 
-class Obstacle(Exception):
-    """Why there is no proof for every size."""
-
-
 @dataclass
 class Candidate:
     """An arbitrary candidate witness for an instance."""
 
+    instance: Any
+    label: str
     value: Any
     fits: list[Expr]
     passes: Expr
@@ -93,7 +92,9 @@ class Reading:
         except RecursionError:
             raise Obstacle(f"In {_place(reader.line)}: the code is nested too deeply") from None
         except Ended:
-            raise Obstacle(_part(reader.checks[-1]).fault if reader.checks else "No instance fits") from None
+            raise Obstacle(
+                _part(reader.checks[-1]).fault if reader.checks else "No instance fits"
+            ) from None
 
     def taken_facts(self) -> list[Expr]:
         facts, self.reader.facts = self.reader.facts, []
@@ -116,15 +117,20 @@ class Reading:
         value = self.run(self.run(instance, "witness"), "unknown", Secret(label, (label,)))
         value = reader.snapshot(value)
         passes = self.verdict(instance, value)
-        return Candidate(value, self.taken_facts(), passes)
+        return Candidate(instance, label, value, self.taken_facts(), passes)
 
     def verdict(self, instance: Any, witness: Any) -> Expr:
-        def as_truth(verdict: Any) -> Expr:
-            if kind_of(verdict) is not bool:
-                self.reader.insist(self.reader.contains((0, 1), verdict), "it may return no truth value")
-            return self.reader.truth(verdict)
+        return self.as_verdict(self.run(instance, "verify", self.own_copy(witness)))
 
-        return self.reader.each(as_truth, self.run(instance, "verify", self.own_copy(witness)))
+    def as_verdict(self, returned: Any) -> Expr:
+        def as_truth(one: Any) -> Expr:
+            if kind_of(one) is not bool:
+                self.reader.insist(
+                    self.reader.contains((0, 1), one), "it may return no truth value"
+                )
+            return self.reader.truth(one)
+
+        return self.reader.each(as_truth, returned)
 
     def own_copy(self, value: Any) -> Any:
         """A witness that the code may change."""

@@ -81,7 +81,9 @@ def _constructed(reading: Reading, reduction: Reduction) -> tuple[Any, int]:
     return image, degree
 
 
-def _direction(reading: Reading, reduction: Reduction, name: str, start: Any, end: Any) -> Direction:
+def _direction(
+    reading: Reading, reduction: Reduction, name: str, start: Any, end: Any
+) -> Direction:
     reader = reading.reader
     origin, goal = ("source", "target")[:: 1 if name == "forward" else -1]
     given = reading.candidate(start, origin)

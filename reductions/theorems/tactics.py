@@ -9,7 +9,8 @@ from reductions.first_order.smtlib import script, with_facts
 from reductions.first_order.terms import Expr, all_of, conjuncts, not_, restart_variables
 from reductions.first_order.theory import Theory
 from reductions.first_order.triggers import with_plain_arguments
-from reductions.theorems.obligations import Obligation, Obstacle
+from reductions.theorems.obligations import Obligation
+from reductions.theorems.theorem import Obstacle
 
 Oracle = Callable[[str, int], bool]
 """Whether a script is unsatisfiable, as far as the first, the second or a later effort shows."""
@@ -57,9 +58,10 @@ def _settling(questions: Iterator[Question], refutes: Oracle) -> Question | None
 
 
 def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator[Question]:
-    given, seen = with_facts([*premises, not_(goal)]), set()
-    given.remove(not_(goal)) if not_(goal) in given else None
-    plans: list[tuple[str, Counting | None]] = [("counting", x) for x in _COUNTING if counts(goal, *premises)]
+    given, seen = [x for x in with_facts([*premises, not_(goal)]) if x is not not_(goal)], set()
+    plans: list[tuple[str, Counting | None]] = [
+        ("counting", x) for x in _COUNTING if counts(goal, *premises)
+    ]
     plans.insert(int(_compares_sums(goal)), ("", None))
     for uses, counting in [*plans, ("induction", None)]:
         restart_variables()

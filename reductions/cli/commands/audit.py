@@ -5,7 +5,7 @@ import click
 from reductions.cli import options
 
 
-@click.command("audit", short_help="Re-check saved evidence without a solver.")
+@click.command("audit", short_help="Re-check saved evidence.")
 @click.argument("directory", metavar="DIR", type=click.Path())
 @click.option(
     "--reduction",

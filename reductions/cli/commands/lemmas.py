@@ -21,6 +21,9 @@ def _complete(context: click.Context, parameter: click.Parameter, start: str) ->
 @click.option("--exhaustive", type=_COUNT, metavar="N", help="Every instance up to this size.")
 @click.option("--random", type=_COUNT, metavar="COUNT", help="So many random instances of each.")
 @click.option("--size", type=_COUNT, metavar="N", help="The size of the random instances.")
+@click.option(
+    "--prove", is_flag=True, help="Also prove each step for every size, where that can be."
+)
 @options.searching
 @options.seconds("--call-limit", "How long one step may take on one instance.", 60, least=0.1)
 @options.report

@@ -18,6 +18,7 @@ from reductions.cli import options
 )
 @click.option("-k", type=int, help="Find a chain that ends with this fixed k.")
 @click.option("--verify", is_flag=True, help="Search each step for a counterexample.")
+@click.option("--prove", is_flag=True, help="Prove each step for every size.")
 @click.option(
     "--draw",
     type=click.Path(dir_okay=False),

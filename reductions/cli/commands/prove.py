@@ -5,14 +5,13 @@ import click
 from reductions.cli import options
 
 
-@click.command("prove", short_help="Check all instances of one size, and all witnesses.")
+@click.command("prove", short_help="Prove a reduction for every size, or for one.")
 @options.reduction
 @click.option(
     "--size",
-    required=True,
     type=click.IntRange(min=0),
     metavar="N",
-    help="Vertices, elements or variables.",
+    help="Only so many vertices, elements or variables.  [default: every size]",
 )
 @click.option("-k", type=int, help="Fix the bound.  [default: every k; 3 for a number of colours]")
 @click.option(
@@ -35,9 +34,9 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Show that both maps of REDUCTION work on every instance of size N, for every witness.
+    """Show that both maps of REDUCTION work on every instance, for every witness.
 
-    The reduction must be written with the logic helpers, so that it can run on unknown values.
+    Where that fails, prove sizes 0, 1, 2 and so on, for 20 seconds or until --timeout.
     """
     from reductions.catalog.finding import address_of
     from reductions.cli.output import (

@@ -57,7 +57,10 @@ class SimpleGraph:
         return DirectedListed(vertices, edges) if kind.directed else Listed(vertices, edges)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
-        require(is_of_type(value, nx.Graph) and value.directed == kind.directed, "it may be the wrong kind of graph")
+        require(
+            is_of_type(value, nx.Graph) and value.directed == kind.directed,
+            "it may be the wrong kind of graph",
+        )
         require(not kind.least or len(value) >= kind.least, "it may have too few vertices")
         require(all(u != v for u, v in value.pairs), "the graph may have a self-loop")
         return value
@@ -72,7 +75,9 @@ class ElementList:
         return tuple(name_at(i) for i in range(size_of(secret, lambda real: len(real))))
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
-        elements = tuple(hashed(x) for x in (range(value) if is_of_type(value, int) else _sequence(value)))
+        elements = tuple(
+            hashed(x) for x in (range(value) if is_of_type(value, int) else _sequence(value))
+        )
         require(not has_repeats(elements), "an element may be listed twice")
         return elements
 
@@ -125,7 +130,9 @@ class NumberList:
         def entry(i: Any) -> Any:
             if kind.width is None:
                 return _at_least(kind.least, number_of(secret, lambda real, i: real[i], i))
-            row = (number_of(secret, lambda real, i, j: real[i][j], i, j) for j in range(kind.width))
+            row = (
+                number_of(secret, lambda real, i, j: real[i][j], i, j) for j in range(kind.width)
+            )
             return tuple(_at_least(kind.least, x) for x in row)
 
         return tuple(entry(i) for i in range(size_of(secret, lambda real: len(real))))
@@ -156,7 +163,9 @@ class Weights:
             require(key in value, "a weight may be missing")
             return _integer(kind.least, value[key])
 
-        return without_repeats(dict, [(x, weight(x)) for x in (items.edges if kind.on_edges else items)])
+        return without_repeats(
+            dict, [(x, weight(x)) for x in (items.edges if kind.on_edges else items)]
+        )
 
 
 def _clause(narrowest: Any, widest: Any, secret: Any, variables: Any, j: Any) -> Any:
@@ -183,7 +192,10 @@ def _cleaned_clause(narrowest: Any, widest: Any, clause: Any, variables: Any) ->
     literals = tuple(integer(x) for x in _sequence(clause))
     require(narrowest <= len(literals), "a clause may be too short")
     require(widest is None or len(literals) <= widest, "a clause may be too long")
-    require(all(x != 0 and -variables <= x <= variables for x in literals), "a literal may be of no variable")
+    require(
+        all(x != 0 and -variables <= x <= variables for x in literals),
+        "a literal may be of no variable",
+    )
     return literals
 
 
@@ -193,7 +205,9 @@ class ClauseList:
         return tuple(_clause(kind.narrowest, kind.widest, secret, len(items), j) for j in places)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
-        return tuple(_cleaned_clause(kind.narrowest, kind.widest, x, len(items)) for x in _sequence(value))
+        return tuple(
+            _cleaned_clause(kind.narrowest, kind.widest, x, len(items)) for x in _sequence(value)
+        )
 
 
 class LabelledClauses:
@@ -229,7 +243,12 @@ def _has_width(kind: Any, members: Any) -> Any:
 class SetList:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         sets = tuple(
-            frozenset(without_repeats(set, [x for x in items if truth_of(secret, lambda real, j, x: x in real[j], j, x)]))
+            frozenset(
+                without_repeats(
+                    set,
+                    [x for x in items if truth_of(secret, lambda real, j, x: x in real[j], j, x)],
+                )
+            )
             for j in range(size_of(secret, lambda real: len(real)))
         )
         assume(all(_has_width(kind, members) for members in sets))
@@ -237,7 +256,9 @@ class SetList:
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         sets = tuple(frozenset(members) for members in _sequence(value))
-        require(all(x in items for members in sets for x in members), "a set may hold a non-element")
+        require(
+            all(x in items for members in sets for x in members), "a set may hold a non-element"
+        )
         require(all(_has_width(kind, members) for members in sets), "a set may have the wrong size")
         return sets
 
@@ -250,7 +271,10 @@ class TripleList:
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         triples = [tuple(_sequence(x)) for x in _sequence(value)]
-        require(all(len(x) == 3 and all(y in items for y in x) for x in triples), "a triple may be malformed")
+        require(
+            all(len(x) == 3 and all(y in items for y in x) for x in triples),
+            "a triple may be malformed",
+        )
         return tuple(dict.fromkeys(triples))
 
 
@@ -279,10 +303,16 @@ class LabelledSample:
         places = range(size_of(secret, lambda real: real.dimension))
 
         def example(j: Any) -> Any:
-            ones = {i for i in places if truth_of(secret, lambda s, j, i: s.examples[j][0] >> abs(i) & 1, j, i)}
+            ones = {
+                i
+                for i in places
+                if truth_of(secret, lambda s, j, i: s.examples[j][0] >> abs(i) & 1, j, i)
+            }
             return Mask(ones), truth_of(secret, lambda real, j: real.examples[j][1], j)
 
-        return Sample(len(places), [example(j) for j in range(size_of(secret, lambda real: len(real)))])
+        return Sample(
+            len(places), [example(j) for j in range(size_of(secret, lambda real: len(real)))]
+        )
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         require(is_of_type(value, Sample), "it may not be a Sample")

@@ -285,7 +285,9 @@ def graph_of(vertices: Any, edges: Any, *, directed: Any = False) -> Any:
     graph = DiGraph() if directed else Graph()
     graph.add_nodes_from(vertices)
     pour(graph.pairs, ((u, v) for u, v in edges))
-    require(all(u in graph and v in graph for u, v in graph.pairs), "an edge's end may be no vertex")
+    require(
+        all(u in graph and v in graph for u, v in graph.pairs), "an edge's end may be no vertex"
+    )
     require(all(u != v for u, v in graph.pairs), "the graph may have a self-loop")
     return frozen(graph)
 
@@ -294,7 +296,9 @@ def graph_of(vertices: Any, edges: Any, *, directed: Any = False) -> Any:
 def complement(graph: Any, /) -> Any:
     result = DiGraph() if graph.directed else Graph()
     pour(result.vertices, graph)
-    pour(result.pairs, ((u, v) for u in graph for v in graph if u != v and not graph.has_edge(u, v)))
+    pour(
+        result.pairs, ((u, v) for u in graph for v in graph if u != v and not graph.has_edge(u, v))
+    )
     return result
 
 
@@ -370,7 +374,11 @@ def connected(vertices: Any, edges: Any) -> Any:
     arcs = {arc for u, v in edges for arc in ((u, v), (v, u))}
     marked = {v for v in ends if is_marked_in(order, v)}
     crossed = any(is_marked_in(order, u) and not is_marked_in(order, v) for u, v in arcs)
-    roots = {v for v in ends if not any(w == v and rank_in(order, u) < rank_in(order, v) for u, w in arcs)}
+    roots = {
+        v
+        for v in ends
+        if not any(w == v and rank_in(order, u) < rank_in(order, v) for u, w in arcs)
+    }
     one_root = all(u == v for u in roots for v in roots)
     apart = bool(marked) and marked != ends and not crossed
     return decided(lambda ends, arcs: logic.connected(ends, arcs), (ends, arcs), one_root, apart)

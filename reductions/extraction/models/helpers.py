@@ -6,9 +6,17 @@ from typing import Any
 from reductions.extraction.builtins import frozen, is_dict
 from reductions.extraction.models.points import Mask, as_mask
 from reductions.extraction.objects import stands_for
-from reductions.extraction.unknowns import applied, has_repeats, hashed, require, without_repeats
+from reductions.extraction.unknowns import (
+    applied,
+    has_repeats,
+    hashed,
+    refuse,
+    require,
+    without_repeats,
+)
 from reductions.instances import fields, logic, names
 from reductions.instances.logic import eager
+from reductions.instances.problem import Problem
 
 
 @stands_for(logic.every, eager.every)
@@ -112,9 +120,28 @@ def position(sequence: Any, item: Any) -> Any:
 
 
 @stands_for(logic.edges_of)
-def edges_of(graph: Any) -> Any:
-    """Only an instance's graph gives a tuple, so no other may be searched or changed."""
-    return tuple(frozen(graph).edges)
+class EdgesOf:
+    """A tuple for some graphs and a view for others, so it can only be looped over and measured."""
+
+    def __init__(self, graph: Any) -> None:
+        self._graph = frozen(graph)
+
+    def __iter__(self) -> Any:
+        return iter(self._graph.edges)
+
+    def __len__(self) -> Any:
+        return len(self._graph.edges)
+
+    def __contains__(self, edge: Any) -> Any:
+        if not self._graph.directed:
+            refuse("edges_of has one order of the ends; use has_edge")
+        return edge in self._graph.edges
+
+
+@stands_for(Problem.is_witness)
+def is_witness(instance: Any, candidate: Any) -> Any:
+    """A candidate of the wrong shape counts as an error here, so more is proved than is needed."""
+    return instance.verify(instance.witness().clean(candidate))
 
 
 @stands_for(logic.adjacent)

@@ -97,12 +97,16 @@ class _NormalForms:
     def unknown(self, secret: Any) -> Any:
         count = size_of(secret, lambda real: len(real.parts))
         assume(count <= self._k)
-        parts = [self.unknown_part(secret, at) for at in range(self._k if is_known(self._k) else count)]
+        parts = [
+            self.unknown_part(secret, at) for at in range(self._k if is_known(self._k) else count)
+        ]
         return self.form(parts[:count] if is_known(self._k) else parts)
 
     def unknown_part(self, secret: Any, at: Any) -> Any:
         places = range(self._width)
-        positive = {i for i in places if truth_of(secret, lambda h, at, i: _bit(h, at, i)[0], at, i)}
+        positive = {
+            i for i in places if truth_of(secret, lambda h, at, i: _bit(h, at, i)[0], at, i)
+        }
         negated = {i for i in places if truth_of(secret, lambda h, at, i: _bit(h, at, i)[1], at, i)}
         return self.part(Mask(positive), Mask(negated))
 
@@ -215,7 +219,9 @@ class ClauseClassifiers:
         self._variables = range(1, variables + 1)
 
     def unknown(self, secret: Any) -> Any:
-        values = {x: truth_of(secret, lambda h, x: h.assignment[x], x) for x in set(self._variables)}
+        values = {
+            x: truth_of(secret, lambda h, x: h.assignment[x], x) for x in set(self._variables)
+        }
         return ClauseClassifier(values)
 
     def clean(self, witness: Any) -> Any:

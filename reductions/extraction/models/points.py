@@ -111,8 +111,13 @@ def unit_vectors(items: Any, more: Any = (), copies: Any = 1) -> Any:
 
 @stands_for(sample.point_of)
 def point_of(members: Any, unit: Any) -> Any:
-    require(is_of_type(members, (set, frozenset)) or len(set(members)) == len(members), "items may repeat")
-    require(all(not unit[x] & unit[y] for x in members for y in members if x != y), "units may overlap")
+    require(
+        is_of_type(members, (set, frozenset)) or len(set(members)) == len(members),
+        "items may repeat",
+    )
+    require(
+        all(not unit[x] & unit[y] for x in members for y in members if x != y), "units may overlap"
+    )
     return Mask({place for x in members for place in unit[x].bits})
 
 
@@ -120,7 +125,9 @@ def point_of(members: Any, unit: Any) -> Any:
 class Sample:
     def __init__(self, dimension: Any, examples: Any, names: Any = None) -> None:
         require(dimension >= 0, "the dimension may be negative")
-        require(names is None or len(names) == dimension, "names and coordinates may differ in number")
+        require(
+            names is None or len(names) == dimension, "names and coordinates may differ in number"
+        )
         self.dimension = polynomial(dimension)
         self.examples = tuple(self._cleaned(row, label) for row, label in examples)
 
@@ -135,7 +142,9 @@ class Sample:
         return sample.Sample(self.dimension, self.examples)
 
     @classmethod
-    def of_sets(cls, coordinates: Any, positives: Any, negatives: Any, *, zeros: Any = False) -> Any:
+    def of_sets(
+        cls, coordinates: Any, positives: Any, negatives: Any, *, zeros: Any = False
+    ) -> Any:
         examples = [(x, True) for x in positives] + [(x, False) for x in negatives]
         return cls.over(coordinates, examples, zeros=zeros)
 

@@ -118,7 +118,10 @@ class Permutation(_OverItems):
         where = [(x, number_of(secret, lambda real, x: [*real, x].index(x), x)) for x in self._row]
         assume(self._length >= 0 and all(x in self._members for x in order))
         assume(all(at == i for i in places for x, at in where if x == order[i]))
-        assume(not self._is_whole or all(0 <= at < self._length and at_place(order, at) == x for x, at in where))
+        assume(
+            not self._is_whole
+            or all(0 <= at < self._length and at_place(order, at) == x for x, at in where)
+        )
         return order
 
     def clean(self, witness: Any) -> Any:

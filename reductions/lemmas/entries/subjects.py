@@ -174,17 +174,14 @@ class AboutReduction(Lemma):
     """The steps run the catalogue's own construction and maps."""
 
     reduction: ClassVar[Reduction]
-    _target: Any = None
 
     def accepts(self, instance: Any) -> Any:
         return self.reduction.accepts(instance)
 
-    @property
+    @cached_property
     def target(self) -> Any:
         """What the construction makes of the instance at hand."""
-        if self._target is None:
-            self._target = self.reduction.construct(self._case.instance)
-        return self._target
+        return self.reduction.construct(self._case.instance)
 
     def hypotheses(self, instance: Any) -> list[Any]:
         return self.some_witnesses(self.target)

@@ -1,0 +1,15 @@
+"""Which built-in reductions have no proof for every size, and why. The tests hold this to the truth."""
+
+_ORDER = "It argues about the order of a permutation."
+
+UNPROVED = {
+    "3sat-to-directed-hamiltonian-cycle": _ORDER,
+    "directed-hamiltonian-cycle-to-hamiltonian-cycle": _ORDER,
+    "exact-cover-to-3d-matching": "It argues round a ring, in sorted order.",
+    "exact-cover-to-subset-sum": "It argues about the digits of large numbers.",
+    "hamiltonian-cycle-to-hamiltonian-path": _ORDER,
+    "nae-3sat-to-max-cut": "It moves a sum over edges to one over clauses.",
+    "sat-to-zero-one-programming": "It moves a sum over variables to one over literals.",
+    "set-cover-to-steiner-tree": "It counts the edges of a connected graph.",
+    "subset-sum-to-job-sequencing": _ORDER,
+}
