@@ -1,10 +1,15 @@
 """Names for what an instance holds by position: variables, sets and coordinates."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import Any
+from itertools import count
+from typing import Any, cast
 
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.limits import MAX_ITEMS, within
+from reductions.instances.logic.collections import Possible
+from reductions.instances.logic.graphs import UnknownGraph
+from reductions.instances.logic.words import Word, mask
 
 
 class Names:
@@ -16,11 +21,14 @@ class Names:
     """
 
     def __init__(self, names: Iterable[Hashable], start: int = 0) -> None:
-        self._numbers: dict[Any, int] = {}
-        for number, name in enumerate(names, start):
-            if self._numbers.setdefault(name, number) != number:
-                raise InvalidInstance(f"the name {name!r} is given twice")
-        within(len(self._numbers), MAX_ITEMS, "names")
+        if type(names) is UnknownGraph and not names.vertices_in_order:
+            names.refuse("numbered while its vertices' order is unknown", "sort them first")
+        given = list(names)
+        self._numbers: dict[Any, int] = dict(zip(given, count(start)))
+        if len(self._numbers) < len(given):
+            twice = next(name for name, times in Counter(given).items() if times > 1)
+            raise InvalidInstance(f"the name {twice!r} is given twice")
+        within(len(given), MAX_ITEMS, "names")
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -51,15 +59,23 @@ class Names:
 
     def point(self, ones: Iterable[Hashable]) -> int:
         """The point with ones at these coordinates; or these variables, for a clause or a term."""
-        point = 0
+        point, numbers = 0, self._numbers
+        if type(ones) is Possible:
+            if not ones.presence.keys() <= numbers.keys():
+                ones.refuse("a point while it may hold a name that has no number", "leave it out")
+            point = mask(ones.presence.get(name, False) for name in numbers)
+            return point << next(iter(numbers.values()), 0)
         for name in ones:
-            point |= 1 << self._numbers[name]
+            point |= 1 << numbers[name]
         return point
 
     def all_but(self, zeros: Iterable[Hashable]) -> int:
         """The point with zeros at these coordinates, and ones at the rest."""
         return (1 << len(self._numbers)) - 1 ^ self.point(zeros)
 
-    def ones(self, point: int) -> set[Any]:
+    def ones(self, point: Any) -> set[Any]:
         """The coordinates at which a point has a one; or the variables in a clause's mask."""
+        if type(point) is Word:
+            bits = ((name, point.bit(number)) for name, number in self._numbers.items())
+            return cast(set[Any], Possible(point.circuit, bits, is_set=True))
         return {name for name, number in self._numbers.items() if point >> number & 1}

@@ -40,7 +40,7 @@ class Problem(Displayable):
         raise InputError(f"{type(self).__name__} must define witness(self), returning a shape")
 
     def verify(self, witness: Any, /) -> Truth:
-        """Whether a candidate of that shape shows the answer to be yes. Use the logic helpers."""
+        """Whether a candidate of that shape shows the answer to be yes."""
         raise InputError(f"{type(self).__name__} must define verify(self, witness)")
 
     def validate(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, MAX_SAMPLE_CELLS, within
-from reductions.instances.logic.collections import Possible, count, every, has, total
+from reductions.instances.logic.collections import Possible, count, every, has, image, joined, total
 from reductions.instances.logic.unknown import Unknown, Valuation
 from reductions.instances.logic.values import Bit, Truth, implies, require
 from reductions.instances.logic.words import Word, mask
@@ -72,6 +72,18 @@ def point_of(members: Any, unit: Mapping[Any, Point]) -> Point:
     return sum(map(unit.__getitem__, members))
 
 
+def _in_sequence(items: Possible) -> Possible:
+    if items.is_frozenset or not items.ordered:
+        items.refuse("made a sample while its order is unknown", "sort it first")
+    return items
+
+
+def _labelled(points: Any, label: bool) -> Any:
+    if type(points) is Possible:
+        return image(_in_sequence(points), lambda point: (point, label))
+    return [(point, label) for point in points]
+
+
 def check_dimensions(examples: int, dimension: int) -> None:
     """Refuse a sample that would be too large, before it is built."""
     within(dimension, MAX_ITEMS, "coordinates")
@@ -133,7 +145,7 @@ class Sample:
         zeros: bool = False,
     ) -> "Sample":
         """As `over`, with the positive examples first."""
-        examples = [(point, True) for point in positives] + [(point, False) for point in negatives]
+        examples = joined(_labelled(positives, True), _labelled(negatives, False))
         return cls.over(coordinates, examples, zeros=zeros)
 
     @classmethod
@@ -141,10 +153,18 @@ class Sample:
         cls, coordinates: Iterable[Hashable], examples: Iterable[Any], *, zeros: bool = False
     ) -> "Sample":
         """Named coordinates, and (point, label) pairs. A point is the set of its ones, or zeros."""
-        names, examples = Names(coordinates), list(examples)
-        check_dimensions(len(examples), len(names))
+        names, rows = Names(coordinates), examples if type(examples) is Possible else [*examples]
         point = names.all_but if zeros else names.point
-        return cls(len(names), [(point(x), label) for x, label in examples], variable_names(names))
+        if type(rows) is list:
+            check_dimensions(len(rows), len(names))
+            return cls(len(names), [(point(x), label) for x, label in rows], variable_names(names))
+        try:
+            points = image(_in_sequence(rows), lambda x, label: (point(x), label))
+        except (KeyError, TypeError, ValueError) as error:
+            rows.refuse(
+                f"made a sample, since an example that may be absent gives {error!r}", "drop it"
+            )
+        return cls(len(names), points, variable_names(names))
 
     @classmethod
     def from_rows(

@@ -32,7 +32,7 @@ _sum: Callable[[Iterable[Any]], int] = add_up
 class Possible(Unknown):
     """Candidate items, each with the condition under which it is present."""
 
-    __slots__ = ("_presence", "entries", "is_frozenset", "is_set", "ordered", "undirected")
+    __slots__ = ("_presence", "entries", "is_frozenset", "is_set", "kind", "ordered", "undirected")
 
     def __init__(
         self, circuit: Circuit, entries: Iterable[tuple[Any, Truth]], is_set: bool | None = None
@@ -43,6 +43,8 @@ class Possible(Unknown):
         self._presence: dict[Any, Truth] | None = None
         self.is_frozenset = False
         """It stands for a field's frozenset, whatever the helpers make of it."""
+        self.kind: type | None = None
+        """Its type in Python, where translated code made it and has to know."""
         self.ordered = not is_set
         """The entries that are present would come in this order."""
         self.undirected = False

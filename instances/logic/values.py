@@ -197,12 +197,16 @@ class Bit(Arithmetic):
     __rxor__ = __xor__
 
     def __eq__(self, other: Any) -> "Truth":  # type: ignore[override]
-        if isinstance(other, Bit | bool):
+        if type(other) is bool:
+            return self if other else not_(self)
+        if type(other) is Bit:
             return self._kept(implies(self, other) & implies(other, self))
         return super().__eq__(other)
 
     def __ne__(self, other: Any) -> "Truth":  # type: ignore[override]
-        return self ^ other if isinstance(other, Bit | bool) else super().__ne__(other)
+        if type(other) is bool:
+            return not_(self) if other else self
+        return self ^ other if type(other) is Bit else super().__ne__(other)
 
     __hash__ = Unknown.__hash__
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.unknown import Unknown, Valuation
-from reductions.instances.logic.values import Bit, Truth, any_of, as_truth, not_
+from reductions.instances.logic.values import Bit, Truth, add_up, any_of, as_truth, not_
 
 _LEAF_WIDTH = 8
 
@@ -39,6 +39,11 @@ class Word(Unknown):
 
     def bit_length(self) -> int:
         self.refuse("measured with bit_length", "use word >> places == 0")
+
+    def bit_count(self) -> Any:
+        if self._negative is not False:
+            self.refuse("measured with bit_count where it may be negative", "mask it first")
+        return add_up(map(self.bit, range(len(self._bits))))
 
     def substitute(self, valuation: Valuation) -> int:
         width = len(self._bits)

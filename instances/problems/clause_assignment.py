@@ -3,7 +3,6 @@ from typing import Annotated
 
 from reductions.instances.fields import LabelledClauses, Variables
 from reductions.instances.hypotheses import ClauseClassifier, ClauseClassifiers
-from reductions.instances.logic import Truth, every
 from reductions.instances.problem import Problem
 
 
@@ -16,5 +15,5 @@ class ClauseAssignment(Problem):
     def witness(self) -> ClauseClassifiers:
         return ClauseClassifiers(self.variables)
 
-    def verify(self, hypothesis: ClauseClassifier) -> Truth:
-        return every(self.examples, lambda clause, label: hypothesis(clause) == label)
+    def verify(self, hypothesis: ClauseClassifier) -> bool:
+        return all(hypothesis.value(clause) == label for clause, label in self.examples)

@@ -1,7 +1,7 @@
+from itertools import combinations
 from typing import Any
 
 from reductions.instances.fields import AtLeast, Graph
-from reductions.instances.logic import Truth, every, pairs, size
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,6 +15,6 @@ class Clique(Problem):
     def witness(self) -> Subset:
         return Subset(self.graph)
 
-    def verify(self, chosen: set[Any]) -> Truth:
-        joined = every(pairs(chosen), lambda u, v: self.graph.has_edge(u, v))
-        return joined & (size(chosen) >= self.k)
+    def verify(self, chosen: set[Any]) -> bool:
+        joined = all(self.graph.has_edge(u, v) for u, v in combinations(chosen, 2))
+        return joined and len(chosen) >= self.k

@@ -1,7 +1,7 @@
+from itertools import combinations
 from typing import Any
 
 from reductions.instances.fields import Graph, Parts
-from reductions.instances.logic import Truth, every, non_edges
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Labelling
 
@@ -15,5 +15,8 @@ class CliqueCover(Problem):
     def witness(self) -> Labelling:
         return Labelling(self.graph, self.k)
 
-    def verify(self, clique: dict[Any, int]) -> Truth:
-        return every(non_edges(self.graph), lambda u, v: clique[u] != clique[v])
+    def verify(self, clique: dict[Any, int]) -> bool:
+        graph = self.graph
+        return all(
+            clique[u] != clique[v] for u, v in combinations(graph, 2) if not graph.has_edge(u, v)
+        )

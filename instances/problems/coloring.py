@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import Graph, Parts
-from reductions.instances.logic import Truth, edges_of, every
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Labelling
 
@@ -15,5 +14,5 @@ class Coloring(Problem):
     def witness(self) -> Labelling:
         return Labelling(self.graph, self.k)
 
-    def verify(self, colour: dict[Any, int]) -> Truth:
-        return every(edges_of(self.graph), lambda u, v: colour[u] != colour[v])
+    def verify(self, colour: dict[Any, int]) -> bool:
+        return all(colour[u] != colour[v] for u, v in self.graph.edges)

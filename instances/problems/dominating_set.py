@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import AtMost, Graph
-from reductions.instances.logic import Truth, every, has, size, some
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,8 +14,7 @@ class DominatingSet(Problem):
     def witness(self) -> Subset:
         return Subset(self.graph)
 
-    def verify(self, chosen: set[Any]) -> Truth:
-        def dominated(vertex: Any) -> Truth:
-            return has(chosen, vertex) | some(self.graph[vertex], lambda u: has(chosen, u))
-
-        return every(self.graph, dominated) & (size(chosen) <= self.k)
+    def verify(self, chosen: set[Any]) -> bool:
+        graph = self.graph
+        dominated = all(v in chosen or any(u in chosen for u in graph[v]) for v in graph)
+        return dominated and len(chosen) <= self.k

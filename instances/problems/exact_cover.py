@@ -1,5 +1,4 @@
 from reductions.instances.fields import Elements, Sets, holders
-from reductions.instances.logic import Truth, count, every, has
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -13,6 +12,6 @@ class ExactCover(Problem):
     def witness(self) -> Subset:
         return Subset(range(len(self.sets)))
 
-    def verify(self, chosen: set[int]) -> Truth:
+    def verify(self, chosen: set[int]) -> bool:
         options = holders(self.elements, self.sets).values()
-        return every(options, lambda places: count(has(chosen, i) for i in places) == 1)
+        return all(sum(i in chosen for i in places) == 1 for places in options)

@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import Elements, Sets
-from reductions.instances.logic import Truth, count, every, has
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,5 +14,5 @@ class ExactHittingSet(Problem):
     def witness(self) -> Subset:
         return Subset(self.elements)
 
-    def verify(self, chosen: set[Any]) -> Truth:
-        return every(self.sets, lambda members: count(members, lambda x: has(chosen, x)) == 1)
+    def verify(self, chosen: set[Any]) -> bool:
+        return all(sum(x in chosen for x in members) == 1 for members in self.sets)

@@ -1,7 +1,7 @@
 from typing import Annotated, Any
 
 from reductions.instances.fields import Bound, DiGraph
-from reductions.instances.logic import Truth, acyclic, edges_of, has, not_, select, size
+from reductions.instances.logic import Truth, acyclic
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import EdgeSubset
 
@@ -16,5 +16,5 @@ class FeedbackArcSet(Problem):
         return EdgeSubset(self.graph)
 
     def verify(self, removed: set[Any]) -> Truth:
-        kept = select(edges_of(self.graph), lambda arc: not_(has(removed, arc)))
-        return acyclic(kept, directed=True) & (size(removed) <= self.k)
+        kept = [arc for arc in self.graph.edges if arc not in removed]
+        return acyclic(kept, directed=True) and len(removed) <= self.k

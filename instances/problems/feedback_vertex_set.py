@@ -1,7 +1,7 @@
 from typing import Any
 
 from reductions.instances.fields import AtMost, DiGraph
-from reductions.instances.logic import Truth, acyclic, edges_of, has, not_, select, size
+from reductions.instances.logic import Truth, acyclic
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -17,5 +17,5 @@ class FeedbackVertexSet(Problem):
 
     def verify(self, removed: set[Any]) -> Truth:
         # A cycle through a vertex also leaves it, so it is enough to drop the arcs that do.
-        kept = select(edges_of(self.graph), lambda u, v: not_(has(removed, u)))
-        return acyclic(kept, directed=True) & (size(removed) <= self.k)
+        kept = [(u, v) for u, v in self.graph.edges if u not in removed]
+        return acyclic(kept, directed=True) and len(removed) <= self.k

@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import Graph
-from reductions.instances.logic import Truth, adjacent, all_of
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Permutation
 
@@ -14,6 +13,6 @@ class HamiltonianCycle(Problem):
     def witness(self) -> Permutation:
         return Permutation(self.graph)
 
-    def verify(self, order: list[Any]) -> Truth:
-        steps = (adjacent(self.graph, order[i - 1], order[i]) for i in range(len(order)))
-        return len(order) >= 3 and all_of(steps)
+    def verify(self, order: list[Any]) -> bool:
+        n = len(order)
+        return n >= 3 and all(self.graph.has_edge(order[i - 1], order[i]) for i in range(n))

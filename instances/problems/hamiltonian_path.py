@@ -2,7 +2,6 @@ from itertools import pairwise
 from typing import Any
 
 from reductions.instances.fields import Graph
-from reductions.instances.logic import Truth, adjacent, all_of
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Permutation
 
@@ -15,5 +14,5 @@ class HamiltonianPath(Problem):
     def witness(self) -> Permutation:
         return Permutation(self.graph)
 
-    def verify(self, order: list[Any]) -> Truth:
-        return all_of(adjacent(self.graph, u, v) for u, v in pairwise(order))
+    def verify(self, order: list[Any]) -> bool:
+        return all(self.graph.has_edge(u, v) for u, v in pairwise(order))

@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import AtMost, Elements, Sets
-from reductions.instances.logic import Truth, every, has, size, some
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -16,6 +15,6 @@ class HittingSet(Problem):
     def witness(self) -> Subset:
         return Subset(self.elements)
 
-    def verify(self, chosen: set[Any]) -> Truth:
-        inside = {element: has(chosen, element) for element in self.elements}.__getitem__
-        return every(self.sets, lambda members: some(members, inside)) & (size(chosen) <= self.k)
+    def verify(self, chosen: set[Any]) -> bool:
+        hit = all(any(x in chosen for x in members) for members in self.sets)
+        return hit and len(chosen) <= self.k

@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import AtLeast, Graph
-from reductions.instances.logic import Truth, edges_of, has, not_, size, some
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,6 +14,6 @@ class IndependentSet(Problem):
     def witness(self) -> Subset:
         return Subset(self.graph)
 
-    def verify(self, chosen: set[Any]) -> Truth:
-        adjacent = some(edges_of(self.graph), lambda u, v: has(chosen, u) & has(chosen, v))
-        return not_(adjacent) & (size(chosen) >= self.k)
+    def verify(self, chosen: set[Any]) -> bool:
+        adjacent = any(u in chosen and v in chosen for u, v in self.graph.edges)
+        return not adjacent and len(chosen) >= self.k

@@ -3,7 +3,6 @@ from itertools import accumulate
 from typing import Annotated
 
 from reductions.instances.fields import Bound, NumberList
-from reductions.instances.logic import Truth, lookup, total
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Permutation
 
@@ -20,11 +19,7 @@ class JobSequencing(Problem):
     def witness(self) -> Permutation:
         return Permutation(range(len(self.jobs)))
 
-    def verify(self, order: list[int]) -> Truth:
-        times, deadlines, penalties = ([job[i] for job in self.jobs] for i in range(3))
-        ends = accumulate(lookup(times, job) for job in order)
-        cost = total(
-            zip(order, ends, strict=True),
-            lambda job, end: (end > lookup(deadlines, job)) * lookup(penalties, job),
-        )
-        return cost <= self.k
+    def verify(self, order: list[int]) -> bool:
+        time, deadline, penalty = [[job[i] for job in self.jobs] for i in range(3)]
+        runs = zip(order, accumulate(time[j] for j in order), strict=True)
+        return sum(penalty[j] for j, end in runs if end > deadline[j]) <= self.k

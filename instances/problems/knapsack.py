@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from reductions.instances.fields import Bound, Integer, NumberList
-from reductions.instances.logic import Truth, total
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -20,6 +19,6 @@ class Knapsack(Problem):
     def witness(self) -> Subset:
         return Subset(range(len(self.items)))
 
-    def verify(self, chosen: set[int]) -> Truth:
-        fits = total(chosen, lambda i: self.items[i][0]) <= self.capacity
-        return fits & (total(chosen, lambda i: self.items[i][1]) >= self.k)
+    def verify(self, chosen: set[int]) -> bool:
+        fits = sum(self.items[i][0] for i in chosen) <= self.capacity
+        return fits and sum(self.items[i][1] for i in chosen) >= self.k

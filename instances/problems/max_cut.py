@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import AtLeast, EdgeWeights, Graph
-from reductions.instances.logic import Truth, edges_of, has, total
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -16,8 +15,6 @@ class MaxCut(Problem):
     def witness(self) -> Subset:
         return Subset(self.graph)
 
-    def verify(self, side: set[Any]) -> Truth:
-        def gain(u: Any, v: Any) -> int:
-            return self.weights[u, v] * (has(side, u) != has(side, v))
-
-        return total(edges_of(self.graph), gain) >= self.k
+    def verify(self, side: set[Any]) -> bool:
+        cut = sum(self.weights[u, v] for u, v in self.graph.edges if (u in side) != (v in side))
+        return cut >= self.k

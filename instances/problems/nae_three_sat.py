@@ -3,8 +3,6 @@ from random import Random
 from typing import Annotated, Self
 
 from reductions.instances.fields import ClauseList, Variables
-from reductions.instances.hypotheses import literal_values
-from reductions.instances.logic import Truth, every, not_, some
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Assignment
 
@@ -18,9 +16,12 @@ class NaeThreeSat(Problem, name="nae-3sat"):
     def witness(self) -> Assignment:
         return Assignment(range(1, self.variables + 1))
 
-    def verify(self, assignment: dict[int, bool]) -> Truth:
-        true = literal_values(assignment).__getitem__
-        return every(self.clauses, lambda clause: some(clause, true) & not_(every(clause, true)))
+    def verify(self, assignment: dict[int, bool]) -> bool:
+        return all(
+            any(assignment[abs(x)] == (x > 0) for x in clause)
+            and any(assignment[abs(x)] != (x > 0) for x in clause)
+            for clause in self.clauses
+        )
 
     @classmethod
     def random(cls, size: int, rng: Random) -> Self:

@@ -1,5 +1,4 @@
 from reductions.instances.fields import Numbers
-from reductions.instances.logic import Truth, total
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -12,5 +11,5 @@ class Partition(Problem):
     def witness(self) -> Subset:
         return Subset(range(len(self.numbers)))
 
-    def verify(self, chosen: set[int]) -> Truth:
-        return 2 * total(chosen, lambda i: self.numbers[i]) == total(self.numbers)
+    def verify(self, chosen: set[int]) -> bool:
+        return 2 * sum(self.numbers[i] for i in chosen) == sum(self.numbers)

@@ -2,8 +2,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from reductions.instances.fields import ClauseList, Clauses, Variables
-from reductions.instances.hypotheses import ClauseClassifier
-from reductions.instances.logic import Truth, every
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Assignment
 
@@ -17,8 +15,8 @@ class Sat(Problem):
     def witness(self) -> Assignment:
         return Assignment(range(1, self.variables + 1))
 
-    def verify(self, assignment: dict[int, bool]) -> Truth:
-        return every(self.clauses, ClauseClassifier(assignment).value)
+    def verify(self, assignment: dict[int, bool]) -> bool:
+        return all(any(assignment[abs(x)] == (x > 0) for x in clause) for clause in self.clauses)
 
 
 class ThreeSat(Sat, name="3sat"):

@@ -1,5 +1,4 @@
 from reductions.instances.fields import AtMost, Elements, Sets, holders
-from reductions.instances.logic import Truth, any_of, every, has, size
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -14,7 +13,7 @@ class SetCover(Problem):
     def witness(self) -> Subset:
         return Subset(range(len(self.sets)))
 
-    def verify(self, chosen: set[int]) -> Truth:
+    def verify(self, chosen: set[int]) -> bool:
         options = holders(self.elements, self.sets).values()
-        covered = every(options, lambda places: any_of(has(chosen, i) for i in places))
-        return covered & (size(chosen) <= self.k)
+        covered = all(any(i in chosen for i in places) for places in options)
+        return covered and len(chosen) <= self.k

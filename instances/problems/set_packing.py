@@ -1,7 +1,6 @@
 from typing import Annotated
 
 from reductions.instances.fields import Bound, Elements, Sets, holders
-from reductions.instances.logic import Truth, count, every, has, size
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -16,7 +15,7 @@ class SetPacking(Problem):
     def witness(self) -> Subset:
         return Subset(range(len(self.sets)))
 
-    def verify(self, chosen: set[int]) -> Truth:
+    def verify(self, chosen: set[int]) -> bool:
         rivals = holders(self.elements, self.sets).values()
-        disjoint = every(rivals, lambda places: count(has(chosen, i) for i in places) <= 1)
-        return disjoint & (size(chosen) >= self.k)
+        disjoint = all(sum(i in chosen for i in places) <= 1 for places in rivals)
+        return disjoint and len(chosen) >= self.k

@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import Elements, Sets
-from reductions.instances.logic import Truth, every, has, not_, some
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,8 +14,8 @@ class SetSplitting(Problem):
     def witness(self) -> Subset:
         return Subset(self.elements)
 
-    def verify(self, part: set[Any]) -> Truth:
-        inside = {element: has(part, element) for element in self.elements}.__getitem__
-        return every(
-            self.sets, lambda members: some(members, inside) & not_(every(members, inside))
+    def verify(self, part: set[Any]) -> bool:
+        return all(
+            any(x in part for x in members) and any(x not in part for x in members)
+            for members in self.sets
         )

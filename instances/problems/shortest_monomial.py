@@ -1,6 +1,6 @@
 from reductions.instances.fields import AtMost
 from reductions.instances.hypotheses import Monomials, Term
-from reductions.instances.logic import Truth, bit, count
+from reductions.instances.logic import Truth
 from reductions.instances.problem import Problem
 from reductions.instances.sample import Sample
 
@@ -15,6 +15,5 @@ class ShortestMonomial(Problem):
         return Monomials(self.sample)
 
     def verify(self, term: Term) -> Truth:
-        places = range(self.sample.dimension)
-        length = count(bit(word, i) for word in (term.positive, term.negated) for i in places)
-        return self.sample.agrees_with(term) & (length <= self.k)
+        length = term.positive.bit_count() + term.negated.bit_count()
+        return length <= self.k and self.sample.agrees_with(term)

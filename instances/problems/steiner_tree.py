@@ -1,7 +1,7 @@
 from typing import Any
 
 from reductions.instances.fields import AtMost, EdgeWeights, Graph, Vertices
-from reductions.instances.logic import Truth, connected, has, select, total
+from reductions.instances.logic import Truth, connected
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import EdgeSubset
 
@@ -22,6 +22,6 @@ class SteinerTree(Problem):
 
     def verify(self, edges: set[Any]) -> Truth:
         # In the graph's order, so that the encoding does not depend on how names hash.
-        terminals = select(self.graph, lambda v: has(self.terminals, v))
-        weight = total(edges, lambda edge: self.weights[edge])
-        return connected(terminals, edges) & (weight <= self.k)
+        terminals = [v for v in self.graph if v in self.terminals]
+        weight = sum(self.weights[edge] for edge in edges)
+        return connected(terminals, edges) and weight <= self.k

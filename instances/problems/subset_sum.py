@@ -1,5 +1,4 @@
 from reductions.instances.fields import Number, Numbers
-from reductions.instances.logic import Truth, total
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -13,5 +12,5 @@ class SubsetSum(Problem):
     def witness(self) -> Subset:
         return Subset(range(len(self.numbers)))
 
-    def verify(self, chosen: set[int]) -> Truth:
-        return total(chosen, lambda i: self.numbers[i]) == self.total
+    def verify(self, chosen: set[int]) -> bool:
+        return sum(self.numbers[i] for i in chosen) == self.total

@@ -1,7 +1,6 @@
 from typing import Any
 
-from reductions.instances.fields import Elements, Triples
-from reductions.instances.logic import Truth, count, every, has
+from reductions.instances.fields import Elements, Triples, holders
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,9 +14,10 @@ class ThreeDimensionalMatching(Problem, name="3d-matching"):
     def witness(self) -> Subset:
         return Subset(self.triples)
 
-    def verify(self, chosen: set[Any]) -> Truth:
-        uses: dict[Any, list[Truth]] = {(i, x): [] for i in range(3) for x in self.elements}
-        for triple in self.triples:
-            for slot in enumerate(triple):
-                uses[slot].append(has(chosen, triple))
-        return every(uses.values(), lambda truths: count(truths) == 1)
+    def verify(self, chosen: set[Any]) -> bool:
+        triples = self.triples
+        return all(
+            sum(triples[j] in chosen for j in places) == 1
+            for i in range(3)
+            for places in holders(self.elements, [[triple[i]] for triple in triples]).values()
+        )

@@ -1,5 +1,4 @@
 from reductions.instances.hypotheses import Threshold, Thresholds
-from reductions.instances.logic import Truth, every
 from reductions.instances.problem import Problem
 from reductions.instances.sample import Sample
 from reductions.instances.shapes import Together
@@ -13,6 +12,6 @@ class TwoHalfspaces(Problem):
     def witness(self) -> Together:
         return Together(Thresholds(self.sample), Thresholds(self.sample))
 
-    def verify(self, pair: tuple[Threshold, Threshold]) -> Truth:
+    def verify(self, pair: tuple[Threshold, Threshold]) -> bool:
         first, second = pair
-        return every(self.sample.examples, lambda x, label: (first(x) & second(x)) == label)
+        return all((first(x) and second(x)) == label for x, label in self.sample.examples)

@@ -1,7 +1,6 @@
 from typing import Any
 
 from reductions.instances.fields import AtMost, Graph
-from reductions.instances.logic import Truth, edges_of, every, has, size
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Subset
 
@@ -15,6 +14,5 @@ class VertexCover(Problem):
     def witness(self) -> Subset:
         return Subset(self.graph)
 
-    def verify(self, cover: set[Any]) -> Truth:
-        covered = every(edges_of(self.graph), lambda u, v: has(cover, u) | has(cover, v))
-        return covered & (size(cover) <= self.k)
+    def verify(self, cover: set[Any]) -> bool:
+        return all(u in cover or v in cover for u, v in self.graph.edges) and len(cover) <= self.k

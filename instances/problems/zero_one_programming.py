@@ -1,5 +1,4 @@
 from reductions.instances.fields import Inequalities, Variables
-from reductions.instances.logic import Truth, every, total
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Assignment
 
@@ -16,7 +15,5 @@ class ZeroOneProgramming(Problem):
     def witness(self) -> Assignment:
         return Assignment(range(1, self.variables + 1))
 
-    def verify(self, x: dict[int, bool]) -> Truth:
-        return every(
-            self.inequalities, lambda row, bound: total(row.items(), lambda i, c: c * x[i]) >= bound
-        )
+    def verify(self, x: dict[int, bool]) -> bool:
+        return all(sum(c * x[i] for i, c in row.items()) >= b for row, b in self.inequalities)

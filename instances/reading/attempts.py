@@ -1,4 +1,4 @@
-"""Run a function on unknowns: as it is if it can, and otherwise by reading it."""
+"""Run a function on unknowns: as it is or compiled if it can be, and otherwise by reading it."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -7,6 +7,9 @@ from typing import Any
 from reductions.instances.errors import Interrupted, TooLarge
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.watching import watching
+
+_PLAIN = frozenset({"all", "any", "sum"})
+"""Code that names these would fail as it is, or add up in quadratic time."""
 
 
 def own_copy(witness: Any) -> Any:
@@ -22,16 +25,28 @@ def on_unknowns(
     as_truth: bool = False,
 ) -> Any:
     """The method's result. That it raises no error joins the circuit's obligations."""
-    kept = copy(circuit.facts), copy(circuit.obligations), copy(circuit.number_types)
-    try:
+
+    def as_it_is() -> Any:
         with watching(circuit, *owners):
             return method(*arguments())
-    except (Interrupted, TooLarge, MemoryError):
-        raise
-    except Exception:
-        circuit.facts, circuit.obligations, circuit.number_types = kept
-        circuit.misuse, circuit.was_read = None, True
+
+    def compiled() -> Any:
+        from reductions.instances.reading.compiling import run_compiled
+
+        return run_compiled(circuit, method, arguments(), as_truth)
+
+    names = getattr(getattr(method, "__code__", None), "co_names", ())
+    for attempt in (as_it_is, compiled) if _PLAIN.isdisjoint(names) else (compiled, as_it_is):
+        kept = copy(circuit.facts), copy(circuit.obligations), copy(circuit.number_types)
+        try:
+            return attempt()
+        except (Interrupted, TooLarge, MemoryError):
+            raise
+        except Exception:
+            circuit.facts, circuit.obligations, circuit.number_types = kept
+            circuit.misuse = None
     from reductions.instances.reading.running import read  # Most commands never need it.
 
+    circuit.was_read = True
     with watching(circuit, *owners):
         return read(circuit, method, arguments(), as_truth)

@@ -197,7 +197,7 @@ class View(Box):
         super().__init__(owner.circuit, View)
         self.owner, self.listing = owner, listing
         self.abilities = abilities
-        """Functions for ``has``, ``item``, ``call`` and ``size``, as far as it supports them."""
+        """Functions for ``has``, ``item``, ``call`` and ``size``, and its own ``views``, if any."""
 
     def entries(self) -> Cases:
         row = self.listing()
@@ -211,7 +211,9 @@ class View(Box):
 class Stream(Unknown):
     """An iterator. It pushes its items to whoever reads it, and so can be read only once."""
 
-    __slots__ = ("produce", "used")
+    __slots__ = ("pairs", "produce", "used")
 
     def __init__(self, circuit: Circuit, produce: Callable[[Visit], object]) -> None:
         self.circuit, self.produce, self.used = circuit, produce, False
+        self.pairs: Cases | None = None
+        """Its items, if they are pairs from a set, each of which may come either way round."""

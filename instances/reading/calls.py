@@ -15,7 +15,7 @@ from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Bit, Sum
 from reductions.instances.origins import OURS, is_built_in, is_library
-from reductions.instances.reading import functions, methods, networks
+from reductions.instances.reading import functions, graph_queries, methods, networks
 from reductions.instances.reading.boxes import Box, Net, Stream, View
 from reductions.instances.reading.comparing import is_opaque, kind_of
 from reductions.instances.reading.heap import DICTS, GRAPHS, VALUES, Heap, Readable
@@ -30,8 +30,9 @@ _METHODS: dict[type, dict[str, Any]] = {
     frozenset: methods.OF_FROZENSETS,
     immutabledict: methods.OF_MAPPINGS,
     **dict.fromkeys(DICTS, methods.OF_DICTS),
-    **dict.fromkeys(GRAPHS, networks.CHANGING | networks.ASKING),
+    **dict.fromkeys(GRAPHS, networks.CHANGING | graph_queries.ASKING | networks.COPYING),
 }
+_OF_UNKNOWN_GRAPHS = graph_queries.FUNCTIONS | networks.FUNCTIONS_OF_UNKNOWN_GRAPHS
 _PRYING = {builtins.eval, exec, globals, locals, vars, id, setattr, delattr, print, input, open}
 _KEYWORDS = {"key", "reverse", "default", "start", "strict", "repeat", "r", "directed"}
 """The parameters that our models name as Python does."""
@@ -53,7 +54,7 @@ def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
         return heap.each([owner], lambda option: get_attribute(heap, option, name))
     if kind_of(owner) in _METHODS and not hasattr(kind_of(owner), name) and name != "graph":
         heap.fail(AttributeError(name))
-    if kind is Net and type(view := networks.attribute(heap, owner, name)) is View:
+    if kind is Net and type(view := graph_queries.attribute(heap, owner, name)) is View:
         return view
     if issubclass(kind, Box) or (kind in _METHODS and name in _METHODS[kind]):
         return Method(owner, name)
@@ -115,7 +116,9 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
         return with_unknowns(heap, function, arguments, named)
     if issubclass(kind, Unknown):
         heap.fail(TypeError("it is not callable"))
-    key = function if issubclass(kind, Hashable) and kind is not MethodType else None
+    # A hypothesis of ours hashes its parts, which may be unknown.
+    is_compound = kind is MethodType or kind.__module__.startswith("reductions.")
+    key = function if issubclass(kind, Hashable) and not is_compound else None
     name = getattr(function, "__name__", "")
     if key in _PRYING:
         heap.refuse(f"{name} cannot be read")
@@ -132,7 +135,7 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
     if arguments and type(first := heap.current(arguments[0])) is Net:
         arguments, model = (
             [first, *arguments[1:]],
-            networks.FUNCTIONS_OF_UNKNOWN_GRAPHS.get(key, model),
+            _OF_UNKNOWN_GRAPHS.get(key, model),
         )
     if model and _fits(model, len(arguments) + 1, *named):
         return model(heap, *arguments, **named)
@@ -171,12 +174,22 @@ def _instance(heap: Heap, problem: type, arguments: Sequence[Any], named: Any) -
 def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], named: Any) -> Any:
     model = _METHODS.get(kind_of(owner), {}).get(name)
     if type(owner) is Net:
-        model = model or networks.OF_UNKNOWN_GRAPHS.get(name)
+        model = (
+            model
+            or networks.OF_UNKNOWN_GRAPHS.get(name)
+            or graph_queries.OF_UNKNOWN_GRAPHS.get(name)
+        )
     is_known = name in _PYTHONS_OWN_WHEN_KNOWN and heap.is_known(owner, *arguments)
     if name in networks.CHANGING:
         networks.insist_unfrozen(heap, owner)
     if model and not is_known and _fits(model, len(arguments) + 2, *named) and not named:
         return model(heap, owner, *arguments)
+    if (
+        type(owner) is View
+        and name in owner.abilities.get("views", ())
+        and not (arguments or named)
+    ):
+        return owner.abilities["views"][name]
     if name == "sort" and kind_of(owner) is list and not arguments:
         return _sort(heap, owner, named)
 

@@ -18,12 +18,12 @@ from reductions.instances.reading.comparing import (
     is_opaque,
     kind_of,
 )
+from reductions.instances.reading.graph_queries import neighbours
 from reductions.instances.reading.heap import DICTS, GRAPHS, KEYS, VALUES, Heap
 from reductions.instances.reading.iteration import collected, iterate, settled
 from reductions.instances.reading.machine import BY_ORDER
 from reductions.instances.reading.merging import Either, either, is_whole
 from reductions.instances.reading.native import directly, on_each, with_unknowns
-from reductions.instances.reading.networks import neighbours
 from reductions.instances.reading.ordering import WRITE
 
 MAPPINGS = (*DICTS, immutabledict)

@@ -3,12 +3,14 @@
 import ast
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from reductions.instances.logic.values import Truth, all_of, any_of, not_
 from reductions.instances.reading.arithmetic import operated, signed
 from reductions.instances.reading.boxes import Row, Stream, Visit
-from reductions.instances.reading.calls import get_attribute, set_attribute
+from reductions.instances.reading.calls import Method, get_attribute, set_attribute
 from reductions.instances.reading.comparing import (
     cases_of_any,
     compared,
@@ -26,18 +28,13 @@ from reductions.instances.reading.containers import (
 )
 from reductions.instances.reading.heap import Heap
 from reductions.instances.reading.iteration import collected, iterate, settled
+from reductions.instances.reading.iterators import either_way_round
 from reductions.instances.reading.merging import is_truth
 from reductions.instances.reading.methods import update_dict
 from reductions.instances.reading.native import on_each
 from reductions.instances.reading.scopes import Closure, Scope, local_names
+from reductions.instances.reading.syntax import OPERATORS
 
-OPERATORS: dict[type, str] = {
-    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
-    ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitOr: "or_",
-    ast.BitAnd: "and_", ast.BitXor: "xor", ast.MatMult: "matmul", ast.USub: "neg", ast.UAdd: "pos",
-    ast.Invert: "invert", ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt",
-    ast.GtE: "ge",
-}  # fmt: skip
 _CONVERSIONS = {-1: lambda x: x, ord("s"): str, ord("r"): repr, ord("a"): ascii}
 _STEPS_PER_TICK, _MOST_STEPS = 256, 30_000_000
 
@@ -219,13 +216,19 @@ class Evaluator(Heap):
                 self.refuse("these keyword arguments cannot be read")
             named |= more
         if type(arguments) is Row:
-            self.refuse("the number of arguments must be known")
+            if function is not chain and not (
+                type(function) is Method and function.name == "union"
+            ):
+                self.refuse("the number of arguments must be known")
+            arguments = [self.call(chain.from_iterable, [arguments])]
         self.place = node, scope
         return self.call(function, arguments, named)
 
-    def _comprehended(self, node: Any, scope: Scope) -> Callable[[Any], None]:
+    def _outermost(self, node: Any, scope: Scope) -> Any:
+        return self.value(node.generators[0].iter, scope)
+
+    def _comprehended(self, node: Any, scope: Scope, outermost: Any) -> Callable[[Any], None]:
         """Gives a function that runs the loops, and calls back in the innermost."""
-        outermost = self.value(node.generators[0].iter, scope)
 
         def run(emit: Callable[[Scope, Truth], object]) -> None:
             inner = Scope(self, local_names(node), scope)
@@ -254,23 +257,28 @@ class Evaluator(Heap):
         return run
 
     def _generatorexp(self, node: ast.GeneratorExp | ast.ListComp, scope: Scope) -> Stream:
-        run = self._comprehended(node, scope)
-
-        def produce(visit: Visit) -> None:
+        def produce(items: Any, visit: Visit) -> None:
+            run = self._comprehended(node, scope, items)
             run(lambda inner, present: visit(self.value(node.elt, inner), present))
 
-        return Stream(self.circuit, produce)
+        items = self._outermost(node, scope)
+        if type(items) is Stream and items.pairs is not None and len(node.generators) == 1:
+            return either_way_round(self, items, produce)
+        return Stream(self.circuit, partial(produce, items))
 
     def _listcomp(self, node: ast.ListComp, scope: Scope) -> Any:
         return settled(self, collected(self, self._generatorexp(node, scope)))
 
     def _setcomp(self, node: ast.SetComp, scope: Scope) -> Any:
-        run, members = self._comprehended(node, scope), self.made(set())
+        run, members = (
+            self._comprehended(node, scope, self._outermost(node, scope)),
+            self.made(set()),
+        )
         run(lambda inner, _: add_member(self, members, self.value(node.elt, inner)))
         return members
 
     def _dictcomp(self, node: ast.DictComp, scope: Scope) -> Any:
-        run, table = self._comprehended(node, scope), self.made({})
+        run, table = self._comprehended(node, scope, self._outermost(node, scope)), self.made({})
         parts = node.key, node.value
         run(lambda inner, _: set_item(self, table, *(self.value(x, inner) for x in parts)))
         return table

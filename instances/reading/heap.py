@@ -20,6 +20,7 @@ from reductions.instances.logic.effects import state_of
 from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Truth
+from reductions.instances.names import Names
 from reductions.instances.reading.boxes import Box, Group, Net, Row, Table, View
 from reductions.instances.reading.guards import Guard
 from reductions.instances.reading.machine import Machine
@@ -121,6 +122,8 @@ class Heap(Machine):
         """The box that stands for a container from now on."""
         if issubclass(type(value), Box):
             return value
+        if (found := self._boxes.get(id(value))) and found[1] is not None:
+            return found[1]
         if id(value) in self._pinned:
             self.refuse("a graph changes, on some paths, while another is a view of it")
         box = self.as_box(value)
@@ -184,7 +187,7 @@ class Heap(Machine):
             seen.add(id(value))
             if kind is BuiltinFunctionType:
                 waiting.append(value.__self__)
-            if kind is frozenset or issubclass(kind, (*_OPAQUE, Wrapper)):
+            if kind is frozenset or issubclass(kind, (*_OPAQUE, Wrapper)) or kind is Names:
                 continue
             if issubclass(kind, nx.Graph):
                 found += [] if nx.is_frozen(value) else [value]
@@ -217,7 +220,7 @@ def looked_at(view: Any) -> Iterator[Any]:
         kind = type(value)
         if kind in CONTAINERS:
             yield value
-        elif kind not in ATOMS and not issubclass(kind, (*_OPAQUE, Unknown, frozenset)):
+        elif kind not in ATOMS and not issubclass(kind, (*_OPAQUE, Unknown, frozenset, Names)):
             parts = vars(value).values() if hasattr(value, "__dict__") else gc.get_referents(value)
             waiting += (x for x in parts if id(x) not in seen)
             seen.update(map(id, parts))

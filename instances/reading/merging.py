@@ -33,6 +33,20 @@ def is_truth(value: Any) -> bool:
     return type(value) is Bit or type(value) is bool
 
 
+def is_alike(value: Any, other: Any) -> bool:
+    """Whether two values are plainly the same, in every case."""
+    kind = type(value)
+    if value is other or kind is not type(other):
+        return value is other
+    if kind is Bit:
+        return bool(value.literal == other.literal)
+    if kind is Sum:
+        return bool((value.constant, value.coefficients) == (other.constant, other.coefficients))
+    if kind is tuple:
+        return len(value) == len(other) and all(map(is_alike, value, other))
+    return kind in ATOMS and repr(value) == repr(other)
+
+
 def is_whole(value: Any) -> bool:
     """Whether it is an ``int`` in every case."""
     if type(value) is Sum:

@@ -1,6 +1,6 @@
-"""The part of networkx that gadgets use, on graphs whose vertices and edges may be unknown."""
+"""How networkx builds, copies and changes a graph whose vertices and edges may be unknown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations, pairwise, permutations
 from typing import Any
@@ -8,111 +8,14 @@ from typing import Any
 import networkx as nx
 
 from reductions.instances.errors import InvalidInstance
-from reductions.instances.logic import connected, graph_of
-from reductions.instances.logic.collections import Possible
-from reductions.instances.logic.values import Truth, add_up, all_of, any_of, not_
-from reductions.instances.reading.boxes import Group, Net, Row, Stream, View
+from reductions.instances.logic import graph_of
+from reductions.instances.logic.values import all_of, any_of, not_
+from reductions.instances.reading.boxes import Group, Net, Stream, View
 from reductions.instances.reading.comparing import by_key, kind_of
+from reductions.instances.reading.graph_queries import by_keys, has_part
 from reductions.instances.reading.heap import GRAPHS, KEYS, Heap
 from reductions.instances.reading.iteration import collected, iterate
 from reductions.instances.reading.native import directly
-
-_ABSENT = "the node is not in the graph"
-
-
-def _adjacent(net: Net, arcs: dict[Any, Truth]) -> Row:
-    return Row(net.circuit, list, list(arcs.items()), net.edges_ordered)
-
-
-def neighbours(
-    heap: Heap, net: Net, vertex: Any, inward: bool = False, error: Any = KeyError
-) -> Any:
-    def view(known: Any) -> View:
-        heap.reads(net, KEYS)
-        heap.insist(net.vertices.has(known), error(_ABSENT))
-        arcs = (net.arcs_in if inward else net.arcs)[known]
-        return View(net, partial(_adjacent, net, arcs), has=lambda other: arcs.get(other, False))
-
-    return by_key(heap, vertex, view)
-
-
-def _degree(heap: Heap, net: Net, sides: str, vertex: Any, error: Any = nx.NetworkXError) -> Any:
-    """A loop counts twice."""
-    if kind_of(heap.current(vertex)) in (list, set, dict) or vertex is None:
-        heap.refuse("ask for one vertex's degree at a time")
-
-    def counted(known: Any) -> Any:
-        heap.reads(net, KEYS)
-        if known not in net.arcs and isinstance(known, Iterable):
-            heap.refuse("ask for one vertex's degree at a time")
-        heap.insist(net.vertices.has(known), error(_ABSENT))
-        arcs = [*net.arcs[known].values()] * ("out" in sides)
-        if not net.directed:
-            return add_up([*arcs, net.has_edge(known, known)])
-        return add_up([*arcs, *[*net.arcs_in[known].values()] * ("in" in sides)])
-
-    return by_key(heap, vertex, counted)
-
-
-def _degrees(heap: Heap, net: Net, sides: str) -> View:
-    def listing() -> Row:
-        pairs = [
-            ((v, heap.choose(there, partial(_degree, heap, net, sides, v), int)), there)
-            for v, there in net.entries()
-        ]
-        return Row(net.circuit, list, pairs, net.ordered)
-
-    one = partial(_degree, heap, net, sides)
-    view: View = View(
-        net,
-        listing,
-        item=partial(one, error=KeyError),
-        call=lambda v=net: view if v is net else one(v),
-    )
-    return view
-
-
-def edges(heap: Heap, net: Net, is_symmetric: bool = False) -> View:
-    """Code that treats an edge's ends alike may see them either way round."""
-
-    def listing() -> Row:
-        if not (net.directed or net.vertices.ordered or is_symmetric):
-            heap.refuse("which end of an edge comes first depends on how the graph was built")
-        return Row(net.circuit, list, net.edges(), net.edges_ordered)
-
-    def has(edge: Any) -> Truth:
-        if type(edge) is not tuple or len(edge) != 2:
-            heap.refuse("an edge is a pair")
-        return net.has_edge(*edge)
-
-    def size() -> Any:
-        return add_up(present for _, present in net.edges())
-
-    view: View = View(net, listing, has=has, size=size, call=lambda: view)
-    return view
-
-
-def _nodes(net: Net) -> View:
-    def listing() -> Row:
-        return Row(net.circuit, list, net.entries(), net.ordered)
-
-    view: View = View(net, listing, has=net.vertices.has, call=lambda: view)
-    return view
-
-
-def _stream(heap: Heap, items: Any) -> Stream:
-    return Stream(heap.circuit, partial(iterate, heap, items))
-
-
-def attribute(heap: Heap, net: Net, name: str) -> Any:
-    """One of a graph's views; or None."""
-    if name in ("adj", "succ", "pred"):
-        item = partial(neighbours, heap, net, inward=name == "pred")
-        return View(net, _nodes(net).listing, has=net.vertices.has, item=item)
-    sides = {"degree": "in out", "in_degree": "in", "out_degree": "out"}.get(name)
-    if sides:
-        return _degrees(heap, net, sides)
-    return _nodes(net) if name == "nodes" else edges(heap, net) if name == "edges" else None
 
 
 def insist_unfrozen(heap: Heap, graph: Any) -> None:
@@ -128,7 +31,7 @@ def _change(heap: Heap, graph: Any, name: str, *ends: Any) -> None:
         insist_unfrozen(heap, target)
         shuffles = heap.is_shuffled(target)
         if not adds:
-            heap.insist(_has(heap, target, *known), nx.NetworkXError("it is not in the graph"))
+            heap.insist(has_part(heap, target, *known), nx.NetworkXError("it is not in the graph"))
         condition = heap.changes(target, (KEYS, "+" if adds else "-"))
         if type(target) is not Net and condition is True and not shuffles:
             directly(heap, getattr(target, name), *known)
@@ -139,25 +42,7 @@ def _change(heap: Heap, graph: Any, name: str, *ends: Any) -> None:
         getattr(net, name.replace("node", "vertex"))(*known, condition)
         net.edges_ordered = False
 
-    _by_keys(heap, ends, change)
-
-
-def _by_keys(heap: Heap, keys: Any, run: Callable[..., Any]) -> Any:
-    if not keys:
-        return run()
-    return by_key(heap, keys[0], lambda key: _by_keys(heap, keys[1:], partial(run, key)))
-
-
-def _has(heap: Heap, graph: Any, *ends: Any) -> Any:
-    def has(*known: Any) -> Any:
-        if len(known) == 2:
-            return graph.has_edge(*known)
-        return graph.vertices.has(*known) if type(graph) is Net else known[0] in graph
-
-    if any(kind_of(heap.current(end)) in (list, set, dict) for end in ends):
-        heap.refuse("a vertex must be hashable")
-    heap.reads(graph, KEYS)
-    return _by_keys(heap, ends, has)
+    by_keys(heap, ends, change)
 
 
 def _pair(heap: Heap, edge: Any, run: Callable[..., object]) -> None:
@@ -177,7 +62,7 @@ def _add_edges(heap: Heap, graph: Any, items: Any) -> None:
 
 def _remove_all(heap: Heap, graph: Any, name: str, items: Any) -> None:
     def remove(*ends: Any) -> None:
-        there = _has(heap, heap.current(graph), *ends)
+        there = has_part(heap, heap.current(graph), *ends)
         heap.when(there, lambda: _change(heap, graph, name, *ends))
 
     # Removing one twice, or in another order, comes to the same.
@@ -257,9 +142,9 @@ def _graph_of(heap: Heap, vertices: Any, edges: Any, *, directed: bool = False) 
     graph = heap.made(GRAPHS[directed]())
 
     def join(u: Any, v: Any) -> None:
-        ends = (_has(heap, heap.current(graph), end) for end in (u, v))
+        ends = (has_part(heap, heap.current(graph), end) for end in (u, v))
         heap.insist(all_of(ends), InvalidInstance("an edge uses something that is not a vertex"))
-        _by_keys(
+        by_keys(
             heap, (u, v), lambda *x: heap.boxed(graph).add_arc(*x, heap.changes(graph, (KEYS, "+")))
         )
 
@@ -273,37 +158,10 @@ def _graph_of(heap: Heap, vertices: Any, edges: Any, *, directed: bool = False) 
     return net
 
 
-def _isolates(heap: Heap, net: Net) -> Stream:
-    def listing() -> Row:
-        def alone(v: Any) -> Truth:
-            return not_(any_of([*net.arcs[v].values(), *net.arcs_in[v].values()]))
-
-        found = [(v, all_of((there, alone(v)))) for v, there in net.entries()]
-        return Row(net.circuit, list, found, net.ordered)
-
-    return _stream(heap, View(net, listing))
-
-
-def _is_connected(heap: Heap, net: Net) -> Truth:
-    heap.reads(net, KEYS)
-    if net.directed:
-        heap.fail(nx.NetworkXNotImplemented("not implemented for directed type"))
-    heap.insist(net.size() > 0, nx.NetworkXPointlessConcept("the graph is null"))
-    return connected(net.possible_vertices(), Possible(net.circuit, net.edges()))
-
-
-def _walker(inward: bool) -> Any:
-    return lambda heap, net, v: _stream(heap, neighbours(heap, net, v, inward, nx.NetworkXError))
-
-
-def _count_edges(heap: Heap, net: Net) -> Any:
-    heap.reads(net, KEYS)
-    return edges(heap, net).size()
-
-
-def _count_vertices(heap: Heap, net: Net) -> Any:
-    heap.reads(net, KEYS)
-    return net.size()
+def _without_data(heap: Heap, vertex: Any) -> Any:
+    if type(vertex) is tuple and any(kind_of(heap.current(x)) is dict for x in vertex):
+        heap.refuse("a graph with attributes cannot depend on unknown values")
+    return vertex
 
 
 CHANGING: dict[str, Any] = {
@@ -318,21 +176,9 @@ CHANGING: dict[str, Any] = {
     "remove_nodes_from": lambda heap, graph, items: _remove_all(heap, graph, "remove_node", items),
     "remove_edges_from": lambda heap, graph, items: _remove_all(heap, graph, "remove_edge", items),
 }
-"""Methods of any graph."""
-ASKING: dict[str, Any] = {
-    "has_edge": lambda heap, graph, u, v: _has(heap, graph, u, v),
-    "has_node": lambda heap, graph, v: _has(heap, graph, v),
-    "subgraph": _subgraph,
-}
+COPYING: dict[str, Any] = {"subgraph": _subgraph}
+"""These, like those that change it, are methods of any graph."""
 OF_UNKNOWN_GRAPHS: dict[str, Any] = {
-    "neighbors": _walker(False),
-    "successors": _walker(False),
-    "predecessors": _walker(True),
-    "number_of_nodes": _count_vertices,
-    "order": _count_vertices,
-    "number_of_edges": _count_edges,
-    "size": _count_edges,
-    "is_directed": lambda heap, net: net.directed,
     "copy": lambda heap, net: _copy(heap, net),
     "to_directed": lambda heap, net: _copy(heap, net, True),
     "to_undirected": lambda heap, net: _copy(heap, net, False),
@@ -344,16 +190,8 @@ FUNCTIONS: dict[Any, Any] = {
 }
 FUNCTIONS_OF_UNKNOWN_GRAPHS: dict[Any, Any] = {
     nx.complement: _complement,
-    nx.isolates: _isolates,
-    nx.is_connected: _is_connected,
 }
 CHANGING_FUNCTIONS: dict[Any, Any] = {
     nx.add_path: partial(_walk, False),
     nx.add_cycle: partial(_walk, True),
 }
-
-
-def _without_data(heap: Heap, vertex: Any) -> Any:
-    if type(vertex) is tuple and any(kind_of(heap.current(x)) is dict for x in vertex):
-        heap.refuse("a graph with attributes cannot depend on unknown values")
-    return vertex

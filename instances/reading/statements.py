@@ -9,13 +9,14 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from reductions.instances.logic.values import not_
+from reductions.instances.names import Names
 from reductions.instances.origins import is_library
 from reductions.instances.reading.arithmetic import is_number, operated_in_place
 from reductions.instances.reading.boxes import Stream, Visit
 from reductions.instances.reading.calls import call_outside, get_attribute, set_attribute
 from reductions.instances.reading.comparing import kind_of
 from reductions.instances.reading.containers import discard_member, get_item, set_item
-from reductions.instances.reading.expressions import OPERATORS, Evaluator
+from reductions.instances.reading.expressions import Evaluator
 from reductions.instances.reading.heap import DICTS
 from reductions.instances.reading.iteration import iterate
 from reductions.instances.reading.machine import BY_ORDER, FAILURE, Ended, Exit
@@ -23,7 +24,7 @@ from reductions.instances.reading.merging import either, is_truth
 from reductions.instances.reading.native import directly
 from reductions.instances.reading.ordering import READ, WRITE
 from reductions.instances.reading.scopes import Closure, Scope, is_generator, local_names
-from reductions.instances.reading.syntax import definition_of
+from reductions.instances.reading.syntax import OPERATORS, definition_of
 from reductions.instances.reading.variables import Layer
 
 _DEFINITIONS = ("reductions.instances.problems.", "reductions.catalog.entries.")
@@ -65,7 +66,8 @@ class Interpreter(Evaluator):
                 None,
             )
             is_plugged_in = module.partition(".")[0] == self.package != "reductions"
-            if is_plugged_in or module.startswith(_DEFINITIONS) or not is_library(code.co_filename):
+            is_ours = module.startswith(_DEFINITIONS) or function in (Names.named, Names.numbered)
+            if is_plugged_in or is_ours or not is_library(code.co_filename):
                 node = definition_of(function)
                 if node is None:
                     self.refuse(f"the source of {function.__name__} cannot be found")

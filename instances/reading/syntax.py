@@ -8,6 +8,13 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 Definition = ast.FunctionDef | ast.Lambda
+OPERATORS: dict[type, str] = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
+    ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitOr: "or_",
+    ast.BitAnd: "and_", ast.BitXor: "xor", ast.MatMult: "matmul", ast.USub: "neg", ast.UAdd: "pos",
+    ast.Invert: "invert", ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt",
+    ast.GtE: "ge",
+}  # fmt: skip
 _JUMPS = {*dis.hasjrel, *dis.hasjabs}
 
 
@@ -29,7 +36,7 @@ def recompiled(function: FunctionType, definition: ast.FunctionDef, **extra: Any
     outer: Any = ast.parse(f"def outer({', '.join(cells)}): pass")
     outer.body[0].body = [definition]
     module = compile(ast.fix_missing_locations(outer), function.__code__.co_filename, "exec")
-    [code] = (x for x in _codes(module) if x.co_qualname == f"outer.<locals>.{definition.name}")
+    [code] = (x for x in codes_in(module) if x.co_qualname == f"outer.<locals>.{definition.name}")
     closure = tuple(cells[name] for name in code.co_freevars)
     return FunctionType(code, function.__globals__, None, function.__defaults__, closure)
 
@@ -43,7 +50,7 @@ def _definitions(text: str, file: str) -> dict[Any, Definition]:
         return {}
     nodes = [node for node in ast.walk(tree) if isinstance(node, Definition)]
     found = {}
-    for code in _codes(module):
+    for code in codes_in(module):
         spans = [x for x in code.co_positions() if None not in x and x[2:] != (0, 0)]
         fitting = [node for node in nodes if _defines(node, code, spans)]
         if fitting:
@@ -61,10 +68,10 @@ def _defines(node: Any, code: CodeType, spans: list[Any]) -> bool:
     return (code.co_name, code.co_firstlineno) == ("<lambda>", node.lineno) and all(inside)
 
 
-def _codes(code: CodeType) -> list[CodeType]:
+def codes_in(code: CodeType) -> list[CodeType]:
     return [
         code,
-        *(x for inner in code.co_consts if isinstance(inner, CodeType) for x in _codes(inner)),
+        *(x for inner in code.co_consts if isinstance(inner, CodeType) for x in codes_in(inner)),
     ]
 
 

@@ -16,7 +16,7 @@ from reductions.instances.shapes.base import OverItems, expect_collection, fits
 
 
 class Subset(OverItems):
-    """A set of some of the items. In a verifier, use ``has(chosen, item)`` and ``size(chosen)``."""
+    """A set of some of the items."""
 
     def __init__(self, items: Iterable[Hashable]) -> None:
         items = items.possible_vertices() if type(items) is Net else items

@@ -185,6 +185,8 @@ def _mapping(
     witness = make(circuit)
     fits, circuit.facts = all_of([applies, *circuit.facts]), instance_facts
     is_witness = all_of([fits, verdict_on(start, witness, circuit), _take_obligations(circuit)])
+    if is_witness is False:  # The map may well fail on every one, as on a CNF with no clauses.
+        return Mapping(witness, fits, False, None, False)
     try:
         mapped = end.witness_shape.clean(convert(witness))
         goal = verdict_on(end, mapped, circuit)

@@ -26,7 +26,10 @@ HEAD = """
 from collections import Counter, defaultdict
 from itertools import chain, combinations, pairwise, permutations, product
 import networkx as nx
-from reductions.logic import all_of, any_of, count, every, has, some, total
+from reductions.logic import all_of, any_of, count, every, graph_of, has, some, total
+from reductions import Names
+
+NAMES = Names([16, 1, 8, 0, 2, -1], start=1)
 
 def clipped(x, most=2):
     if x > most:
@@ -63,7 +66,12 @@ RULES = {
         g.has_edge($N, $N); ($N, $N) in g.edges; $N in h; h.has_edge($N, $N); $N > 0.5;
         d.get($N) is None; isinstance(($N if $B else 'x'), int); ($B is True); ($N, $N) < (1, 1);
         every($C, lambda z: z > $N); any_of(z == $N for z in $C); has(s, $N); $N in g[$N % 4];
-        ($N, $N) == ($N, $N); nx.is_connected(g); ($B if $B else $B)""",
+        ($N, $N) == ($N, $N); nx.is_connected(g); ($B if $B else $B); nx.has_path(g, $N, $N % 4);
+        nx.is_forest(g); nx.is_forest(h); nx.is_directed_acyclic_graph(nx.DiGraph(list(g.edges)));
+        nx.is_directed_acyclic_graph(nx.DiGraph([(u % 3, v % 3) for u, v in g.edges]));
+        nx.is_forest(nx.DiGraph([(u % 3, v % 3) for u, v in g.edges])); nx.has_path(h, 0, 3);
+        all(u + v != $N for u, v in combinations($S, 2)); any(u < v for u, v in combinations(s, 2));
+        all(g.has_edge(u % 4, v % 4) for u, v in combinations($S, 2) if u * v != $N)""",
     "L": """xs; ys; alias; [$N, $N]; [$N for %v in $C]; [$N for %v in $C if $B]; list($C);
         sorted($C); sorted($C, key=lambda z: z % 2, reverse=True); ($L + $L); $L[$N:$N]; $L[1:];
         $L[::-1]; list(reversed($L)); [i * z for i, z in enumerate($C)]; [*$C, $N]; e[$N];
@@ -72,9 +80,13 @@ RULES = {
         [u - v for u, v in product($C, $C)]; [u + v for u, v in h.edges]; list(chain($C, $C));
         list(map(abs, $C)); list(filter(None, $C)); [z for _, z in g.degree]; [$N] * 2;
         [u - v for u, v in permutations($C, 2)]; [u * v for u, v in d.items()];
-        sum([$L, $L], [])""",
+        sum([$L, $L], []); [u - 2 * v for u, v in g.edges($N)];
+        [u * len(z) for u, z in g.adj.items()];
+        [u * v for u, v in combinations($S, 2)]; list(graph_of(range(4), g.edges)[$N % 4])""",
     "S": """s; s; t; {$N, $N}; {$N for %v in $C}; {%v for %v in $C if $B}; set($C); ($S | $S);
-        ($S & $S); ($S - $S); ($S ^ $S); $S.union($C); $S.copy(); $S.intersection($C)""",
+        ($S & $S); ($S - $S); ($S ^ $S); $S.union($C); $S.copy(); $S.intersection($C);
+        set().union(*({%v, $N} for %v in $C if $B)); NAMES.ones(NAMES.point($S));
+        NAMES.numbered($S)""",
     "C": """$L; $L; $S; $S; s; range(3); range(k); range($N % 3); d; d.values(); g; h;
         g[$N % 4]; list(g.neighbors(0)); list(nx.isolates(g)); ($L if $B else $S); c.values();
         nx.complement(g)[1]; g.subgraph($S); {$N: $N for %v in $C}""",
@@ -92,8 +104,18 @@ OPTIONS = {x: [y.strip() for y in text.split(";")] for x, text in RULES.items()}
 ENDINGS = ("n, m, b", "xs", "ys, alias", "t", "d", "set(h)", "h", "n, set(xs)", "dict(e)", "s")
 
 
-def expression(rng, kind, depth, names):
-    options = OPTIONS[kind]
+IMPURE = re.compile(
+    r"bump|:=|pop|setdefault|evens|next|\bh\b|\be\[| is |isinst|Counter|nx\.|f\"|map|filter|copy"
+    r"|index|\.count|degree|number_of|g\.(sub|adj|neigh|edges\()|count\(|total|0\.5|\$S [<^] "
+)
+PURE = {kind: [x for x in options if not IMPURE.search(x)] for kind, options in OPTIONS.items()}
+PURE_START = (
+    "    n, m, b, xs, ys, t, d = 0, 1, False, [], [2, 0, 1], set(), {0: 1}\n    alias = xs\n"
+)
+
+
+def expression(rng, kind, depth, names, rules=OPTIONS):
+    options = rules[kind]
     if depth <= 0 and kind != "G":
         options = [x for x in options if "$" not in x.replace("$V", "")]
     text, own = rng.choice(options), [f"v{len(names)}", f"v{len(names) + 1}"]
@@ -104,7 +126,7 @@ def expression(rng, kind, depth, names):
         seen = names if is_source else inner
         if match[1] == "V":
             return rng.choice(seen or ["n"])
-        return f"({expression(rng, match[1], depth - rng.randint(1, 2), seen)})"
+        return f"({expression(rng, match[1], depth - rng.randint(1, 2), seen, rules)})"
 
     return re.sub(r"\$(.)", filled, text).replace("%v", own[0]).replace("%w", own[1])
 
@@ -169,7 +191,7 @@ def agrees(real, symbolic, valuation):
     return plain(found) == plain(real)
 
 
-def difference(source, seed, samples=24):
+def difference(source, seed, samples=24, reader=read):
     """None if the reading is Python's on every sample. May raise `UnknownValueError`."""
     program, rng, circuit = compiled(source), Random(seed), Circuit()
     labels = {x: Choice.fresh(circuit, range(3)) for x in range(3)}
@@ -182,7 +204,7 @@ def difference(source, seed, samples=24):
     )
     inputs = len(circuit.gates)
     try:
-        result = read(circuit, program, own_copy(unknowns))
+        result = reader(circuit, program, own_copy(unknowns))
         works = all_of(circuit.obligations)
     except UnknownValueError:
         raise
@@ -215,3 +237,21 @@ def program_for(seed):
     if seed % 3 == 0:
         lines = [f"return {expression(rng, rng.choice('NBLS'), 4, [])}"]
     return HEAD + "".join(f"    {line}\n" for line in lines)
+
+
+def pure_program_for(seed):
+    """One that changes nothing, as the compiler needs."""
+    rng, lines = Random(seed), []
+
+    def some(kind, *names):
+        return expression(rng, kind, rng.randint(1, 3), list(names), PURE)
+
+    if rng.random() < 0.3:
+        lines += [f"if {some('B')}:", f"    return {some(rng.choice('BBN'))}"]
+    if rng.random() < 0.3:
+        skip = [f"    if {some('B', 'w')}:", "        continue"] * rng.randrange(2)
+        leave = [f"    if {some('B', 'w')}:", f"        return {rng.random() < 0.5}"]
+        lines += [f"for w in {some('C')}:", *skip, *leave]
+    lines.append(f"return {some(rng.choice('BBN' if lines else 'NBLS'))}")
+    head = HEAD.partition("    n, m, b")[0] + PURE_START
+    return head + "".join(f"    {line}\n" for line in lines)

@@ -9,9 +9,10 @@ import pytest
 from reductions.instances.errors import UnknownValueError
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import Bit
+from reductions.instances.reading.compiling import run_compiled
 from reductions.instances.reading.running import read
 from reductions.solvers.budget import OutOfBudget
-from tests.reading.programs import compiled, difference, program_for
+from tests.reading.programs import HEAD, compiled, difference, program_for, pure_program_for
 
 IMPORTS, *AWKWARD = Path(__file__).with_name("awkward.txt").read_text().split("# ---")
 
@@ -29,10 +30,51 @@ def test_random_programs_agree_with_python():
     assert outcomes["read"] > 300
 
 
+def compiler(circuit, program, arguments):
+    """Any error leaves a call to the interpreter, so here it is a refusal."""
+    try:
+        return run_compiled(circuit, program, arguments, as_truth=False)
+    except Exception as error:
+        raise UnknownValueError(repr(error)) from None
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_compiled_programs_agree_with_python():
+    compared = 0
+    for seed in range(500):
+        source = pure_program_for(seed)
+        with suppress(UnknownValueError):
+            assert difference(source, seed, samples=12, reader=compiler) is None, source
+            compared += 1
+    assert compared > 200
+
+
+@pytest.mark.parametrize("reader", [read, compiler])
 @pytest.mark.parametrize("number", range(len(AWKWARD)))
-def test_aliases_views_and_hidden_state_are_exact_or_refused(number):
+def test_aliases_views_and_hidden_state_are_exact_or_refused(number, reader):
     with suppress(UnknownValueError):
-        assert difference(IMPORTS + AWKWARD[number], number, samples=60) is None
+        assert difference(IMPORTS + AWKWARD[number], number, 60, reader) is None
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "graph_of(range(4), [*g.edges, *((v, u) for u, v in g.edges)])",
+        "all(g.has_edge(u % 4, v % 4) for u, v in combinations(s, 2))",
+        "sum(u * v for u, v in combinations(s, 2) if a[(u + v) % 3])",
+        "set().union(*({x, x + k} for x in s))",
+        "[u - 2 * v for u, v in g.edges(c[0])]",
+        "[u * len(near) for u, near in g.adj.items()]",
+        "nx.has_path(g.subgraph({0, 1, 2, c[0] + 1}), c[1], 3)",
+        "nx.is_forest(g), nx.is_directed_acyclic_graph(g)",
+        "nx.is_forest(nx.DiGraph([(u % 3, v % 3) for u, v in g.edges]))",
+        "nx.is_directed_acyclic_graph(nx.DiGraph([(c[u % 3], v - 1) for u, v in g.edges]))",
+        "NAMES.ones(NAMES.point(s)), NAMES.named(NAMES.numbered(s)), NAMES.all_but(s)",
+        "Names('xyz').named(c), Names([2, 0, 1]).numbered(a)",
+    ],
+)
+def test_these_are_read(result):
+    assert difference(f"{HEAD}    return {result}\n", 0, samples=60) is None
 
 
 def test_a_time_out_inside_a_call_is_not_read_as_an_error_of_the_code():

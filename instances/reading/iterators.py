@@ -1,0 +1,210 @@
+"""Python's lazy built-in functions and itertools, on unknown values."""
+
+import itertools
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from reductions.instances.logic.values import (
+    Truth,
+    add_up,
+    all_of,
+)
+from reductions.instances.reading.boxes import Row, Stream, Visit
+from reductions.instances.reading.comparing import (
+    kind_of,
+    truth,
+)
+from reductions.instances.reading.heap import Heap
+from reductions.instances.reading.iteration import collected, iterate, read_ahead, settled
+from reductions.instances.reading.machine import BY_ORDER
+from reductions.instances.reading.merging import is_alike, is_whole
+from reductions.instances.reading.native import ENDLESS, directly, on_each
+
+_ABSENT = object()
+
+
+def itself(value: Any) -> Any:
+    return value
+
+
+def mapped(heap: Heap, function: Callable[[Any], Any], items: Any) -> Stream:
+    def produce(visit: Visit) -> None:
+        iterate(heap, items, lambda item, present: visit(function(item), present))
+
+    return Stream(heap.circuit, produce)
+
+
+def _called(heap: Heap, function: Any, arguments: Any) -> Any:
+    """For ``map`` and ``filter``, which would take a StopIteration for their own end."""
+    mark = len(heap.exits)
+    try:
+        return heap.call(function, arguments)
+    finally:
+        if any(type(x.value) is StopIteration for x in heap.exits[mark:]):
+            heap.refuse("next needs a default here")
+
+
+def _filter(heap: Heap, test: Any, items: Any) -> Stream:
+    def produce(visit: Visit) -> None:
+        def sift(item: Any, present: Truth) -> None:
+            passes = truth(heap, item if test is None else _called(heap, test, [item]))
+            heap.when(passes, lambda: visit(item, all_of((present, passes))))
+
+        iterate(heap, items, sift)
+
+    return Stream(heap.circuit, produce)
+
+
+def _flattened(heap: Heap, collections: Any) -> Stream:
+    def produce(visit: Visit) -> None:
+        def inner(items: Any, outer: Truth) -> None:
+            iterate(heap, items, lambda item, present: visit(item, all_of((outer, present))))
+
+        iterate(heap, collections, inner)
+
+    return Stream(heap.circuit, produce)
+
+
+def _enumerate(heap: Heap, items: Any, start: Any = 0) -> Stream:
+    def produce(visit: Visit) -> None:
+        place, started = start, heap.now()
+
+        def number(item: Any, present: Truth) -> None:
+            nonlocal place
+            if heap.is_shuffled_since(started):
+                heap.refuse(BY_ORDER)
+            own, place = place, add_up((place, present))
+            visit((own, item), present)
+
+        iterate(heap, items, number)
+
+    if not is_whole(start):
+        heap.refuse("enumerate starts from an integer")
+    return Stream(heap.circuit, produce)
+
+
+def _from_rows(heap: Heap, arrange: Callable[..., Any], *iterables: Any) -> Stream:
+    """An iterator that is made of whole rows, whose order must be known."""
+
+    def listing() -> Row:
+        rows = [collected(heap, items) for items in iterables]
+        if not all(row.ordered or len(row.items) < 2 for row in rows):
+            heap.refuse(BY_ORDER)
+        return Row(heap.circuit, list, list(arrange(*rows)))
+
+    return Stream(heap.circuit, partial(read_ahead, heap, listing))
+
+
+def _together(entries: Any) -> Any:
+    return ((tuple(x for x, _ in group), all_of(x for _, x in group)) for group in entries)
+
+
+def _places(row: Row) -> Any:
+    return row.items if all(x is True for _, x in row.items) else list(row.places())
+
+
+def _zip(heap: Heap, *iterables: Any, strict: bool = False) -> Stream:
+    def arrange(*rows: Row) -> Any:
+        for row in rows[1:] if strict else ():
+            heap.insist(
+                row.size() == rows[0].size(), ValueError("zip() arguments differ in length")
+            )
+        return _together(zip(*map(_places, rows), strict=False))
+
+    return _from_rows(heap, arrange, *iterables)
+
+
+def _choosing(choose: Any) -> Any:
+    def function(heap: Heap, items: Any, r: Any) -> Any:
+        def stream(count: Any) -> Stream:
+            directly(heap, choose, (), count)
+            return _from_rows(heap, lambda row: _together(choose(row.items, count)), whole)
+
+        whole = settled(heap, collected(heap, items))  # itertools reads it all at once.
+        if choose is itertools.permutations and type(whole) is Row and not whole.ordered:
+            entries = list(_together(choose(whole.items, directly(heap, operator.index, r))))
+            return mapped(heap, itself, Row(heap.circuit, list, entries, False))
+        found = heap.each([r], stream)
+        is_unordered = type(whole) is Row and not whole.ordered
+        if choose is itertools.combinations and is_unordered and type(r) is int and r == 2:
+            found.pairs = list(_together(choose(whole.items, 2)))
+        return found
+
+    return function
+
+
+def _product(heap: Heap, *iterables: Any, repeat: int = 1) -> Stream:
+    rows = [collected(heap, items) for items in iterables]
+    entries = _together(directly(heap, itertools.product, *(x.items for x in rows), repeat=repeat))
+    row = Row(heap.circuit, list, list(entries), all(x.ordered for x in rows))
+    return mapped(heap, itself, row)
+
+
+def _reversed(heap: Heap, items: Any) -> Any:
+    if kind_of(heap.current(items)) not in (list, tuple, range, str):
+        return on_each(heap, reversed, [items])
+    count = len(collected(heap, items).items)
+
+    def backwards(row: Row) -> Any:
+        if len(row.items) != count:
+            heap.refuse("a list changes after it is given to reversed")
+        return row.items[::-1]
+
+    return _from_rows(heap, backwards, items)
+
+
+def _next(heap: Heap, items: Any, default: Any = _ABSENT) -> Any:
+    def search() -> Any:
+        iterate(heap, items, lambda item, _: heap.leave(search, item))
+        return heap.fail(StopIteration()) if default is _ABSENT else default
+
+    if type(items) in ENDLESS:
+        return on_each(heap, next, [items])
+    if type(items) is not Stream:
+        heap.refuse("next needs an iterator that is made on the spot")
+    return heap.catching(search, search)
+
+
+def either_way_round(heap: Heap, pairs: Stream, produce: Callable[[Any, Visit], None]) -> Stream:
+    """A comprehension over pairs from a set, which must make the same of (u, v) and (v, u)."""
+
+    def results(pair: Any) -> tuple[Any, ...]:
+        found: list[Any] = []
+        heap.purely(lambda: produce((pair,), lambda *entry: found.append(entry)))
+        return tuple(found)
+
+    def over_pairs(visit: Visit) -> None:
+        def turn(pair: Any, present: Truth) -> None:
+            if not is_alike(found := results(pair), results(pair[::-1])):
+                heap.refuse(BY_ORDER)
+            heap.loop(list(found), True, lambda x, passes: visit(x, all_of((present, passes))))
+
+        if pairs.used:
+            heap.refuse("an iterator is read twice; make it a list")
+        pairs.used = True
+        heap.loop(pairs.pairs or [], False, turn)
+
+    return Stream(heap.circuit, over_pairs)
+
+
+ITERATORS: dict[Any, Any] = {
+    enumerate: _enumerate,
+    zip: _zip,
+    iter: lambda heap, items: mapped(heap, itself, items),
+    reversed: _reversed,
+    filter: _filter,
+    map: lambda heap, f, *xs: mapped(
+        heap, lambda x: _called(heap, f, x if xs[1:] else [x]), _zip(heap, *xs) if xs[1:] else xs[0]
+    ),
+    itertools.chain: lambda heap, *collections: _flattened(heap, collections),
+    itertools.chain.from_iterable: _flattened,
+    itertools.product: _product,
+    itertools.combinations: _choosing(itertools.combinations),
+    itertools.permutations: _choosing(itertools.permutations),
+    itertools.pairwise: lambda heap, items: _from_rows(
+        heap, lambda row: _together(itertools.pairwise(_places(row))), items
+    ),
+    next: _next,
+}
