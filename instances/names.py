@@ -63,8 +63,8 @@ class Names:
         if type(ones) is Possible:
             if not ones.presence.keys() <= numbers.keys():
                 ones.refuse("a point while it may hold a name that has no number", "leave it out")
-            point = mask(ones.presence.get(name, False) for name in numbers)
-            return point << next(iter(numbers.values()), 0)
+            word: int = mask(ones.presence.get(name, False) for name in numbers)
+            return word << next(iter(numbers.values()), 0)
         for name in ones:
             point |= 1 << numbers[name]
         return point

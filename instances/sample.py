@@ -153,17 +153,17 @@ class Sample:
         cls, coordinates: Iterable[Hashable], examples: Iterable[Any], *, zeros: bool = False
     ) -> "Sample":
         """Named coordinates, and (point, label) pairs. A point is the set of its ones, or zeros."""
-        names, rows = Names(coordinates), examples if type(examples) is Possible else [*examples]
+        names = Names(coordinates)
         point = names.all_but if zeros else names.point
-        if type(rows) is list:
-            check_dimensions(len(rows), len(names))
-            return cls(len(names), [(point(x), label) for x, label in rows], variable_names(names))
-        try:
-            points = image(_in_sequence(rows), lambda x, label: (point(x), label))
-        except (KeyError, TypeError, ValueError) as error:
-            rows.refuse(
-                f"made a sample, since an example that may be absent gives {error!r}", "drop it"
-            )
+        if type(examples) is Possible:
+            try:
+                points = image(_in_sequence(examples), lambda x, label: (point(x), label))
+            except (KeyError, TypeError, ValueError) as error:
+                examples.refuse(f"a sample where an example may raise {error!r}", "leave it out")
+        else:
+            examples = list(examples)
+            check_dimensions(len(examples), len(names))
+            points = [(point(x), label) for x, label in examples]
         return cls(len(names), points, variable_names(names))
 
     @classmethod

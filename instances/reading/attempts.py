@@ -23,8 +23,12 @@ def on_unknowns(
     method: Callable[..., Any],
     arguments: Callable[[], Sequence[Any]],
     as_truth: bool = False,
+    harmlessly: bool = False,
 ) -> Any:
-    """The method's result. That it raises no error joins the circuit's obligations."""
+    """The method's result. That it raises no error joins the circuit's obligations.
+
+    ``harmlessly`` never runs it as it is, which could leave an unknown in a cache of the user's.
+    """
 
     def as_it_is() -> Any:
         with watching(circuit, *owners):
@@ -36,7 +40,8 @@ def on_unknowns(
         return run_compiled(circuit, method, arguments(), as_truth)
 
     names = getattr(getattr(method, "__code__", None), "co_names", ())
-    for attempt in (as_it_is, compiled) if _PLAIN.isdisjoint(names) else (compiled, as_it_is):
+    attempts = (as_it_is, compiled) if _PLAIN.isdisjoint(names) else (compiled, as_it_is)
+    for attempt in (compiled,) if harmlessly else attempts:
         kept = copy(circuit.facts), copy(circuit.obligations), copy(circuit.number_types)
         try:
             return attempt()

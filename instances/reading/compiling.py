@@ -11,7 +11,7 @@ import itertools
 import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from inspect import getattr_static
+from inspect import CO_GENERATOR, getattr_static
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -53,6 +53,8 @@ _OURS = tuple(
     for name in ("logic", "hypotheses", "sample", "names", "limits", "fields.incidence")
 )
 """Modules whose functions change nothing, and take unknowns as they are."""
+_FAMILIAR = {"builtins", "fractions", "immutabledict", "networkx", "reductions"}
+_PROTOCOLS = ("__bool__", "__contains__", "__getitem__", "__iter__", "__len__")
 _IN_ANY_ORDER = (acyclic, connected, graph_of)
 _MAPPING_METHODS = {"get", "items", "keys", "values"}
 _GRAPH_VIEWS = {"adj", "degree", "edges", "in_degree", "nodes", "out_degree", "pred", "succ"}
@@ -67,6 +69,9 @@ _SET_METHODS = {
 def run_compiled(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool) -> Any:
     run, inner = _Run(circuit), getattr(method, "__func__", method)
     given = [*([] if inner is method else [method.__self__]), *map(_in_order, arguments)]
+    parts = (part for x in given for part in (x if type(x) is tuple else [x]))
+    if not all(_is_familiar(x) or _is_passive(x) for x in parts):
+        raise Untranslatable
     result = run.function(inner, run.surely)(*given)
     is_exact = not circuit.number_types and len(circuit.obligations) == run.obligations
     if circuit.misuse or not is_exact or not (is_truth if as_truth else _is_result)(result):
@@ -148,9 +153,8 @@ class _Run:
         return call if getattr(function, "func", None) == self._helping else function
 
     def _natively(self, function: Any, *arguments: Any, **named: Any) -> Any:
-        for value in (*arguments, *named.values()):
-            if hasattr(type(value), "__next__") or (_is_code(value) and callable(value)):
-                self.callee(value)
+        if not all(_is_familiar(x) for x in (*arguments, *named.values())):
+            raise Untranslatable
         result = function(*map(ops.known, arguments), **named)
         is_lazy = hasattr(type(result), "__next__")
         return ops.Lazy(zip(result, itertools.repeat(True))) if is_lazy else result
@@ -159,7 +163,8 @@ class _Run:
         arguments = tuple(map(_whole, arguments))
         for value in (*arguments, *named.values()):
             is_row = type(value) is Possible and not ops.is_set(value)
-            if is_row and not value.ordered and function not in _IN_ANY_ORDER:
+            is_shuffled = is_row and not value.ordered and function not in _IN_ANY_ORDER
+            if is_shuffled or not _is_familiar(value):
                 raise Untranslatable
         return function(*arguments, **named)
 
@@ -191,7 +196,9 @@ class _Run:
             return self.admitted(getattr(owner, name))
         member = getattr_static(owner, name)
         is_own = name in vars(owner)
-        if kind.__getattribute__ is not object.__getattribute__ or _is_code(owner):
+        if getattr_static(kind, "__getattribute__") is not object.__getattribute__ or _is_code(
+            owner
+        ):
             raise Untranslatable
         if type(member) is property and not is_own:
             return self.function(member.fget)(owner)  # type: ignore[arg-type]
@@ -233,13 +240,15 @@ def _translation(function: FunctionType, code: CodeType) -> tuple[CodeType, list
     module = function.__globals__.get("__name__", "")
     is_definition = module.startswith(("reductions.instances.problems.", "reductions.catalog."))
     node = definition_of(function) if is_definition or not is_library(code.co_filename) else None
+    if node is None or code.co_flags & CO_GENERATOR:
+        return None
     try:
-        source = node and compile(translated(node), "<frozen translation>", "exec")
+        source = compile(translated(node), "<frozen translation>", "exec")
     except (Untranslatable, SyntaxError, RecursionError):
         return None
     steps = (step for inner in codes_in(code) for step in dis.get_instructions(inner))
     names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
-    return source and (codes_in(source)[1], names)
+    return codes_in(source)[1], names
 
 
 def _compiled(function: FunctionType) -> tuple[CodeType, list[str]]:
@@ -266,6 +275,21 @@ def _is_ours(function: Any) -> bool:
     return str(getattr(function, "__module__", "")).startswith(_OURS) and type(function) in (
         FunctionType, MethodType, type,
     )  # fmt: skip
+
+
+def _is_familiar(value: Any) -> bool:
+    """Whether it has no code of a user's that Python or a helper might call."""
+    kind = type(value)
+    if kind is FunctionType:
+        return "__callee" in value.__globals__
+    return kind is not MethodType and kind.__module__.partition(".")[0] in _FAMILIAR
+
+
+def _is_passive(owner: Any) -> bool:
+    """Whether it is a problem's instance or a reduction, of which only attributes can be asked."""
+    kind = type(owner)
+    is_declared = hasattr(kind, "problem_name") or hasattr(kind, "construct")
+    return is_declared and not any(hasattr(kind, name) for name in _PROTOCOLS)
 
 
 def _is_code(value: Any) -> bool:

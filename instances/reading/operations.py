@@ -95,7 +95,7 @@ def _entries(items: Any) -> Entries:
 
 
 def _condition(there: Any) -> Truth:
-    return all_of(map(_condition, there)) if type(there) is tuple else there  # type: ignore[no-any-return]
+    return all_of(map(_condition, there)) if type(there) is tuple else there
 
 
 def _listed(items: Any) -> tuple[Cases, bool]:
@@ -172,7 +172,7 @@ def truth(value: Any) -> Truth:
         return value  # type: ignore[no-any-return]
     if kind is Possible:
         return any_of(there for _, there in value.entries)
-    return value != 0 if kind is Sum or kind is Word else bool(value)  # type: ignore[no-any-return]
+    return value != 0 if kind is Sum or kind is Word else bool(value)
 
 
 def _deciding(entries: Entries, decisive: bool) -> Iterator[Truth]:

@@ -143,9 +143,11 @@ class _Expressions:
                     for x in parts
                 )
                 return f"__list(__chain({', '.join(rows)}))"
+            case ast.Set() if not _names(node):  # Python folds constants, which affects the order.
+                return ast.unparse(node)
             case ast.Tuple() | ast.List() | ast.Set():
-                left, right = {ast.Tuple: "()", ast.List: "[]", ast.Set: "{}"}[type(node)]
-                return left + "".join(f"{write(x)}, " for x in node.elts) + right
+                form = {ast.Tuple: "(%s)", ast.List: "[%s]", ast.Set: "{%s}"}[type(node)]
+                return form % "".join(f"{write(x)}, " for x in node.elts)
             case ast.Dict(keys=keys) if all(keys):
                 pairs = zip(keys, node.values, strict=True)
                 return "{" + "".join(f"{write(x)}: {write(y)}, " for x, y in pairs) + "}"
@@ -204,7 +206,8 @@ class _Expressions:
 
     def _stream(self, node: Any) -> str:
         """Each result comes with the conditions under which Python would reach it."""
-        inner, clauses, conditions = _Expressions(False, is_repeated=True), [], []
+        inner, clauses = _Expressions(False, is_repeated=True), []
+        conditions: list[str] = []
         for depth, loop in enumerate(node.generators):
             later = _names(*(x.target for x in node.generators[depth + 1 :]))
             _insist(later.isdisjoint(_names(*loop.ifs)) and not loop.is_async)

@@ -25,6 +25,7 @@ from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem, identity_of, layout
 from reductions.prover import claims
 from reductions.prover.claims import DIRECTIONS, Scope
+from reductions.round_trips.claims import Claim
 from reductions.runtime.guard import guarded
 from reductions.solvers.budget import Budget
 from reductions.solvers.refutations.trusted.encodings import PLAIN, formula_of, formula_of_question
@@ -170,7 +171,7 @@ class _Auditor:
                     proof.refutations[name] = self._refutation(name, formula, plain)
         return proof
 
-    def _insist_in_scope(self, example: Answer, stated: claims.Claim) -> None:
+    def _insist_in_scope(self, example: Answer, stated: Claim) -> None:
         """Premises that nothing meets would prove anything."""
         true = set(bundle.read_part(self._folder, example.name, bundle.STEPS)["true"])
         valuation = Valuation(stated.circuit, true.__contains__)

@@ -15,7 +15,8 @@ from reductions.instances.formats import atomic_output
 from reductions.instances.logic.formula import Formula
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, exact_form, layout
-from reductions.prover.claims import DIRECTIONS, Claim, Scope, claim
+from reductions.prover.claims import DIRECTIONS, Scope, claim
+from reductions.round_trips.claims import Claim
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.query import Query

@@ -14,7 +14,8 @@ from reductions.catalog.reduction import Reduction
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem, fields_of, text_of
 from reductions.instances.sample import Sample
-from reductions.prover.claims import DIRECTIONS, CannotProve, Claim, Scope, claim
+from reductions.prover.claims import DIRECTIONS, CannotProve, Scope, claim
+from reductions.round_trips.claims import Claim
 from reductions.runtime.tracebacks import user_line
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.query import Query

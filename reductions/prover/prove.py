@@ -15,10 +15,11 @@ from reductions.instances.logic import Truth, any_of
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem
 from reductions.prover.agreement import check_agreement, check_full_size
-from reductions.prover.claims import DIRECTIONS, CannotProve, Claim, Scope, Unreadable, claim
+from reductions.prover.claims import DIRECTIONS, CannotProve, Scope, Unreadable, claim
 from reductions.prover.listing import Lister, Suspect, TooManyWitnesses, instances_in, spaces_for
 from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Judged
+from reductions.round_trips.claims import Claim
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.property import ReductionProperty
 from reductions.round_trips.round_trip import of_a_step
@@ -204,7 +205,7 @@ class _Prover:
         stated = claim(reduction, scope, direction, budget.spend, instance, _MOST_READ_GATES)
         for question in stated.violations():
             if valuation := self._ask(stated, question):
-                raise Suspect(_suspect(stated, valuation))
+                raise Suspect(stated.suspect(valuation))
         if rng.random() < _SHARE_COMPARED:
             check_full_size(reduction, stated, budget, rng)
 
@@ -226,7 +227,7 @@ class _Prover:
             self._progress(f"{direction} map: solving", 0, None)
             for question in stated.violations():
                 if valuation := self._ask(stated, question):
-                    return _suspect(stated, valuation)
+                    return stated.suspect(valuation)
             if direction == "forward":
                 # Once the forward map is proved, this shows the backward premises satisfiable too.
                 vacuous = not self._can_hold(stated)
@@ -258,20 +259,6 @@ class _Prover:
             Step(stated.direction, formula.variables, clauses, libraries, seconds)
         )
         return None
-
-
-def _suspect(stated: Claim, valuation: Valuation) -> Counterexample:
-    """The concrete instance and witness behind a violation, not yet run through the real code."""
-    suspect = Counterexample("error", "", valuation(stated.instance))
-    failing = [x for x in stated.mappings if valuation(x.is_witness) and not valuation(x.goal)]
-    if valuation(stated.well_built) and failing:
-        witness = valuation(failing[0].witness)
-        if stated.direction == "forward":
-            suspect.witness = suspect.instance.witness_shape.clean(witness)
-        else:
-            suspect.target = image = valuation(stated.image)
-            suspect.target_witness = image.witness_shape.clean(witness)
-    return suspect
 
 
 def _replayed(

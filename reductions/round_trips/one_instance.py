@@ -62,6 +62,10 @@ class OneByOne(RoundTripper):
     def confirm(self, no: Solution) -> None:
         corroborate([no], self.solver)
 
+    def _holds_on_all(self, direction: str, instance: Problem, image: Problem) -> bool:
+        """These results speak only of the witnesses that they count."""
+        return False
+
 
 def run_one(
     reduction: Reduction,

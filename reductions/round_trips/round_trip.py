@@ -16,6 +16,7 @@ from reductions.instances.problem import (
     Problem,
     differ_only_in_bound,
 )
+from reductions.round_trips.all_witnesses import AllWitnesses
 from reductions.round_trips.calls import Caller
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.trip import Trip
@@ -41,6 +42,7 @@ class RoundTripper(Caller):
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
+        self._all_witnesses = AllWitnesses(reduction, self.solver, self.guard)
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Of those that differ only in their bound, the loosest no comes first, since it covers the
@@ -163,7 +165,8 @@ class RoundTripper(Caller):
             if self.witnesses == 1:
                 return
         sources, targets = self._gather(source, given[0]), self._gather(target, given[1])
-        trip.all_witnesses = True
+        listed = {"forward": sources.complete, "backward": targets.complete}
+        open_maps = [x for x, is_defined in self._maps.items() if is_defined and not listed[x]]
         if self._maps["forward"]:
             for witness in sources.found:
                 mapped = self.map_witness("forward", instance, instance, image, witness)
@@ -171,15 +174,25 @@ class RoundTripper(Caller):
                 if target.answer == "unknown":
                     _settle(target, mapped, "forward")
                     targets.found.append(mapped)
-            trip.all_witnesses &= sources.complete
         if self._maps["backward"]:
             for witness in targets.found:
                 mapped = self.map_witness("backward", instance, image, instance, witness)
                 trip.backward += 1
                 if source.answer == "unknown":
                     _settle(source, mapped, "backward")
-            trip.all_witnesses &= targets.complete
         self.compare(source, target)
+        if open_maps and source.answer == "yes" == target.answer and self.witnesses > 2:
+            trip.by_solver = all([self._holds_on_all(x, instance, image) for x in open_maps])  # noqa: C419
+        trip.all_witnesses = trip.by_solver or not open_maps
+
+    def _holds_on_all(self, direction: str, instance: Problem, image: Problem) -> bool:
+        """Only the real code refutes a map, on a witness that the real verifier accepts."""
+        suspects = self._all_witnesses.suspects(direction, instance, image)
+        start, end = (instance, image) if direction == "forward" else (image, instance)
+        for witness in suspects or ():
+            if _is_witness(start, witness):
+                self.map_witness(direction, instance, start, end, witness)
+        return suspects == []
 
     def _side(self, instance: Problem, side: int, known: Solution | None) -> Solution:
         plain = None

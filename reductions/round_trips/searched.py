@@ -32,7 +32,14 @@ COUNTS = ("yes", "no", "undecided", "witnesses")
 NOT_A_PROOF = (
     "A search is evidence, not a proof. 'reductions prove' covers all instances of a size."
 )
-_PUBLIC_COUNTS = ("instances", *COUNTS, "rejected", "fully_mapped", "independent")
+_PUBLIC_COUNTS = (
+    "instances",
+    *COUNTS,
+    "rejected",
+    "fully_mapped",
+    "mapped_by_solver",
+    "independent",
+)
 _MOST_LINES = 8
 
 
@@ -215,10 +222,11 @@ class VerifyResult(Judged):
         if not maps:
             lines.append("It has no witness maps, so only the answers were compared.")
         elif tally.yes:
+            solved = f" ({tally.mapped_by_solver:,} by a solver)" * bool(tally.mapped_by_solver)
             lines.append(
                 f"The {' and '.join(maps)} map{'s were' if len(maps) > 1 else ' was'} checked "
-                f"on every witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a "
-                f"sample of the witnesses of {tally.yes - tally.fully_mapped:,}."
+                f"on every witness of {counted(tally.fully_mapped, 'yes-instance')}{solved}, and "
+                f"on a sample of the witnesses of {tally.yes - tally.fully_mapped:,}."
             )
         exponents = {
             "the target's length": growth.size_exponent,

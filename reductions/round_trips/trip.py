@@ -17,7 +17,9 @@ class Trip:
     """How many source witnesses were mapped forward and checked."""
     backward: int = 0
     all_witnesses: bool = False
-    """Those were all the witnesses that there are, on each side that has a map."""
+    """Every witness was covered, on each side that has a map."""
+    by_solver: bool = False
+    """A solver covered those that were too many to list."""
     construct_seconds: float = 0
     finished: bool = False
     reason: str | None = None
@@ -66,6 +68,7 @@ class Trip:
             vars(tally)[f"by_{self.decided_by}"] += 1
         tally.witnesses += mapped
         tally.fully_mapped += answer == "yes" and self.all_witnesses and mapped > 0
+        tally.mapped_by_solver += answer == "yes" and self.by_solver
         tally.source_length += lengths[0]
         tally.target_length += lengths[1]
         tally.construct_seconds += self.construct_seconds

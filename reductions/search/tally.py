@@ -26,6 +26,8 @@ class Tally:
     witnesses: int = 0
     fully_mapped: int = 0
     """Yes-instances on which the maps were checked on every witness."""
+    mapped_by_solver: int = 0
+    """Those of them whose witnesses were too many to list, and were left unknown."""
     independent: int = 0
     """No-instances with a side that was refuted from its definition."""
     by_both: int = 0

@@ -108,6 +108,7 @@ def test_vertices_may_have_the_names_of_gadgets(name):
 @pytest.mark.parametrize(
     "name",
     [
+        "clique-to-vertex-cover",
         "coloring-to-clique-cover",
         "coloring-to-k-term-dnf",
         "coloring-to-one-more-color",
@@ -115,6 +116,7 @@ def test_vertices_may_have_the_names_of_gadgets(name):
         "set-splitting-to-2-clause-cnf",
         "subset-sum-to-knapsack",
         "subset-sum-to-partition",
+        "vertex-cover-to-dominating-set",
         "vertex-cover-to-feedback-arc-set",
         "vertex-cover-to-feedback-vertex-set",
         "vertex-cover-to-hitting-set",
@@ -123,7 +125,8 @@ def test_vertices_may_have_the_names_of_gadgets(name):
     ],
 )
 def test_can_be_proved(name):
-    assert prove(name, size=2 if "sum" in name else 4, jobs=1).verdict == "holds"
+    result = prove(name, size=2 if "sum" in name else 4, jobs=1)
+    assert (result.verdict, result.listed) == ("holds", None)
 
 
 def test_what_a_reduction_ensures_is_true():

@@ -1,6 +1,7 @@
 """Verifiers and reductions in ordinary Python, through the commands."""
 
 from inspect import getsource
+from itertools import islice
 from random import Random
 
 import networkx as nx
@@ -8,6 +9,10 @@ import pytest
 
 from reductions import InputError, Problem, Reduction, problems, prove, solve, verify
 from reductions.fields import AtMost, Graph, Parts
+from reductions.instances.generators.exhaustive import small_instances
+from reductions.instances import problems as built_in
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.modelling import verdict_on
 from reductions.shapes import Labelling, Permutation, Subset
 from tests.core.subjects import variant
 
@@ -189,3 +194,11 @@ def test_a_label_that_is_a_float_is_no_label():
             return colour
 
     assert prove(Halves, 7).verdict == "violated"
+
+
+@pytest.mark.parametrize("name", built_in.__all__)
+def test_a_built_in_verifier_needs_no_interpreter(name):
+    for instance in islice(small_instances(getattr(problems, name), 3, limit=40), 0, None, 5):
+        circuit = Circuit()
+        verdict_on(instance, instance.witness_shape.unknown(circuit), circuit)
+        assert not circuit.was_read

@@ -1,0 +1,65 @@
+"""Check a map on all witnesses of one instance at once, where they are too many to list."""
+
+from typing import Any
+
+from reductions.catalog.chain import Chain, is_catalogued
+from reductions.catalog.reduction import Reduction
+from reductions.instances.logic.choices import Cases
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.problem import Problem, length_of
+from reductions.round_trips.claims import Claim, mappings_of
+from reductions.runtime.guard import Guard, Overrun
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.decide import Solver
+from reductions.solvers.query import Query
+from reductions.solvers.run import ORTOOLS, PYSAT
+from reductions.solvers.solution import SolverFault
+
+_FIRST_WORK, _SHARE_OF_WORK, _MOST_WORK = 30_000, 0.1, 100_000
+_WORK_PER_SYMBOL, _WORK_TO_START = 30, 1_000
+_MOST_FAILURES = 2
+
+
+class AllWitnesses:
+    """Takes a share of a batch's work, and gives up on a map that it keeps failing to settle."""
+
+    def __init__(self, reduction: Reduction, solver: Solver, guard: Guard) -> None:
+        self._reduction, self._guard, self._budget = reduction, guard, solver.budget
+        self._run = solver.runs[ORTOOLS if solver.engine == ORTOOLS else PYSAT]
+        # A chain runs its steps' maps as they are, which is harmless only for our own.
+        is_harmless = not isinstance(reduction, Chain) or is_catalogued(reduction)
+        self._tries = dict.fromkeys(("forward", "backward"), _MOST_FAILURES * is_harmless)
+        self._spent = 0.0
+
+    def suspects(self, direction: str, instance: Problem, image: Problem) -> list[Any] | None:
+        """A witness on which the map seems to fail, or none. None if that was not settled."""
+        budget, before = self._budget, self._budget.spent
+        work = min(_FIRST_WORK + _SHARE_OF_WORK * before - self._spent, _MOST_WORK)
+        least = _WORK_TO_START + _WORK_PER_SYMBOL * (length_of(instance) + length_of(image))
+        if self._tries[direction] <= 0 or work < max(least, _FIRST_WORK / 2):
+            return None
+        try:
+            with budget.limited(work=work):
+                budget.spend(least)
+                return self._guard.call(self._ask, direction, instance, image)
+        except SolverFault:
+            raise
+        except (Exception, SystemExit, Overrun) as error:  # The sampled witnesses still count.
+            budget.spend(0)
+            self._tries[direction] -= 1 if isinstance(error, OutOfBudget) else _MOST_FAILURES
+            return None
+        finally:
+            self._spent += budget.spent - before
+
+    def _ask(self, direction: str, instance: Problem, image: Problem) -> list[Any]:
+        circuit = Circuit(self._budget.spend)
+        images: Cases = [(image, True)]
+        mappings = mappings_of(self._reduction, direction, circuit, instance, images, True)
+        if circuit.misuse:
+            raise circuit.misuse
+        stated = Claim(direction, circuit, instance, image, True, True, True, mappings)
+        for question in stated.violations():
+            if valuation := Query(circuit, question, self._run).solve():
+                found = stated.suspect(valuation)
+                return [found.witness if direction == "forward" else found.target_witness]
+        return []
