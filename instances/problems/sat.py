@@ -16,7 +16,10 @@ class Sat(Problem):
         return Assignment(range(1, self.variables + 1))
 
     def verify(self, assignment: dict[int, bool]) -> bool:
-        return all(any(assignment[abs(x)] == (x > 0) for x in clause) for clause in self.clauses)
+        return all(
+            any(assignment[x] if x > 0 else not assignment[-x] for x in clause)
+            for clause in self.clauses
+        )
 
 
 class ThreeSat(Sat, name="3sat"):

@@ -1,5 +1,7 @@
 """Check a map on all witnesses of one instance at once, where they are too many to list."""
 
+from math import inf
+from random import Random
 from typing import Any
 
 from reductions.catalog.chain import Chain, is_catalogued
@@ -9,38 +11,45 @@ from reductions.instances.logic.circuit import Circuit
 from reductions.instances.problem import Problem, length_of
 from reductions.round_trips.claims import Claim, mappings_of
 from reductions.runtime.guard import Guard, Overrun
+from reductions.search.examiner import Batch
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.query import Query
 from reductions.solvers.run import ORTOOLS, PYSAT
 from reductions.solvers.solution import SolverFault
 
-_FIRST_WORK, _SHARE_OF_WORK, _MOST_WORK = 30_000, 0.1, 100_000
-_WORK_PER_SYMBOL, _WORK_TO_START = 30, 1_000
-_MOST_FAILURES = 2
+_SHARE_OF_WORK, _USUAL_WORK, _MOST_WORK = 0.1, 5_000, 60_000
+_WORK_TO_START, _WORK_PER_SYMBOL = 1_500, 30
+_ADVANCE = 20_000
+"""For a batch that was asked for, or that shrinks a finding."""
+_LONGEST, _MOST_FAILURES = 600, 2
 
 
 class AllWitnesses:
     """Takes a share of a batch's work, and gives up on a map that it keeps failing to settle."""
 
-    def __init__(self, reduction: Reduction, solver: Solver, guard: Guard) -> None:
+    def __init__(self, reduction: Reduction, solver: Solver, guard: Guard, batch: Batch) -> None:
         self._reduction, self._guard, self._budget = reduction, guard, solver.budget
         self._run = solver.runs[ORTOOLS if solver.engine == ORTOOLS else PYSAT]
         # A chain runs its steps' maps as they are, which is harmless only for our own.
         is_harmless = not isinstance(reduction, Chain) or is_catalogued(reduction)
         self._tries = dict.fromkeys(("forward", "backward"), _MOST_FAILURES * is_harmless)
-        self._spent = 0.0
+        # Most batches are too small to earn one question, so each starts part of the way there.
+        luck = Random(f"{batch.seed} all witnesses").random()
+        self._debt = _USUAL_WORK * luck if batch.work < inf else -_ADVANCE
+
+    def is_due(self, instance: Problem, image: Problem) -> bool:
+        is_small = length_of(instance) + length_of(image) <= _LONGEST
+        return is_small and self._debt <= _SHARE_OF_WORK * self._budget.spent
 
     def suspects(self, direction: str, instance: Problem, image: Problem) -> list[Any] | None:
         """A witness on which the map seems to fail, or none. None if that was not settled."""
         budget, before = self._budget, self._budget.spent
-        work = min(_FIRST_WORK + _SHARE_OF_WORK * before - self._spent, _MOST_WORK)
-        least = _WORK_TO_START + _WORK_PER_SYMBOL * (length_of(instance) + length_of(image))
-        if self._tries[direction] <= 0 or work < max(least, _FIRST_WORK / 2):
+        if self._tries[direction] <= 0:
             return None
         try:
-            with budget.limited(work=work):
-                budget.spend(least)
+            with budget.limited(work=_MOST_WORK):
+                budget.spend(_WORK_TO_START + _WORK_PER_SYMBOL * length_of(image))
                 return self._guard.call(self._ask, direction, instance, image)
         except SolverFault:
             raise
@@ -49,7 +58,7 @@ class AllWitnesses:
             self._tries[direction] -= 1 if isinstance(error, OutOfBudget) else _MOST_FAILURES
             return None
         finally:
-            self._spent += budget.spent - before
+            self._debt += budget.spent - before
 
     def _ask(self, direction: str, instance: Problem, image: Problem) -> list[Any]:
         circuit = Circuit(self._budget.spend)

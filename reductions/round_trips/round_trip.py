@@ -42,7 +42,7 @@ class RoundTripper(Caller):
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
-        self._all_witnesses = AllWitnesses(reduction, self.solver, self.guard)
+        self._all_witnesses = AllWitnesses(reduction, self.solver, self.guard, batch)
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Of those that differ only in their bound, the loosest no comes first, since it covers the
@@ -181,7 +181,8 @@ class RoundTripper(Caller):
                 if source.answer == "unknown":
                     _settle(source, mapped, "backward")
         self.compare(source, target)
-        if open_maps and source.answer == "yes" == target.answer and self.witnesses > 2:
+        is_wanted = open_maps and source.answer == "yes" == target.answer and self.witnesses > 2
+        if is_wanted and self._all_witnesses.is_due(instance, image):
             trip.by_solver = all([self._holds_on_all(x, instance, image) for x in open_maps])  # noqa: C419
         trip.all_witnesses = trip.by_solver or not open_maps
 

@@ -15,8 +15,8 @@ STORED = Path(__file__).parent / "version-1"
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-AS_THEY_STAND = ["colouring", "cover", "domination", "sums", "proof"]
-OUTDATED = ["zero", "fit", "oversized"]
+AS_THEY_STAND = ["colouring", "cover", "domination", "sums"]
+OUTDATED = ["zero", "fit", "oversized", "proof"]
 
 
 @pytest.mark.parametrize("bundle", AS_THEY_STAND)
