@@ -137,14 +137,15 @@ def with_unknowns(
     known = len(obligations)
     values = [exported(heap, value) for value in arguments]
     keywords = {name: exported(heap, value) for name, value in (named or {}).items()}
-    for value in (*values, *keywords.values()) if function not in _IN_ANY_ORDER else ():
+    needs_order = not any(function is x for x in _IN_ANY_ORDER)  # A hypothesis may refuse ==.
+    for value in (*values, *keywords.values()) if needs_order else ():
         if type(value) is Possible and not value.ordered and not value.is_set:
             heap.refuse(BY_ORDER)
     try:
         result = function(*values, **keywords)
     except _Passing as passing:
         raise passing.args[0] from None
-    if function not in _IN_ANY_ORDER and _holds_a_copy(result):
+    if needs_order and _holds_a_copy(result):
         heap.refuse("a helper cannot give back lists, sets or dicts here; use a comprehension")
     on_this_path = heap.guard.beyond(heap.root)
     obligations[known:] = [implies(on_this_path, x) for x in obligations[known:]]

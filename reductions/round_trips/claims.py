@@ -6,7 +6,7 @@ from typing import Any
 
 from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction
-from reductions.instances.errors import NotAWitness
+from reductions.instances.errors import Interrupted, NotAWitness, TooLarge, UnknownValueError
 from reductions.instances.logic import Truth, all_of, not_
 from reductions.instances.logic.choices import Cases
 from reductions.instances.logic.circuit import Circuit, Inequality
@@ -115,9 +115,15 @@ def mappings_of(
 
     def convert(witness: Any) -> Any:
         method, owners = getattr(reduction, direction), objects_of(reduction)[1:]
-        return on_unknowns(
-            circuit, owners, method, lambda: [instance, own_copy(witness)], harmlessly=harmlessly
-        )
+        try:
+            return on_unknowns(
+                circuit, owners, method, lambda: [instance, own_copy(witness)], False, harmlessly
+            )
+        except (UnknownValueError, Interrupted, TooLarge, MemoryError):
+            raise
+        except Exception:
+            # It fails on every witness of this form, of which there may be none.
+            raise NotAWitness from None
 
     mappings = []
     for image, case in images:
@@ -140,8 +146,6 @@ def _mapping(
     witness = make(circuit)
     fits, circuit.facts = all_of([applies, *circuit.facts]), instance_facts
     is_witness = all_of([fits, verdict_on(start, witness, circuit), take_obligations(circuit)])
-    if is_witness is False:  # The map may well fail on every one, as on a CNF with no clauses.
-        return Mapping(witness, fits, False, None, False)
     try:
         mapped = end.witness_shape.clean(convert(witness))
         goal = verdict_on(end, mapped, circuit)

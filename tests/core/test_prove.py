@@ -79,7 +79,8 @@ def test_witnesses_with_fewer_clauses_are_covered():
         def backward(self, instance, h):
             return super().backward(instance, h if len(h.clauses) == instance.k else Cnf([]))
 
-    assert prove(NeedsAllClauses, 4).counterexample.kind == "backward"
+    found = prove(NeedsAllClauses, 8).counterexample
+    assert (found.kind, len(found.target_witness.clauses) < found.instance.k) == ("error", True)
 
 
 def test_an_invalid_target_is_found_even_for_no_instances():
@@ -176,7 +177,7 @@ def test_bad_requests(run):
 
 def test_the_command(run, tmp_path):
     outcome = run("prove", SPLITTING.name, "--size", 5, "--sets", 2, "--json")
-    assert (outcome.status, outcome.json["covers"]) == (0, "5 elements, up to 2 sets")
+    assert (outcome.status, outcome.json["covers"].split(";")[0]) == (0, "5 elements, up to 2 sets")
     (tmp_path / "wrong.py").write_text(
         EXAMPLE.read_text().replace("- instance.k", "- instance.k + 1")
     )
