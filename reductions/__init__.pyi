@@ -27,8 +27,8 @@ from .paths.argument import PathResult as PathResult
 from .paths.catalogue_picture import draw_catalogue as draw_catalogue
 from .paths.consequences import Learning as Learning
 from .paths.finding import path as path
-from .prover.prove import ProveResult as ProveResult
 from .prover.prove import prove as prove
+from .prover.result import ProveResult as ProveResult
 from .public import InputError as InputError
 from .public import InvalidInstance as InvalidInstance
 from .public import Names as Names

@@ -117,7 +117,7 @@ class ClauseList(Kind):
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
         clauses = (product(literals_of(size), repeat=width) for width in self._widths(3))
-        return Possible.fresh(circuit, chain(*clauses))
+        return Possible.fresh(circuit, [*chain(*clauses)] * (1 + context.is_untidy))
 
     def unknown_scope(self, name: str, value: Any, context: Context) -> str:
         return f"any set of clauses of up to {self._widths(3)[-1]} literals"

@@ -68,8 +68,9 @@ class SimpleGraph(Kind):
         return graph_of(range(size), edges, directed=self.directed)
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
-        pairs = (permutations if self.directed else combinations)(range(size), 2)
-        graph = graph_of(range(size), Possible.fresh(circuit, pairs), directed=self.directed)
+        vertices = range(size)[:: -1 if context.is_untidy else 1]
+        pairs = (permutations if self.directed else combinations)(vertices, 2)
+        graph = graph_of(vertices, Possible.fresh(circuit, pairs), directed=self.directed)
         graph.in_order = True
         return graph
 

@@ -40,6 +40,8 @@ class Context(dict[str, Any]):
     """The earlier fields of an instance."""
 
     kinds: tuple["Kind", ...] = ()
+    is_untidy = False
+    """An unknown value should have names in reverse order, repeats, and a larger ceiling."""
 
     def add(self, name: str, kind: "Kind", value: Any) -> None:
         self.kinds += (kind,)

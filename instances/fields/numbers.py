@@ -108,6 +108,7 @@ class Integer(Kind):
         if top is None and any(isinstance(x, Arithmetic) for x in context.numbers):
             top = sum(context.numbers) + 1
         top = size if top is None else top
+        top = 2 * top + 1 if context.is_untidy else top
         highest = top if isinstance(top, int) else top.linear().highest()
         value = Integers([0], self.least or 0, highest).unknown(circuit)[0]
         circuit.facts.append(value <= top)

@@ -42,7 +42,7 @@ class LabelledSample(Kind):
         return Sample(size, [(rng.getrandbits(size), rng.random() < 0.5) for _ in range(amount)])
 
     def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Sample:
-        return Sample(size, Possible.fresh(circuit, _all_examples(size)))
+        return Sample(size, Possible.fresh(circuit, _all_examples(size) * (1 + context.is_untidy)))
 
     def unknown_scope(self, name: str, value: Sample, context: Context) -> str:
         return f"any set of examples of {plain.counted(value.dimension, 'coordinate')}"

@@ -43,8 +43,8 @@ class ElementList(Kind):
     def random(self, size: int, context: Context, rng: Random, density: float) -> int:
         return size
 
-    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> int:
-        return size
+    def unknown(self, circuit: Circuit, size: int, context: Context, entries: int | None) -> Any:
+        return range(size)[::-1] if context.is_untidy else size
 
     def simpler(self, value: Any) -> Iterator[Any]:
         return iter(())

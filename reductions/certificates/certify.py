@@ -8,13 +8,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from reductions.catalog.reduction import Reduction
 from reductions.certificates.acceptance import accepted
 from reductions.certificates.bundle import image_of, require_room, staged
 from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
 from reductions.certificates.writer import BundleWriter
-from reductions.instances.errors import InputError
-from reductions.prover.prove import ProveResult
+from reductions.instances.errors import InputError, TooLarge
+from reductions.prover.claims import DIRECTIONS, CannotProve, Scope, claim
+from reductions.prover.result import ProveResult
 from reductions.report.answers import solution_blocks
 from reductions.report.blocks import Block, Heading, Headline, InTerminal, OnPage, Verbatim, texts
 from reductions.report.result import Judged
@@ -24,6 +26,7 @@ from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 from reductions.solvers.solution import Solution
 
+_MOST_READ_GATES = 500_000
 Certifiable = Solution | CheckResult | ProveResult
 
 
@@ -142,7 +145,9 @@ def _write(result: Certifiable, budget: Budget, folder: Path) -> None:
             "source", "target", reduction, writer.decide(source), writer.decide(target)
         )
     elif isinstance(result, ProveResult):
-        if result.scope and result.unread is None:
+        if result.scope and (
+            result.theorem is None or _is_readable(reduction, result.scope, budget)
+        ):
             writer.add_proof(reduction, result.scope)
         else:
             writer.add_theorem(reduction)
@@ -156,3 +161,13 @@ def _write(result: Certifiable, budget: Budget, folder: Path) -> None:
             if solution and solution.optimum is not None:
                 writer.add_solution(name, solution)
     writer.finish()
+
+
+def _is_readable(reduction: Reduction, scope: Scope, budget: Budget) -> bool:
+    """A proof in clauses is the better one to save, since its audit trusts no solver."""
+    try:
+        for direction in DIRECTIONS:
+            claim(reduction, scope, direction, budget.spend, None, _MOST_READ_GATES)
+    except (CannotProve, TooLarge):
+        return False
+    return True

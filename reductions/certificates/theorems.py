@@ -50,7 +50,7 @@ def accepted_theorem(
     A bundle that is our ``own`` was made a moment ago, and can be saved without a second solver.
     """
     if not own and not has_second_solver():
-        raise InputError(f"auditing this proof needs cvc5: pip install 'reductions[audit]'")
+        raise InputError("auditing this proof needs cvc5: pip install 'reductions[audit]'")
     with about(bundle.MANIFEST):
         named, saved = manifest["reduction"], {}
         reduction = definitions.reduction(named["name"], named["built_in"])

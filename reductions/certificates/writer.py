@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +81,8 @@ class BundleWriter:
         for direction in DIRECTIONS:
             stated = claim(reduction, scope, direction, tick)
             if direction == "forward":
-                self._manifest["proofs"].append(asdict(scope) | {"example": self._example(stated)})
+                limits = {"size": scope.size, "k": scope.k, "sets": scope.sets}
+                self._manifest["proofs"].append(limits | {"example": self._example(stated)})
             for number, question in enumerate(stated.violations(), start=1):
                 steps = circuit_steps(stated.circuit, question, run)
                 formula = formula_of_question(stated.circuit, question, steps, tick)

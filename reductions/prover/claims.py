@@ -34,6 +34,8 @@ class Scope:
     """Fixes the bound. By default it is unknown too, except that a number of colours is 3."""
     sets: int | None = None
     """The most sets that a set system has; by default, its size."""
+    is_untidy: bool = False
+    """Names come in reverse, a clause or an example may come twice, and bounds go further."""
 
 
 class CannotProve(InputError):
@@ -66,7 +68,7 @@ def claim(
     ``only`` takes the place of the unknown instance. Past ``most_read`` gates, a circuit for which
     code had to be read counts as unreadable.
     """
-    _check_request(reduction, scope)
+    check_request(reduction, scope)
 
     def watch(work: int) -> None:
         within(len(circuit.gates), _MOST_GATES, "gates in the formula for this size")
@@ -93,7 +95,7 @@ def claim(
     return Claim(direction, circuit, instance, image, valid, in_domain, well_built, mappings)
 
 
-def _check_request(reduction: Reduction, scope: Scope) -> None:
+def check_request(reduction: Reduction, scope: Scope) -> None:
     if missing := [name for name in DIRECTIONS if not reduction.defines(name)]:
         raise CannotProve(
             f"a proof needs both maps, and {reduction.name} has no {missing[0]} map. "
@@ -108,6 +110,7 @@ def _check_request(reduction: Reduction, scope: Scope) -> None:
 
 def _unknown_instance(problem: type[Problem], circuit: Circuit, scope: Scope) -> Problem:
     fields, context = layout(problem), Context()
+    context.is_untidy = scope.is_untidy
     for name, kind in fields.kinds.items():
         if name == fields.parameter and scope.k is not None:
             value = scope.k

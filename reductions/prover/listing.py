@@ -11,10 +11,18 @@ from typing import Any
 
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError, Interrupted
+from reductions.instances.fields import SimpleGraph
 from reductions.instances.fields.kind import Space
 from reductions.instances.generators.exhaustive import instance_spaces
 from reductions.instances.modelling import listed_witnesses
-from reductions.instances.problem import Problem, as_declared, layout
+from reductions.instances.problem import (
+    Problem,
+    as_declared,
+    bound_of,
+    context_of,
+    fields_of,
+    layout,
+)
 from reductions.prover.claims import Scope, Unreadable
 from reductions.round_trips.counterexample import Counterexample
 from reductions.search.drawing import ungenerated
@@ -46,7 +54,18 @@ def instances_in(spaces: list[Space], scope: Scope, rng: Random) -> Iterator[Pro
                 instance = instance.replace(**{str(layout(type(instance)).parameter): scope.k})
             if instance != last:
                 yield instance
+                yield from _untidy(instance, scope)
             last = instance
+
+
+def _untidy(instance: Problem, scope: Scope) -> Iterator[Problem]:
+    """A graph with each edge the other way round, and a bound at its ceiling raised past it."""
+    fields, context = layout(type(instance)), context_of(instance)
+    if isinstance(context.kinds[0], SimpleGraph) and scope.size > 1:
+        names = {v: scope.size - 1 - v for v in context.universe}
+        yield type(instance)(*(kind.renamed(x, names) for _, kind, x in fields_of(instance)))
+    if fields.bound and scope.k is None and bound_of(instance) == fields.bound.tested(context)[-1]:
+        yield instance.replace(**{str(fields.bound_name): bound_of(instance) + 1})
 
 
 class Suspect(Exception):

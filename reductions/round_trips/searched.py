@@ -30,9 +30,7 @@ from reductions.search.users_code import Line, code_of, quoted
 from reductions.theorems.theorem import Theorem
 
 COUNTS = ("yes", "no", "undecided", "witnesses")
-NOT_A_PROOF = (
-    "A search is evidence, not a proof. 'reductions prove' looks for one."
-)
+NOT_A_PROOF = "A search is evidence, not a proof. 'reductions prove' looks for one."
 _PUBLIC_COUNTS = (
     "instances",
     *COUNTS,

@@ -4,7 +4,7 @@ import cvc5
 
 from reductions.solvers.budget import Budget
 
-_STEPS = (100_000, 1_500_000)
+_STEPS = (50_000, 300_000, 1_500_000)
 _STRATEGIES = (
     {"enum-inst": "true"},
     {"finite-model-find": "true", "e-matching": "true"},

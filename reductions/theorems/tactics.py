@@ -15,7 +15,7 @@ from reductions.theorems.theorem import Obstacle
 Oracle = Callable[[str, int], bool]
 """Whether a script is unsatisfiable, as far as the first, the second or a later effort shows."""
 
-EFFORTS = 2
+EFFORTS = 3
 _COUNTING = [Counting(), Counting(widely=True), Counting(backwards=True)]
 
 

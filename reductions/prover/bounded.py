@@ -1,0 +1,207 @@
+"""Ask PySAT and OR-Tools whether a reduction's claims can be violated at one size."""
+
+from collections import Counter
+from dataclasses import replace
+from math import inf
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from reductions.instances.fields.kind import Space
+from reductions.instances.logic import Truth, any_of
+from reductions.instances.logic.unknown import Valuation
+from reductions.instances.problem import Problem
+from reductions.prover.agreement import check_agreement, check_full_size
+from reductions.prover.claims import (
+    DIRECTIONS,
+    CannotProve,
+    Unreadable,
+    claim,
+)
+from reductions.prover.listing import Lister, Suspect, TooManyWitnesses, instances_in, spaces_for
+from reductions.prover.result import ProveResult, Step
+from reductions.round_trips.claims import Claim
+from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.property import ReductionProperty
+from reductions.round_trips.round_trip import of_a_step
+from reductions.runtime.guard import guarded
+from reductions.runtime.progress import Progress
+from reductions.search.batches import Workers
+from reductions.search.plan import Request
+from reductions.search.settings import Settings
+from reductions.search.shrinking import Shrinker
+from reductions.search.witnesses import MANY_WITNESSES
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.decide import BOTH, Solver
+from reductions.solvers.query import Query
+from reductions.solvers.run import LIBRARY_NAMES, Credit
+from reductions.solvers.solution import SolverFault
+
+_MOST_READ_GATES = 40_000
+"""Past this, listing the instances of a small size is the quicker way."""
+_UNTIDY = "; and again with names in reverse, with repeats, and with bounds twice as large"
+_SHARE_COMPARED = 0.1
+"""Of the listed instances, whose formula is compared with real runs."""
+
+
+def prove_at_one_size(
+    result: ProveResult, settings: Settings, progress: Progress, work: float | None = None
+) -> ProveResult:
+    """Fills in the result, and gives it or a copy. With a limit on work, nothing is listed."""
+    solver, claim = settings.solver(), ReductionProperty(result.reduction)
+
+    def run() -> tuple[ProveResult, Counterexample | None]:
+        with solver.budget.limited(work=work):
+            return result, _Prover(result, solver, progress).run(
+                Random(settings.seed), work is None
+            )
+
+    try:
+        result, violation = guarded(run, solver.budget, keep=claim.objects)
+        if violation:
+            result.counterexample = _replayed(claim, violation, replace(settings, engine="auto"))
+            result.verdict = "violated"
+    except OutOfBudget:
+        result.reason = "the time ran out"
+    return result
+
+
+class _Prover:
+    def __init__(self, result: ProveResult, solver: Solver, progress: Progress) -> None:
+        assert result.scope
+        self._result, self._scope, self._solver, self._progress = (
+            result,
+            result.scope,
+            solver,
+            progress,
+        )
+        self._budget = solver.budget
+        engines = LIBRARY_NAMES if solver.engine == BOTH else [solver.engine]
+        self._runs = [solver.runs[name] for name in engines]
+
+    def run(self, rng: Random, may_list: bool) -> Counterexample | None:
+        result = self._result
+        spaces = spaces_for(result.reduction.source, self._scope) if may_list else None
+        try:
+            return self._all_at_once(rng, _MOST_READ_GATES if spaces else inf)
+        except Unreadable as error:
+            if not spaces:
+                raise
+            result.unread, result.proved, result.steps = error.cause, [], []
+        return self._one_by_one(spaces, rng)
+
+    def _one_by_one(self, spaces: list[Space], rng: Random) -> Counterexample | None:
+        result, answers = self._result, Counter[bool]()
+        lister = Lister(result.reduction, self._solver, rng, self._with_unknown_witnesses)
+        try:
+            for instance in instances_in(spaces, self._scope, rng):
+                self._progress(f"{answers.total():,} instances", 0, None)
+                answers.update([] if (found := lister.answer(instance)) is None else [found])
+        except Suspect as suspect:
+            return suspect.counterexample
+        except TooManyWitnesses as error:
+            result.reason = str(error)
+            return None
+        finally:
+            result.listed, result.steps = answers.total(), []
+        listing = "; ".join(space.scope for space in spaces)
+        listing += "" if self._scope.k is None else f"; k = {self._scope.k}"
+        result.covers = f"only the {result.listed:,} instances that were listed ({listing})"
+        result.is_vacuous = len(answers) < 2
+        if result.is_vacuous:
+            result.reason = (
+                f"no {'no' if answers[True] else 'yes'}-instance is among {result.covers}"
+            )
+        else:
+            result.verdict, result.proved = "holds", list(DIRECTIONS)
+        return None
+
+    def _with_unknown_witnesses(self, instance: Problem, direction: str, rng: Random) -> None:
+        reduction, scope, budget = self._result.reduction, self._scope, self._budget
+        stated = claim(reduction, scope, direction, budget.spend, instance, _MOST_READ_GATES)
+        for question in stated.violations():
+            if valuation := self._ask(stated, question):
+                raise Suspect(stated.suspect(valuation))
+        if rng.random() < _SHARE_COMPARED:
+            check_full_size(reduction, stated, budget, rng)
+
+    def _can_hold(self, stated: Claim) -> bool:
+        """Whether there is any instance with a witness."""
+        premises = [stated.in_domain, any_of(x.is_witness for x in stated.mappings)]
+        return any(Query(stated.circuit, premises, run).solve() for run in self._runs)
+
+    def _all_at_once(self, rng: Random, most_read: float) -> Counterexample | None:
+        result, reduction = self._result, self._result.reduction
+        # A proof for every size already covers what the second, untidy scope adds.
+        scopes = [self._scope, replace(self._scope, is_untidy=True)][: 1 if result.theorem else 2]
+        can_hold = False
+        for direction in DIRECTIONS:
+            built: list[Any] = []
+            for scope in scopes:
+                self._progress(f"{direction} map: building the formula", 0, None)
+                stated = claim(reduction, scope, direction, self._budget.spend, None, most_read)
+                result.covers = result.covers or stated.scope_text + _UNTIDY * (len(scopes) > 1)
+                self._progress(f"{direction} map: solving", 0, None)
+                questions = stated.violations()
+                # Where names and repeats make no difference, the two formulas are the same.
+                form = (
+                    stated.circuit.gates,
+                    _literals(stated.circuit.facts),
+                    [*map(_literals, questions)],
+                )
+                for question in questions if form not in built else ():
+                    if valuation := self._ask(stated, question):
+                        return stated.suspect(valuation)
+                built.append(form)
+                if direction == "forward" and not scope.is_untidy:
+                    # Once the forward map is proved, the backward premises can hold as well.
+                    can_hold = self._can_hold(stated)
+                check_full_size(reduction, stated, self._budget, rng)
+            result.proved.append(direction)
+        if not can_hold:
+            result.proved, result.reason = [], "no yes-instance is in scope, so a proof is vacuous"
+            result.is_vacuous = True
+            return None
+        check_agreement(reduction, self._scope, self._budget, rng)
+        result.verdict = "holds"
+        return None
+
+    def _ask(self, stated: Claim, question: list[Truth]) -> Valuation | None:
+        started = perf_counter()
+        libraries: list[str] = []
+        for run in self._runs:
+            run.credit = Credit()
+            query = Query(stated.circuit, question, run)
+            if valuation := query.solve():
+                if libraries:
+                    raise SolverFault(
+                        "the libraries disagree on a proof", valuation(stated.instance)
+                    )
+                return valuation
+            libraries += sorted(run.credit.refuting)
+        formula, seconds = query.lowering.formula, round(perf_counter() - started, 3)
+        clauses = len(formula.clauses) + len(formula.limits)
+        self._result.steps.append(
+            Step(stated.direction, formula.variables, clauses, libraries, seconds)
+        )
+        return None
+
+
+def _literals(truths: list[Truth]) -> list[Any]:
+    return [truth if isinstance(truth, bool) else [truth.literal] for truth in truths]
+
+
+def _replayed(
+    claim: ReductionProperty, suspect: Counterexample, settings: Settings
+) -> Counterexample:
+    with Workers(claim, settings) as workers:
+        found = Shrinker(workers, suspect, MANY_WITNESSES).replay()
+        settings.budget().spend(0)
+        if found is None:
+            raise CannotProve(
+                f"{claim.name} fails on unknown values but not on the instance that they stand "
+                "for, so its code must treat the two differently. "
+                "'reductions verify --exhaustive N' runs it on ordinary values only."
+            )
+        witnesses = claim.witnesses_to_shrink(found, Request())
+        return of_a_step(Shrinker(workers, found, witnesses).shrunk())

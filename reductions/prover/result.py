@@ -1,0 +1,138 @@
+"""What a proof established, or why there is none."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from reductions.catalog.claim import steps_of
+from reductions.catalog.finding import address_of
+from reductions.catalog.reduction import Reduction
+from reductions.prover.claims import Scope
+from reductions.report.blocks import Block, Headline, OnPage, Table, texts
+from reductions.report.result import Judged
+from reductions.round_trips.counterexample import Counterexample
+from reductions.solvers.run import LIBRARY_NAMES
+from reductions.theorems.theorem import Theorem
+
+
+@dataclass
+class Step:
+    """One question to a solver, whose answer was that nothing violates the claim."""
+
+    direction: str
+    variables: int
+    clauses: int
+    libraries: list[str]
+    seconds: float
+
+
+@dataclass
+class ProveResult(Judged):
+    reduction: Reduction
+    scope: Scope | None
+    """None for every size."""
+    verdict: str = "undecided"
+    covers: str = ""
+    """The instances that the verdict is about, in words."""
+    reason: str | None = None
+    """Why it is undecided."""
+    proved: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    counterexample: Counterexample | None = None
+    seconds: float = 0
+    listed: int | None = None
+    """How many instances were taken one by one, if the code could not be read."""
+    unread: str | None = None
+    """The line that could not be read, and why."""
+    is_vacuous: bool = False
+    """Nothing is wrong in the scope, but it lacks one of the answers."""
+    theorem: Theorem | None = None
+    obstacle: str | None = None
+    """Why there is no proof for every size, if one was sought."""
+    proved_up_to: int | None = None
+    claims: dict[str, Theorem | str] = field(default_factory=dict)
+    """For each of the reduction's own steps, its proof for every size or why it has none."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "reduction": self.reduction.name,
+            "size": self.scope and self.scope.size,
+            "proved_up_to": self.proved_up_to,
+            "theorem": self.theorem and self.theorem.to_json(),
+            "claims": {name: isinstance(x, Theorem) for name, x in self.claims.items()},
+            "covers": self.covers,
+            "listed": self.listed,
+            "unread": self.unread,
+            "reason": self.reason,
+            "proved": self.proved,
+            "steps": [vars(step) for step in self.steps],
+            "seconds": round(self.seconds, 3),
+            "counterexample": self.counterexample and self.counterexample.to_json(),
+        }
+
+    def blocks(self) -> list[Block]:
+        if self.scope is None and self.theorem:
+            return self._as_a_proof(self.theorem)
+        subject = address_of(self.reduction) + (
+            f", at size {self.scope.size}" if self.scope else ""
+        )
+        opening = [Headline(subject, self.verdict), OnPage(texts(f"Claim: {self.reduction.claim}"))]
+        if self.counterexample:
+            return [*opening, *self.counterexample.blocks()]
+        rows = [
+            (
+                x.direction,
+                x.variables,
+                x.clauses,
+                " and ".join(map(LIBRARY_NAMES.__getitem__, x.libraries)),
+                f"{x.seconds:.2f}",
+            )
+            for x in self.steps
+        ]
+        table = Table(("map", "variables", "constraints", "refuted by", "seconds"), rows)
+        return [*opening, *texts(*self._account()), *([table] if rows else [])]
+
+    def _as_a_proof(self, theorem: Theorem) -> list[Block]:
+        steps = (
+            " ".join([f"Its step {name} is proved too.", *(f"Assumed: {y}" for y in x.assumptions)])
+            if isinstance(x, Theorem)
+            else f"Its step {name} is not covered. {x}."
+            for name, x in self.claims.items()
+        )
+        return [
+            Headline(f"for {theorem.covers}", self.verdict),
+            *texts(f"{address_of(self.reduction)}: {self.reduction.claim}"),
+            *theorem.blocks(),
+            *texts(*steps),
+        ]
+
+    def _account(self) -> list[str | None]:
+        if self.scope is None:
+            reached = (
+                f"It holds at each size up to {self.proved_up_to}, where that covers {self.covers}."
+            )
+            return [
+                f"Not proved for every size. {self.reason}.",
+                "No size was proved." if self.proved_up_to is None else reached,
+                "'reductions verify' tries larger and stranger instances.",
+            ]
+        unread = self.unread and f"Instances were listed, since it cannot be read. {self.unread}."
+        if self.verdict != "holds":
+            done = f" Only the {self.proved[0]} map was proved." if len(self.proved) == 1 else ""
+            return [f"Not proved: {self.reason}.{done}", unread]
+        theorem = self.theorem
+        condition, own = self.reduction.precondition, ", ".join(steps_of(type(self.reduction)))
+        return [
+            f"Covers {self.covers}." + (f" Precondition: {condition}" if condition else ""),
+            "On each, both maps turn every witness into a witness, so the two answers agree.",
+            unread,
+            f"It took {self.seconds:.2f} s"
+            + ("." if theorem else ", and says nothing about other sizes."),
+            theorem
+            and f"It is proved at every size, for {theorem.covers}; leave out --size to see how.",
+            *(f"Assumed for that: {x}" for x in (theorem.assumptions if theorem else ())),
+            own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
+            None
+            if self.steps or self.unread or theorem
+            else "No solver was needed: each goal is already among the premises.",
+        ]
