@@ -39,7 +39,8 @@ class Mismatch(Rejected):
 
 
 def scope_of(size: Any, k: Any, sets: Any) -> Scope:
-    return Scope(integer(size), *(x if x is None else integer(x) for x in (k, sets)))
+    k, sets = (x if x is None else integer(x) for x in (k, sets))
+    return Scope(integer(size), k, sets)
 
 
 def saved_instance(

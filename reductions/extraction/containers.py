@@ -23,6 +23,7 @@ from reductions.extraction.values import (
     Unread,
     described,
     each_item,
+    items_of,
     joined,
     known_items,
     listing,
@@ -39,7 +40,7 @@ def kind_of(value: Any) -> type:
         return bool if value.sort == BOOL else int if value.sort == INT else Fraction
     if kind is Record:
         return original_of(value.kind)
-    return value.kind if kind in (Items, Ref) else str if kind is Text else kind  # type: ignore[no-any-return]
+    return value.kind if kind in (Items, Ref) else str if kind is Text else kind
 
 
 def constant(value: Any) -> Any:
@@ -136,7 +137,7 @@ class Containers(Machine):
                 for inner in part if type(part) is tuple else (x for x, _ in part.cases):
                     check(inner)
             elif type(part) is Items and part.kind in (tuple, frozenset):
-                each_item(part.nodes, lambda x: check(x) or (), fresh=False)
+                check(tuple(items_of(part.nodes)))
             elif type(part) is Text:
                 raise Unread("names that are made as text may collide; use a tuple")
             elif type(part) not in (Name, str, type(None)) and not is_number(part):
@@ -205,7 +206,7 @@ class Containers(Machine):
         if type(base) is not Items:
             raise Unread("this dict cannot be added to")
         values = [] if table.default is None else [table.default]
-        each_item(base.nodes, lambda pair: values.append(pair[1]) or (), fresh=False)
+        values += (pair[1] for pair in items_of(base.nodes))
         is_shared = list in kinds or set in kinds
         if not all(kind_of(x) in kinds for x in values) or (is_shared and not table.owns_values):
             raise Unread("a dict's values can be added to only if it made them, empty, itself")

@@ -67,7 +67,7 @@ class Evaluator(Operators):
                 stars = [i for i, x in enumerate(target.elts) if type(x) is ast.Starred]
 
                 def parts(whole: Any) -> None:
-                    found = self.unpacked(whole, len(target.elts), *stars or [None])
+                    found = self.unpacked(whole, len(target.elts), stars[0] if stars else None)
                     for part, item in zip(target.elts, found, strict=True):
                         self.assign(part.value if type(part) is ast.Starred else part, item, scope)
 

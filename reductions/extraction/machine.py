@@ -152,7 +152,7 @@ class Machine:
         value = self.peek(cell, True, key)
         if type(value) is not Union and type(value) is not Missing:
             return value
-        cases = value.cases if type(value) is Union else [(value, True)]
+        cases: Cases = value.cases if type(value) is Union else [(value, True)]
         for missing, case in (x for x in cases if type(x[0]) is Missing):
             if self.settled(case) is True:
                 raise Unread(f"{name} cannot be read: {missing.why}")

@@ -45,7 +45,7 @@ def model_of(value: Any) -> Any:
 
 
 def original_of(kind: type) -> type:
-    return next((_ORIGINALS[x] for x in kind.__mro__ if x in _ORIGINALS), kind)  # type: ignore[no-any-return]
+    return next((_ORIGINALS[x] for x in kind.__mro__ if x in _ORIGINALS), kind)
 
 
 class Primitive:
@@ -93,7 +93,7 @@ class Scope:
     yielded: Any = None
 
     def cell(self, name: str) -> Cell | None:
-        return self.cells.get(name) or (self.outer and self.outer.cell(name))
+        return self.cells.get(name) or (self.outer.cell(name) if self.outer else None)
 
 
 @dataclass(eq=False)
@@ -133,7 +133,7 @@ def _names(arguments: Iterable[ast.arg]) -> list[str]:
     return [argument.arg for argument in arguments]
 
 
-def source_of(function: FunctionType) -> Any:
+def source_of(function: Any) -> Any:
     """Our own files do not change while we run, which saves checking them against their code."""
     code = function.__code__
     ours = _definitions(code.co_filename) if code.co_filename.startswith(OURS) else {}
@@ -148,4 +148,4 @@ def _definitions(file: str) -> dict[tuple[str, int], ast.FunctionDef]:
     top = ast.parse("".join(getlines(file))).body
     nodes = [*top, *(x for node in top if isinstance(node, ast.ClassDef) for x in node.body)]
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-    return {(x.name, min(y.lineno for y in (x, *x.decorator_list))): x for x in functions}
+    return {(x.name, min([x.lineno, *(y.lineno for y in x.decorator_list)])): x for x in functions}

@@ -57,7 +57,7 @@ from reductions.first_order.theory import at_most_counted, equals_counted
 
 _KNOWN = (int, bool, str, float, Fraction, type(None))
 _LINEAR = {"add": add, "sub": subtract, "mul": times}
-_LOGICAL = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
+_LOGICAL: dict[str, Any] = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
 _MOST_BITS, _MOST_COPIES = 10_000, 64
 
 

@@ -119,7 +119,8 @@ class _Numbering:
         outer, arity, place = self._outer, len(self._outer), variable()
         which = theory.symbol("which", arity + 1, INT, partial(self._owner, 0))
         self.places: list[Symbol] = []
-        facts, filled = [], []
+        facts: list[Expr] = []
+        filled = []
         for number, (xs, guard) in enumerate(paths):
             meaning = partial(self._place, number)
             symbol = theory.symbol("place", arity + len(xs), INT, meaning, degree=degree_of(size))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from reductions.extraction.equality import may_equal
-from reductions.extraction.values import Items, Nodes, Union, Unread, leaves, merged, when
+from reductions.extraction.values import Items, Nodes, Union, Unread, items_of, merged, when
 from reductions.first_order.terms import Expr, add, all_of, is_number, ite, not_
 
 
@@ -62,7 +62,7 @@ class Layer:
         keys = (self.seen or {}).get(cell, []) if changes else []
         if not keys or WHOLE in keys or not all(isinstance(x, Appended) for x in changes):
             return bool(keys)
-        pairs = (leaf.value for change in changes for leaf in leaves(change[0]))
+        pairs = (pair for change in changes for pair in items_of(change[0]))
         return any(may_equal(key, pair[0]) for pair in pairs for key in keys)
 
 

@@ -157,6 +157,12 @@ def each_item(nodes: Nodes, change: Callable[[Any], Nodes], fresh: bool = True) 
     return tuple(changed)
 
 
+def items_of(nodes: Nodes) -> Iterator[Any]:
+    """Only their forms mean anything outside their loops."""
+    for node in nodes:
+        yield from [node.value] if isinstance(node, Item) else items_of(node.body)
+
+
 def leaves(nodes: Nodes) -> Iterator[Leaf]:
     for node in nodes:
         if isinstance(node, Item):
@@ -185,7 +191,7 @@ def merged(cases: Iterable[tuple[Any, Expr]]) -> Any:
     return Union([(_blended(x), any_of(case for _, case in x)) for x in groups.values()])
 
 
-def _form(value: Any) -> Hashable:
+def _form(value: Any) -> Any:
     kind = type(value)
     if kind is tuple:
         return tuple(map(_form, value))

@@ -115,7 +115,7 @@ def is_a(op: int, value: Expr) -> bool:
 
 def sort_of(value: Expr) -> str:
     kind = type(value)
-    return value.sort if kind is Term else BOOL if kind is bool else INT if kind is int else REAL  # type: ignore[no-any-return]
+    return value.sort if kind is Term else BOOL if kind is bool else INT if kind is int else REAL
 
 
 def free_in(*values: Expr) -> frozenset[Term]:

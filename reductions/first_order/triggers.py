@@ -42,7 +42,7 @@ def with_plain_arguments(truth: Expr, is_asserted: bool = True) -> Expr:
 
 def _shifts(x: Term, body: Expr, outer: frozenset[Term]) -> list[Expr]:
     """What to put for x, so that an argument that has it becomes x itself."""
-    found = {}
+    found: dict[Expr, None] = {}
     for argument in (y for term in parts_of(body) if term.op == CALL for y in term.args):
         factor = linear(argument)[1].get(x, 0)
         rest = subtract(argument, times(x, factor))

@@ -128,8 +128,7 @@ class ProveResult(Judged):
             unread,
             f"It took {self.seconds:.2f} s"
             + ("." if theorem else ", and says nothing about other sizes."),
-            theorem
-            and f"It is proved at every size, for {theorem.covers}; leave out --size to see how.",
+            f"It is proved for {theorem.covers}; leave out --size to see how." if theorem else None,
             *(f"Assumed for that: {x}" for x in (theorem.assumptions if theorem else ())),
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
             None

@@ -243,6 +243,6 @@ class VerifyResult(Judged):
             lines.append(f"Warning: {growth.warning}")
         if isinstance(self.proof, Theorem):
             assumed = "".join(f" Assumed: {x}" for x in self.proof.assumptions)
-            shown = f"'reductions prove' shows how.{assumed}"
-            return [*lines, f"It is also proved, for {self.proof.covers}; {shown}"]
+            how = f"'reductions prove' shows how.{assumed}"
+            return [*lines, f"It is also proved, for {self.proof.covers}; {how}"]
         return [*lines, NOT_A_PROOF] if self.verdict == "holds" else lines

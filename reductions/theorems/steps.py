@@ -2,7 +2,7 @@
 
 import ast
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from reductions.catalog.claim import Claim, Step
 from reductions.extraction.containers import constant
@@ -84,7 +84,7 @@ def _arbitrary_witness(reading: Reading, owner: Record, step: Step) -> Candidate
         reading.instance,
     )
     if lister not in _LISTERS:
-        node = source_of(lister) if hasattr(lister, "__code__") else None
+        node: Any = source_of(lister) if hasattr(lister, "__code__") else None
         match node and [
             x for x in node.body if not isinstance(getattr(x, "value", None), ast.Constant)
         ]:
@@ -93,7 +93,7 @@ def _arbitrary_witness(reading: Reading, owner: Record, step: Step) -> Candidate
             ):
                 names = (x.arg for x in node.args.args)
                 cells = dict(zip(names, map(reader.cell, (owner, subject)), strict=True))
-                subject = reader.value(argument, Scope(lister, cells))
+                subject = reader.value(argument, Scope(cast(Any, lister), cells))
             case _:
                 return None
     if type(subject) is not Record:

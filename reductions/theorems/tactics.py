@@ -68,7 +68,8 @@ def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator
         added = counting_facts(theory, given, goal, counting) if counting else []
         added += induction_facts(all_of(premises)) if uses == "induction" else []
         truths = with_facts([*given, *added, not_(goal)])
-        truths = [with_plain_arguments(Context().simplified(x)) for x in truths]
+        plain = (with_plain_arguments(Context().simplified(x)) for x in truths)
+        truths = list(dict.fromkeys(part for truth in plain for part in conjuncts(truth)))
         for text in (script(truths, boxed) for boxed in (True, False)):
             if text not in seen:
                 seen.add(text)
