@@ -9,8 +9,8 @@ import pytest
 
 from reductions import InputError, Problem, Reduction, problems, prove, solve, verify
 from reductions.fields import AtMost, Graph, Parts
-from reductions.instances.generators.exhaustive import small_instances
 from reductions.instances import problems as built_in
+from reductions.instances.generators.exhaustive import small_instances
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.modelling import verdict_on
 from reductions.shapes import Labelling, Permutation, Subset
