@@ -1,5 +1,6 @@
 """A bundle for a proof for every size: its questions in SMT-LIB, and a second solver's answers."""
 
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -31,15 +32,25 @@ def _second_solver(budget: Budget) -> Oracle:
 
 
 def questions_for(reduction: Reduction, budget: Budget) -> dict[str, str]:
-    """Scripts by name. Where several would do, one is taken that the second solver refutes too."""
-    oracles = [Z3(budget).refutes, *([_second_solver(budget)] if has_second_solver() else [])]
+    """Scripts by name. Each is cut to what is needed, and is one that both solvers refute."""
+    first, cores = Z3(budget), {}
+    second = _second_solver(budget) if has_second_solver() else None
+
+    def refutes(script: str, effort: int) -> bool:
+        if script not in cores and first.refutes(script, effort):
+            cores[script] = first.core(script)
+        return script in cores and (second is None or second(cores[script], effort))
+
     try:
-        theorem = establish(reduction, budget, refutes=lambda *x: all(ask(*x) for ask in oracles))
+        theorem = establish(reduction, budget, refutes=refutes)
     except Obstacle as obstacle:
         raise Rejected(str(obstacle)) from None
-    return {
-        f"{x.name}-{n}": text for x in theorem.obligations for n, text in enumerate(x.scripts, 1)
-    }
+    numbered = ((x.name, *pair) for x in theorem.obligations for pair in enumerate(x.scripts, 1))
+    return {f"{name}-{number}": _headed(script, cores[script]) for name, number, script in numbered}
+
+
+def _headed(whole: str, part: str) -> str:
+    return f"; Part of the question with SHA-256 {sha256(whole.encode()).hexdigest()}\n{part}"
 
 
 def accepted_theorem(
@@ -59,16 +70,22 @@ def accepted_theorem(
         )
         for name in manifest["theorem"]["questions"]:
             with bundle.open_part(folder, name, SCRIPT) as file:
-                saved[name] = file.read().split()
+                saved[name] = file.read().decode().splitlines()
     definitions.insist_all_used()
-    second, used = has_second_solver(), set()
+    second, used, answers = has_second_solver(), set[str](), dict[str, bool]()
     refutes = _second_solver(budget) if second else Z3(budget).refutes
 
     def if_saved(script: str, effort: int) -> bool:
-        words = script.encode().split()
-        names = [name for name, text in saved.items() if text == words]
-        used.update(names)
-        return bool(names) and any(refutes(script, more) for more in range(effort, EFFORTS))
+        heading = _headed(script, "").strip()
+        for name in (name for name, lines in saved.items() if lines[:1] == [heading]):
+            # Leaving out an assertion can only make a refutation harder.
+            lines = script.splitlines()
+            kept = [x for x in lines if x in saved[name] or not x.startswith("(assert ")]
+            if kept != saved[name][1:]:
+                raise Mismatch(f"{name}{SCRIPT} is not part of the question that the code gives")
+            used.add(name)
+            answers.setdefault(script, any(refutes("\n".join(kept), x) for x in range(EFFORTS)))
+        return answers.get(script, False)
 
     try:
         theorem = establish(reduction, budget, refutes=if_saved)

@@ -120,7 +120,8 @@ class _Numbering:
         which = theory.symbol("which", arity + 1, INT, partial(self._owner, 0))
         self.places: list[Symbol] = []
         facts: list[Expr] = []
-        filled = []
+        in_use = between(0, place, size)
+        owner = call(which, [*outer, place]) if len(paths) > 1 else 0
         for number, (xs, guard) in enumerate(paths):
             meaning = partial(self._place, number)
             symbol = theory.symbol("place", arity + len(xs), INT, meaning, degree=degree_of(size))
@@ -134,10 +135,11 @@ class _Numbering:
             in_range = equals(guard, less(here, size))
             facts += [for_all([*outer, *xs], fact) for fact in (in_range, all_of(undone))]
             found = [call(f, [*outer, place]) for f in inverses]
-            filled.append(equals(call(symbol, [*outer, *found]), place))
+            filled = equals(call(symbol, [*outer, *found]), place)
+            facts.append(for_all([*outer, place], implies(all_of((in_use, equals(owner, number))), filled)))
             # The facts keep the plain symbols, or the rules below would simplify them away.
             self.places.append(symbol if outer else self._with_rules(symbol, inverses))
-        facts.append(for_all([*outer, place], implies(between(0, place, size), any_of(filled))))
+        facts.append(for_all([*outer, place], implies(in_use, between(0, owner, len(paths)))))
 
     def _with_rules(self, plain: Symbol, inverses: list[Symbol]) -> Symbol:
         symbol = replace(plain, numbering=self)

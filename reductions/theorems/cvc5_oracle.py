@@ -4,13 +4,11 @@ import cvc5
 
 from reductions.solvers.budget import Budget
 
-_STEPS = (50_000, 300_000, 1_500_000)
+_STEPS = (150_000, 400_000, 1_000_000)
 _STRATEGIES = (
     {"enum-inst": "true"},
     {"finite-model-find": "true", "e-matching": "true"},
-    {"enum-inst": "true", "e-matching": "false"},
     {"enum-inst": "true", "relevant-triggers": "true", "cegqi": "false"},
-    {"mbqi": "true"},
 )
 _LONGEST_MILLISECONDS = 2**31 - 1
 

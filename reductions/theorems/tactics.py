@@ -1,12 +1,14 @@
 """The questions that could each settle an obligation, cheapest first."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from reductions.first_order.contexts import Context
 from reductions.first_order.lemmas import Counting, counting_facts, counts, induction_facts
+from reductions.first_order.quantifiers import exists, opened
 from reductions.first_order.smtlib import script, with_facts
-from reductions.first_order.terms import Expr, all_of, conjuncts, not_, restart_variables
+from reductions.first_order.terms import EXISTS, disjuncts, is_a, parts_of, Expr, all_of, conjuncts, not_, restart_variables
 from reductions.first_order.theory import Theory
 from reductions.first_order.triggers import with_plain_arguments
 from reductions.theorems.obligations import Obligation
@@ -16,6 +18,7 @@ Oracle = Callable[[str, int], bool]
 """Whether a script is unsatisfiable, as far as the first, the second or a later effort shows."""
 
 EFFORTS = 3
+_DEEPEST_CASES = 4
 _COUNTING = [Counting(), Counting(widely=True), Counting(backwards=True)]
 
 
@@ -28,18 +31,17 @@ class Question(NamedTuple):
 def discharge(theory: Theory, obligation: Obligation, refutes: Oracle) -> list[Question]:
     """Questions whose answers, all no, establish it."""
     premises = obligation.premises
-    goals = {goal: fault for whole, fault in obligation.parts for goal in conjuncts(whole)}
+    given = {part for premise in premises for part in conjuncts(premise)}
+    goals = {x: fault for whole, fault in obligation.parts for x in conjuncts(whole) if x not in given}
     if len(goals) > 1 and not any(map(_compares_sums, goals)):
         together = next(_questions(theory, premises, all_of(goals)))
         if refutes(together.script, 0):
             return [together]
     settled = []
     for goal, fault in goals.items():
-        if not any(goal in conjuncts(premise) for premise in premises):
-            found = _settling(_questions(theory, premises, goal), refutes)
-            if found is None:
-                raise Obstacle(f"{fault}, as far as the solver can tell")
-            settled.append(found)
+        if (found := _settling(theory, premises, goal, refutes, _DEEPEST_CASES)) is None:
+            raise Obstacle(f"{fault}, as far as the solver can tell")
+        settled += found
     return settled
 
 
@@ -47,14 +49,36 @@ def _compares_sums(goal: Expr) -> bool:
     return counts(goal) and not goal.height
 
 
-def _settling(questions: Iterator[Question], refutes: Oracle) -> Question | None:
+def _settling(
+    theory: Theory, premises: Sequence[Expr], goal: Expr, refutes: Oracle, depth: int
+) -> list[Question] | None:
     asked = []
-    for question in questions:
+    for question in _questions(theory, premises, goal):
         if refutes(question.script, 0):
-            return question
+            return [question]
         asked.append(question)
-    later = (x for effort in range(1, EFFORTS) for x in asked if refutes(x.script, effort))
-    return next(later, None)
+    if not depth or not (cases := _cases(goal)):
+        later = (x for effort in range(1, EFFORTS) for x in asked if refutes(x.script, effort))
+        return list(islice(later, 1)) or None
+    settled = []
+    for case in cases:
+        if (found := _settling(theory, premises, case, refutes, depth - 1)) is None:
+            return None
+        settled += found
+    return settled
+
+
+def _cases(goal: Expr) -> list[Expr]:
+    """Goals that together say the same, one for each way in which it could fail."""
+    restart_variables()
+    variables, failure = opened(not_(goal)) if is_a(EXISTS, not_(goal)) else ([], not_(goal))
+    choices = [part for part in conjuncts(failure) if len(disjuncts(part)) > 1]
+    if not choices:
+        return []
+    choice = max(choices, key=lambda part: sum(1 for _ in parts_of(part)))
+    rest = [part for part in conjuncts(failure) if part is not choice]
+    ways = (exists(variables, all_of((*rest, way))) for way in disjuncts(choice))
+    return [part for way in ways for part in conjuncts(Context().simplified(not_(way)))]
 
 
 def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator[Question]:

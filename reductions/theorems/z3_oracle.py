@@ -1,5 +1,7 @@
 """Ask Z3. It is limited in steps, so its answers do not depend on the machine."""
 
+from typing import Any
+
 import z3
 
 from reductions.first_order.smtlib import SEARCHED
@@ -20,7 +22,27 @@ class Z3:
     def refutes(self, script: str, effort: int) -> bool:
         if script in self._satisfiable:
             return False
-        budget, solver = self._budget, z3.SimpleSolver(ctx=z3.Context())
+        answer = self._check(z3.SimpleSolver(ctx=z3.Context()), script, effort)
+        if answer == z3.sat:
+            self._satisfiable.add(script)
+        return bool(answer == z3.unsat)
+
+    def core(self, script: str) -> str:
+        """A script that was refuted, without the assertions that a refutation can do without."""
+        lines = script.splitlines()
+        flags = {f"needs.{i}": i for i, x in enumerate(lines) if x.startswith("(assert ") and "box)" not in x[-8:]}
+        for flag, i in flags.items():
+            lines[i] = f"(declare-const {flag} Bool) (assert (=> {flag} {lines[i][8:-1]}))"
+        for effort in range(len(_STEPS)):
+            solver = z3.SimpleSolver(ctx=z3.Context())
+            assumed = [z3.Bool(flag, solver.ctx) for flag in flags]
+            if self._check(solver, "\n".join(lines), effort, *assumed) == z3.unsat:
+                spare = {*flags.values()} - {flags[str(x)] for x in solver.unsat_core()}
+                return "".join(x for i, x in enumerate(script.splitlines(True)) if i not in spare)
+        return script
+
+    def _check(self, solver: z3.Solver, script: str, effort: int, *assumed: Any) -> Any:
+        budget = self._budget
         solver.set(
             random_seed=effort,
             rlimit=int(min(_STEPS[effort], budget.work_left * _STEPS_PER_WORK + 1)),
@@ -30,10 +52,8 @@ class Z3:
         z3.set_param("smt.mbqi.id", SEARCHED)  # A solver's own parameters cannot hold text.
         try:
             solver.from_string(script)
-            answer = solver.check()
+            answer = solver.check(*assumed)
         finally:
             z3.set_param("smt.mbqi.id", before)
         budget.spend(solver.statistics().get_key_value("rlimit count") / _STEPS_PER_WORK)
-        if answer == z3.sat:
-            self._satisfiable.add(script)
-        return bool(answer == z3.unsat)
+        return answer
