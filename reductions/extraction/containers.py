@@ -19,6 +19,7 @@ from reductions.extraction.values import (
     Name,
     Nodes,
     Record,
+    Spelt,
     Union,
     Unread,
     described,
@@ -40,7 +41,7 @@ def kind_of(value: Any) -> type:
         return bool if value.sort == BOOL else int if value.sort == INT else Fraction
     if kind is Record:
         return original_of(value.kind)
-    return value.kind if kind in (Items, Ref) else str if kind is Text else kind
+    return value.kind if kind in (Items, Ref) else str if kind in (Text, Spelt) else kind
 
 
 def constant(value: Any) -> Any:
@@ -139,8 +140,8 @@ class Containers(Machine):
             elif type(part) is Items and part.kind in (tuple, frozenset):
                 check(tuple(items_of(part.nodes)))
             elif type(part) is Text:
-                raise Unread("names that are made as text may collide; use a tuple")
-            elif type(part) not in (Name, str, type(None)) and not is_number(part):
+                raise Unread("names that are made as text from other names may collide; use a tuple")
+            elif type(part) not in (Name, Spelt, str, type(None)) and not is_number(part):
                 raise Unread(f"{described(part)} cannot be a key, or a member of a set")
 
         check(value := self.snapshot(value, False))

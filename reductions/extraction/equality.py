@@ -1,6 +1,6 @@
 """Equality, membership, and the different items of a collection."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from math import isfinite
 from typing import Any
@@ -15,6 +15,7 @@ from reductions.extraction.values import (
     Loop,
     Name,
     Nodes,
+    Spelt,
     Union,
     Unread,
     described,
@@ -48,7 +49,7 @@ from reductions.first_order.terms import (
 from reductions.first_order.theory import Theory, equals_counted
 from reductions.instances.logic.values import exact
 
-_PLAIN = (str, type(None), tuple, Items, float)
+_PLAIN = (str, Spelt, type(None), tuple, Items, float)
 
 
 def as_number(value: Any) -> Any:
@@ -61,9 +62,19 @@ def may_equal(left: Any, right: Any) -> bool:
     kinds = type(left), type(right)
     if kinds == (tuple, tuple):
         return len(left) == len(right) and all(map(may_equal, left, right))
+    if Spelt in kinds and all(kind in (Spelt, str, tuple, Term, int) for kind in kinds):
+        return _pieces(left) == _pieces(right)
     if all(kind in (str, tuple, Term, int, type(None)) for kind in kinds):
         return (is_number(left) and is_number(right)) or (kinds[0] is kinds[1] and left == right)
     return True
+
+
+def _pieces(value: Any) -> Any:
+    return getattr(_spelt(value), "pieces", None)
+
+
+def _spelt(value: Any) -> Any:
+    return Spelt.of(value) if type(value) is str else value
 
 
 def equal(theory: Theory, left: Any, right: Any) -> Expr:
@@ -77,6 +88,8 @@ def equal(theory: Theory, left: Any, right: Any) -> Expr:
         return all_of(equal(theory, a, b) for a, b in zip(left, right, strict=True))
     if is_number(left) and is_number(right):
         return equals_counted(left, right)
+    if Spelt in (type(left), type(right)) and _pieces(left) == _pieces(right):
+        return equal(theory, _spelt(left).numbers, _spelt(right).numbers)
     if type(left) is type(right) is Name:
         return equals(left.position, right.position)
     if Name in (type(left), type(right)):
@@ -96,11 +109,13 @@ def _assumed_fresh(theory: Theory, made_up: Any) -> bool:
     def shown(part: Any) -> str:
         if type(part) is tuple:
             return f"({', '.join(map(shown, part))}{',' * (len(part) == 1)})"
+        if type(part) is Spelt:
+            return repr("_".join(part.pieces))
         return repr(part) if type(part) is str or part is None else "_"
 
     def is_tagged(part: Any) -> bool:
         kind = type(part)
-        return kind in (str, Name, type(None)) or (kind is tuple and any(map(is_tagged, part)))
+        return kind in (str, Spelt, Name, type(None)) or (kind is tuple and any(map(is_tagged, part)))
 
     if not is_tagged(made_up):
         raise Unread(
@@ -165,26 +180,38 @@ def _meet(theory: Theory, one: Leaf, other: Leaf, more: Expr = True) -> Expr:
 
 def distinct(theory: Theory, nodes: Nodes) -> Nodes:
     """Each different item once, in no particular order."""
-    families: dict[Any, Leaf] = {}
-    for leaf in (x for leaf in leaves(nodes) for x in of_one_form(leaf)):
-        leaf = _one_to_one(leaf)
-        parameters = {x: parameter(place) for place, x in enumerate(leaf.variables)}
-        pattern, numbers = taken_apart(put_in(leaf.value, parameters, True))
-        if like := families.get(key := (pattern, *numbers)):
-            renamed = put_in(
-                leaf.guard, dict(zip(leaf.variables, like.variables, strict=True)), True
-            )
-            leaf = like._replace(
-                guard=_either(like.guard, renamed), degree=max(like.degree, leaf.degree)
-            )
-        families[key] = leaf
+    families = _merged(map(_one_to_one, families_in(nodes)))
     earlier: Nodes = ()
     found: Nodes = ()
-    for leaf in families.values():
+    for leaf in families:
         is_new = not_(member(theory, earlier, leaf.value))
-        found += _as_nodes(leaf._replace(guard=all_of((leaf.guard, is_new))))
-        earlier += _as_nodes(leaf)
+        found += as_nodes(leaf._replace(guard=all_of((leaf.guard, is_new))))
+        earlier += as_nodes(leaf)
     return found
+
+
+def families_in(nodes: Nodes) -> list[Leaf]:
+    """The same members, in fewer leaves, each of one form."""
+    return _merged(x for leaf in leaves(nodes) for x in of_one_form(leaf))
+
+
+def _merged(families: Iterable[Leaf]) -> list[Leaf]:
+    found: dict[Any, Leaf] = {}
+    for leaf in families:
+        parameters = {x: parameter(place) for place, x in enumerate(leaf.variables)}
+        pattern, numbers = taken_apart(put_in(leaf.value, parameters, True))
+        if like := found.get(key := (pattern, len(parameters), *numbers)):
+            guard = put_in(leaf.guard, dict(zip(leaf.variables, like.variables, strict=True)), True)
+            leaf = like._replace(guard=_either(like.guard, guard), degree=max(like.degree, leaf.degree))
+        found[key] = leaf
+    return list(found.values())
+
+
+def is_one_to_one(leaf: Leaf) -> bool:
+    """Whether an item plainly fixes the variables."""
+    numbers, twin = taken_apart(leaf.value)[1], renaming(leaf.variables)
+    same = all_of(map(equals, numbers, put_in(tuple(numbers), twin)))
+    return not solved(list(twin.values()), same).variables
 
 
 def _either(one: Expr, other: Expr) -> Expr:
@@ -194,7 +221,7 @@ def _either(one: Expr, other: Expr) -> Expr:
     return all_of((*shared, any_of(rests)))
 
 
-def _as_nodes(leaf: Leaf) -> Nodes:
+def as_nodes(leaf: Leaf) -> Nodes:
     body = (Item(leaf.value),)
     if not leaf.variables or leaf.guard is False:
         return when(leaf.guard, body)
@@ -224,10 +251,7 @@ def _one_to_one(leaf: Leaf) -> Leaf:
     variables, binding, guard = solved(leaf.variables, leaf.guard)
     value = put_in(leaf.value, binding)
     pattern, numbers = taken_apart(value)
-    twin = renaming(variables)
-    if solved(
-        list(twin.values()), all_of(map(equals, numbers, put_in(tuple(numbers), twin)))
-    ).variables:
+    if not is_one_to_one(Leaf(tuple(variables), guard, value, (), 0)):
         shown = [
             x if free_in(x).isdisjoint(variables) or is_a(VAR, x) else variable(degree_of(x))
             for x in numbers

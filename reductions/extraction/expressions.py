@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from reductions.extraction.containers import constant, kind_of
 from reductions.extraction.objects import Closure, Lazy, Scope, Spread, Text
 from reductions.extraction.operators import Operators
 from reductions.extraction.store import Assigned, Ref
-from reductions.extraction.values import Item, Items, Nodes, Unread, joined, known_items
+from reductions.extraction.values import Item, Items, Nodes, Spelt, Unread, joined, known_items
 from reductions.first_order.terms import Expr, add, is_number, not_, subtract
 from reductions.instances.origins import OURS, PACKAGE
 from reductions.instances.reading.scopes import local_names
@@ -210,14 +211,13 @@ class Evaluator(Operators):
         return self.each(lambda x: self.call(self.attribute(x, name), []), self.value(node, scope))
 
     def _joinedstr(self, node: ast.JoinedStr, scope: Scope) -> Any:
-        parts = [self.value(part, scope) for part in node.values]
-        return "".join(parts) if all(type(part) is str for part in parts) else Text()
+        return self.each(_text_of, *(self.value(part, scope) for part in node.values))
 
     def _formattedvalue(self, node: ast.FormattedValue, scope: Scope) -> Any:
         value = self.value(node.value, scope)
         if node.format_spec:
             raise Unread("a format cannot be read")
-        return str(value) if type(value) in (int, str) and node.conversion < 0 else Text()
+        return value if node.conversion < 0 else Text()
 
     def _call(self, node: ast.Call, scope: Scope) -> Any:
         self.note(node, scope)
@@ -316,3 +316,19 @@ def _refuse_late_variables(node: Any) -> None:
         read = {x.id for part in early for x in ast.walk(part) if type(x) is ast.Name}
         if (read | {*later[depth]}) & unset - {"_"} or "_" in read & unset:
             raise Unread("a comprehension uses one name for two things")
+
+
+def _text_of(*parts: Any) -> Any:
+    """It is known as a name only if each integer in it can be told from what is around it."""
+    if all(type(part) in (str, int) for part in parts):
+        return "".join(map(str, parts))
+    pieces, numbers = [""], []
+    for part in parts:
+        if type(part) is str:
+            pieces[-1] += part
+        elif is_number(part) and kind_of(part) is int:
+            pieces, numbers = [*pieces, ""], [*numbers, part]
+        else:
+            return Text()
+    is_clear = all(pieces[1:-1]) and not re.search(r"[-0-9]", "".join(pieces))
+    return Spelt(tuple(pieces), tuple(numbers)) if is_clear else Text()

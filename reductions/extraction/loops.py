@@ -19,6 +19,7 @@ from reductions.extraction.store import (
     Cell,
     Change,
     Layer,
+    Log,
     is_total,
     under,
 )
@@ -52,6 +53,7 @@ from reductions.first_order.terms import (
 Body = Callable[[Any], Any]
 """Takes an item. Gives None to go on, and anything else to leave the loop with."""
 
+RETURN = "return"
 _CARRIED = "a turn of this loop reads what an earlier turn changed"
 _CONSTANTS = (bool, int, str, type(None))
 
@@ -80,10 +82,15 @@ def _with_exits(machine: Machine, loop: Loop, body: Body) -> Any:
     """If any turn leaves, the first that does is read again, and the turns before it are lost."""
     leaving = machine.cell(Items(list, ()), list)
 
+    ways: list[Any] = []
+    touched: dict[Cell, None] = {}
+
     def turn(item: Any) -> None:
         with machine.aside() as layer:
             flow = body(item)
         cases = flow.cases if type(flow) is Union else [(flow, True)]
+        ways.extend(one for one, _ in cases if one is not None)
+        touched.update((cell, None) for cell in layer.log if cell.born < leaving.born)
         leaves_here = any_of(case for one, case in cases if one is not None)
         machine.emit({cell: _staying(not_(leaves_here), x) for cell, x in layer.log.items()})
         machine.change(leaving, Appended(when(leaves_here, (Item(item),))))
@@ -95,10 +102,17 @@ def _with_exits(machine: Machine, loop: Loop, body: Body) -> Any:
     def leave() -> Any:
         for cell, changes in layer.log.items():
             machine.emit({cell: [Assigned(SPOILT)] * any(map(_does_anything, changes))})
+        if all(_is_same_return(x, ways[0]) for x in ways) and not any(x.kind for x in touched):
+            machine.emit({cell: [Assigned(SPOILT)] for cell in touched})
+            return ways[0]
         flow = machine.each_form(body, first(machine.theory, exits))
         return machine.each(lambda one: _impossible() if one is None else one, flow)
 
     return machine.choose(some(exits), leave, lambda: machine.emit(layer.log))
+
+
+def _is_same_return(flow: Any, other: Any) -> bool:
+    return flow[0] == RETURN and type(flow[1]) in _CONSTANTS and flow[1] is other[-1]
 
 
 def _impossible() -> None:
@@ -150,11 +164,12 @@ def _repeat_body(machine: Machine, loop: Loop, turn: Body, unordered: bool) -> N
         with machine.inside(loop.variables, loop.guard), machine.aside():
             machine.emit({cell: [Assigned(value)] for cell, value in counters.items()})
             with machine.aside(watched=True) as layer:
-                try:
+                kept: Log = {}
+                with machine.unless_it_ends():
                     if machine.path is not False:
                         _repeat(machine, loop.body, turn, unordered)
-                except Ended:
-                    layer.log.clear()
+                    kept = layer.log
+                layer.log = kept
         return layer
 
     marks = len(machine.checks), len(machine.facts)

@@ -133,6 +133,15 @@ class Machine:
         finally:
             self.path, self.context, self.theory.live = before
 
+    @contextmanager
+    def unless_it_ends(self) -> Iterator[None]:
+        """Paths that cannot be read do no harm if it can be shown that none is taken."""
+        with suppress(Ended):
+            try:
+                yield
+            except Unread as error:
+                self.fail(str(error))
+
     def cell(self, value: Any = UNBOUND, kind: Any = None) -> Cell:
         return Cell(value, self.now(), self._layers[-1], kind)
 
@@ -194,7 +203,7 @@ class Machine:
         results, logs = [], []
         self.tick(10 * len(cases))
         for value, case in cases:
-            with self.inside((), case), self.aside() as layer, suppress(Ended):
+            with self.inside((), case), self.aside() as layer, self.unless_it_ends():
                 results.append((run(value), case))
                 logs.append((layer.log, case))
         if not results:
@@ -237,7 +246,7 @@ class Machine:
                     done += of_item(node.value)
                     continue
                 loop = entered(node)
-                with self.inside(loop.variables, loop.guard):
+                with self.inside(loop.variables, loop.guard), self.unless_it_ends():
                     if self.path is not False:
                         done += around(loop, self.purely(partial(self.mapped, loop.body, change)))
         return tuple(done)

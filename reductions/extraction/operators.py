@@ -19,6 +19,7 @@ from reductions.extraction.values import (
     Name,
     Nodes,
     Record,
+    Spelt,
     Unread,
     described,
     each_item,
@@ -45,6 +46,7 @@ from reductions.first_order.terms import (
     is_number,
     ite,
     less,
+    lifted,
     linear,
     not_,
     quotient,
@@ -214,13 +216,20 @@ class Operators(Containers):
         if Fraction not in kinds:
             if name in ("floordiv", "mod"):
                 self.insist(less(0, right), "a divisor may not be positive")
-                whole = quotient(add(left), add(right))
-                return whole if name == "floordiv" else subtract(left, times(whole, right))
+                whole = self._quotient(add(left), add(right))
+                return whole if name == "floordiv" else self.as_here(subtract(left, times(whole, right)))
             if name == "pow" and type(right) is int and 0 <= right <= 8:
                 return times(left, self._arithmetic(name, left, right - 1)) if right else 1
             if name in ("lshift", "rshift") and type(left) is int:
                 return self.call(METHODS[int, f"__{name}__"], [left, right])
         raise Unread(f"{name} cannot be read for numbers that depend on the instance")
+
+    def _quotient(self, left: Expr, right: Expr) -> Expr:
+        """A step round a cycle, as in ``(i + 1) % n``, needs no division."""
+        for low in (0, -1) if type(right) is Term else ():
+            if self.settled(between(times(right, low), left, times(right, low + 2))) is True:
+                return ite(less(left, times(right, low + 1)), low, low + 1)
+        return quotient(left, right)
 
     def item(self, container: Any, key: Any) -> Any:
         default = container.default if type(container) is Ref else None
@@ -234,7 +243,7 @@ class Operators(Containers):
                 self.insist(there, "a key may be missing")
                 return self.as_here(value)
             return self.as_here(merged([(value, there), (default, not_(there))]))
-        if kind_of(container) not in (list, tuple, range, str) or kind is Text:
+        if kind_of(container) not in (list, tuple, range, str) or kind in (Text, Spelt):
             raise Unread(f"{described(container)} cannot be indexed")
         if type(key) is slice:
             return self.each(partial(self._sliced, container), key.start, key.stop, key.step)
@@ -245,9 +254,14 @@ class Operators(Containers):
             self.insist(-len(known) <= key < len(known), "an index is out of range")
             return known[key]
         nodes, size = self.contents(container), self.length(container)
-        place = self._from_the_start(add(key), size)
-        self.insist(between(0, place, size), "an index may be out of range")
-        return self.as_here(item_at(self.theory, nodes, place))
+
+        def at(place: Expr) -> Any:
+            if cases := lifted(place):
+                return self.branch(cases, at)
+            self.insist(between(0, place, size), "an index may be out of range")
+            return self.as_here(item_at(self.theory, nodes, place))
+
+        return self.branch(lifted(key) or [(key, True)], lambda x: at(self._from_the_start(add(x), size)))
 
     def _from_the_start(self, index: Expr, size: Expr) -> Expr:
         """An index that only adds things up is taken to be meant as it is, which is then checked."""

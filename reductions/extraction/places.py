@@ -20,7 +20,6 @@ from reductions.first_order.terms import (
     Term,
     add,
     all_of,
-    any_of,
     between,
     call,
     degree_of,

@@ -41,6 +41,8 @@ class Reader(Executor):
         self.size: Expr = 0
         """The sum of the source's sizes."""
         self.is_constructing = False
+        self.may_guess = False
+        """It may simplify by what is likely, and owe a proof of that."""
         self.degree: float = 0
         """Of the counts, such as a number of variables, in the instances that were built."""
         self._unfinished: dict[Record, Any] = {}

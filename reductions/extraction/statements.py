@@ -7,13 +7,13 @@ from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
 from reductions.extraction.expressions import OPERATORS, Evaluator
-from reductions.extraction.loops import run_loop, then
+from reductions.extraction.loops import RETURN, run_loop, then
 from reductions.extraction.objects import METHODS, Scope
 from reductions.extraction.store import Added, Assigned, Ref
 from reductions.extraction.values import Item, Unread
 from reductions.first_order.terms import is_number, not_, times
 
-RETURN, _BREAK, _CONTINUE = "return", ("break",), ("continue",)
+_BREAK, _CONTINUE = ("break",), ("continue",)
 _MOST_TURNS = 200
 
 

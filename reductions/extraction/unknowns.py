@@ -7,7 +7,15 @@ from operator import getitem
 from typing import Any
 
 from reductions.extraction.builtins import bounded, whole
-from reductions.extraction.equality import as_number, of_one_form, repeats
+from reductions.extraction.equality import (
+    as_nodes,
+    as_number,
+    families_in,
+    is_one_to_one,
+    is_subset,
+    of_one_form,
+    repeats,
+)
 from reductions.extraction.objects import Closure, Primitive, Text, stands_for
 from reductions.extraction.places import LISTED, item_at, items_in
 from reductions.extraction.reader import Reader
@@ -18,6 +26,7 @@ from reductions.extraction.values import (
     Loop,
     Name,
     Record,
+    Spelt,
     Union,
     Unread,
     leaves,
@@ -44,6 +53,8 @@ from reductions.first_order.terms import (
 )
 from reductions.instances import limits, logic
 from reductions.instances.logic.collections import takes_parts
+
+WRONG_GUESS = "a vertex may come in only with its edges"
 
 
 @dataclass(frozen=True)
@@ -260,6 +271,8 @@ def concrete(world: Any, value: Any, given: Binding) -> Any:
         return world.value(value if kind is Term else value.position, given)
     if kind is tuple:
         return tuple(concrete(world, part, given) for part in value)
+    if kind is Spelt:
+        return str(Spelt(value.pieces, concrete(world, value.numbers, given)))
     if kind is Union:
         return concrete(
             world, next(x for x, case in value.cases if world.value(case, given)), given
@@ -335,3 +348,27 @@ def _filling(pattern: Any, value: Any) -> list[int] | None:
 
 def _known(world: Any, secret: Secret) -> Any:
     return reduce(getitem, secret.path, world.known)
+
+
+@Primitive
+def compacted(reader: Reader, members: Any, drops_repeats: bool = False) -> Any:
+    """The same set, put more simply.
+
+    A vertex that comes in as the end of many edges was most likely added by itself as well.
+    """
+    if type(held := reader.held(members)) is not Items or held.kind is not set:
+        return members
+    kept = families = families_in(held.nodes)
+    if drops_repeats and reader.may_guess:
+        plain = {taken_apart(x.value)[0] for x in families if x.variables and is_one_to_one(x)}
+        kept = [x for x in families if is_one_to_one(x) or taken_apart(x.value)[0] not in plain]
+    left = Items(set, tuple(node for leaf in kept for node in as_nodes(leaf)))
+    dropped = tuple(node for leaf in families if leaf not in kept for node in as_nodes(leaf))
+    reader.insist(is_subset(reader.theory, Items(set, dropped), left), WRONG_GUESS)
+    return left
+
+
+@Primitive
+def may_repeat(reader: Reader, members: Any) -> bool:
+    """Whether many turns of some loop may give the same member."""
+    return not all(map(is_one_to_one, families_in(reader.contents(members, True))))

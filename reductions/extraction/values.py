@@ -1,5 +1,6 @@
 """What Python's values are, where an instance has no particular size."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -30,6 +31,22 @@ class Name:
     """The source's vertex or element at a position. Nothing else is known about it."""
 
     position: Expr
+
+
+@dataclass(frozen=True)
+class Spelt:
+    """Text with integers in it, such as ``f"x{i}"``. No other numbers would spell the same."""
+
+    pieces: tuple[str, ...]
+    numbers: tuple[Expr, ...]
+
+    def __str__(self) -> str:
+        return "".join(f"{x}{y}" for x, y in zip(self.pieces, (*self.numbers, ""), strict=True))
+
+    @classmethod
+    def of(cls, text: str) -> "Spelt":
+        parts = re.split(r"(0|-?[1-9][0-9]*)", text)
+        return cls(tuple(parts[::2]), tuple(map(int, parts[1::2])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +138,8 @@ def put_in(value: Any, binding: Binding, is_renaming: bool = False) -> Any:
             return tuple(map(visit, part))
         if kind is Item or kind is Name:
             return kind(visit(part.value if kind is Item else part.position))
+        if kind is Spelt:
+            return Spelt(part.pieces, visit(part.numbers))
         if kind is Loop:
             if not binding.keys().isdisjoint(part.variables):
                 part = entered(part)
@@ -195,6 +214,8 @@ def _form(value: Any) -> Any:
     kind = type(value)
     if kind is tuple:
         return tuple(map(_form, value))
+    if kind is Spelt:
+        return Spelt, value.pieces
     if is_number(value):
         return Term, sort_of(value)
     return Name if kind is Name else (kind, repr(value) if kind in (str, float) else id(value))
@@ -204,6 +225,8 @@ def _blended(cases: Cases) -> Any:
     last = cases[-1][0]
     if type(last) is tuple:
         return tuple(_blended([(x[i], case) for x, case in cases]) for i in range(len(last)))
+    if type(last) is Spelt:
+        return Spelt(last.pieces, _blended([(x.numbers, case) for x, case in cases]))
     if type(last) is Name:
         return Name(_blended([(x.position, case) for x, case in cases]))
     for value, case in cases[-2::-1] if is_number(last) and len(cases) > 1 else ():
@@ -229,6 +252,8 @@ def taken_apart(key: Any) -> tuple[Hashable, list[Expr]]:
         return tuple(pattern for pattern, _ in parts), [x for _, some in parts for x in some]
     if kind is Name:
         return Name, [key.position]
+    if kind is Spelt:
+        return Spelt(key.pieces, ()), list(key.numbers)
     if is_number(key) and sort_of(key) != REAL:
         return int, [add(key)]
     if kind is str or key is None:
@@ -241,6 +266,9 @@ def put_together(
 ) -> Any:
     if type(pattern) is tuple:
         return tuple(put_together(part, numbers, name) for part in pattern)
+    if type(pattern) is Spelt:
+        text = Spelt(pattern.pieces, tuple(next(numbers) for _ in pattern.pieces[1:]))
+        return text if Term in map(type, text.numbers) else str(text)
     return name(next(numbers)) if pattern is Name else next(numbers) if pattern is int else pattern
 
 

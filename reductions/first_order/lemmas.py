@@ -10,7 +10,14 @@ from itertools import combinations, product, starmap
 from typing import NamedTuple
 
 from reductions.first_order.contexts import Context
-from reductions.first_order.quantifiers import exists, for_all, limits, opened, substituted
+from reductions.first_order.quantifiers import (
+    exists,
+    for_all,
+    limits,
+    opened,
+    positive_part,
+    substituted,
+)
 from reductions.first_order.terms import (
     AND,
     AT_MOST,
@@ -48,6 +55,8 @@ _MOST_COMBINED, _MOST_MERGED = 6, 60
 class Counting(NamedTuple):
     backwards: bool = False
     """Charge a sum over several variables to the last of them, and not the first."""
+    singly: bool = False
+    """Also bound each sum in a premise by itself."""
     widely: bool = False
     """Also merge any two or three sums, and bound a sum by two of its terms."""
 
@@ -62,9 +71,12 @@ def counting_facts(
     """The premises and the goal's denial say that some amounts are large. These bound them above."""
     given, denied = (list(dict.fromkeys(_large(x, (1,)))) for x in (all_of(premises), not_(goal)))
     whole = [[x for x in side if not x.free] for side in (given, denied)]
-    pairs = [*product(*whole), *combinations(whole[0], 2)] if how.widely else product(*whole)
-    waiting = [*denied, *given, *starmap(add, pairs)]
+    pairs = list(starmap(add, product(*whole)))
+    triples = [add(x, y) for x in pairs for y in whole[0] if _cancel(x, y)]
+    singles = [y for x in whole[0] if len(linear(x)[1]) <= _MOST_COMBINED for y in _sums_in(x)]
+    waiting = [*denied, *given, *pairs, *triples[:_MOST_COMBINED], *singles * how.singly]
     if how.widely:
+        waiting += starmap(add, combinations(whole[0], 2))
         waiting += (times(x, s) for x in _small_combinations([*denied, *given]) for s in (1, -1))
     facts: list[Expr] = []
     seen: set[Expr] = set()
@@ -77,9 +89,30 @@ def counting_facts(
                 add(*(_charged(theory, one, x, how.backwards) for one in summands))
             )
             facts += _bounds(value, x, term, how.widely)
-            singles = (times(y, c) for y, c in linear(term)[1].items() if is_sum(y))
-            waiting += [term, *_large(term, (1, -1)), *singles] * (len(seen) < _MOST_MERGED)
+            waiting += [term, *_large(term, (1, -1)), *_sums_in(term)] * (len(seen) < _MOST_MERGED)
+    for one in dict.fromkeys(x for x in parts_of(*denied, *given) if is_sum(x) and not x.free):
+        facts += _within_its_range(one)
     return facts
+
+
+def _sums_in(amount: Expr) -> list[Expr]:
+    return [times(x, 1 if c > 0 else -1) for x, c in linear(amount)[1].items() if is_sum(x)]
+
+
+def _cancel(one: Expr, other: Expr) -> bool:
+    """Whether adding them gets rid of something."""
+    coefficients = linear(other)[1]
+    return any(coefficients.get(x) == -c for x, c in linear(one)[1].items())
+
+
+def _within_its_range(count: Term) -> Iterator[Expr]:
+    """A count of some of a range is at most its length, and is that unless one is left out."""
+    variables, guard, amount = summand_of(count)
+    lows, stops, _ = limits(variables[0], guard)
+    if len(variables) == 1 and amount == 1 and lows and stops:
+        in_range, length = between(lows[0], variables[0], stops[0]), positive_part(subtract(stops[0], lows[0]))
+        yield at_most(count, length)
+        yield any_of((equals(count, length), exists(variables, all_of((in_range, not_(guard))))))
 
 
 def _large(term: Expr, signs: tuple[int, ...]) -> Iterator[Term]:

@@ -93,7 +93,7 @@ class _Writer:
         key = value, *map(scope.get, value.free)
         if key not in self._texts:
             self._texts[key] = self._written(value, scope)
-        elif len(text := self._texts[key]) > _LONGEST_REPEATED and not value.height:
+        elif len(text := self._texts[key]) > _LONGEST_REPEATED:
             name, own = (
                 f"part.{len(self.definitions)}",
                 sorted((_name(x), scope[x]) for x in value.free),

@@ -12,7 +12,6 @@ from itertools import count
 from math import gcd, inf
 from operator import attrgetter
 from typing import Any, NoReturn
-from weakref import WeakValueDictionary
 
 BOOL, INT, REAL = "Bool", "Int", "Real"
 VAR, CALL, LINEAR, PRODUCT, QUOTIENT, IF, AT_MOST, EQUALS, IFF, NOT, AND, EXISTS = range(12)
@@ -22,7 +21,7 @@ Expr = Any
 
 _BY_KEY = attrgetter("key")
 _NOTHING: frozenset["Term"] = frozenset()
-_built: WeakValueDictionary[Any, "Term"] = WeakValueDictionary()
+_built: dict[Any, "Term"] = {}
 _serials = [count()]
 
 
@@ -51,7 +50,7 @@ class Symbol:
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "data", "free", "height", "key", "op", "sort")
+    __slots__ = ("args", "data", "free", "height", "key", "op", "sort")
 
     def __init__(self, op: int, sort: str, args: tuple[Expr, ...], data: Any, key: int) -> None:
         self.op, self.sort, self.args, self.data = op, sort, args, data
@@ -76,6 +75,11 @@ def _variable(serial: int, degree: float = inf) -> Term:
 def restart_variables() -> None:
     """So that what is built next does not depend on what this process built before."""
     _serials[0] = count()
+
+
+def forget_terms() -> None:
+    """Frees memory. A term from before is then no longer the same object as its equal."""
+    _built.clear()
 
 
 @cache
@@ -224,6 +228,16 @@ def ite(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
             return any_of((decides, other)) if value else all_of((not_(decides), other))
         return any_of((all_of((condition, then)), all_of((not_(condition), otherwise))))
     return node(IF, _wider(then, otherwise), (condition, then, otherwise))
+
+
+def lifted(value: Expr) -> list[tuple[Expr, Expr]]:
+    """A number that has an ``if`` among its terms, as two values with their conditions; or none."""
+    for atom, factor in linear(value)[1].items():
+        if atom.op == IF:
+            test, rest = atom.args[0], subtract(value, times(atom, factor))
+            arms = (add(rest, times(arm, factor)) for arm in atom.args[1:])
+            return list(zip(arms, (test, not_(test)), strict=True))
+    return []
 
 
 def at_most(left: Expr, right: Expr) -> Expr:

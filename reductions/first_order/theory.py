@@ -30,6 +30,7 @@ from reductions.first_order.terms import (
     call,
     degree_of,
     equals,
+    forget_terms,
     free_in,
     implies,
     is_a,
@@ -71,6 +72,7 @@ def definition(variables: Variables, terms: Sequence[Expr]) -> Definition:
 
 class Theory:
     def __init__(self) -> None:
+        forget_terms()
         restart_variables()
         self._made: dict[Hashable, Any] = {}
         self._serial = 0

@@ -5,12 +5,13 @@ from random import Random
 
 from reductions.catalog.chain import Chain
 from reductions.catalog.reduction import Reduction
+from reductions.extraction.unknowns import WRONG_GUESS
 from reductions.instances.fields import Bound
 from reductions.instances.problem import layout
 from reductions.solvers.budget import Budget
 from reductions.theorems.guards import compare_runs
 from reductions.theorems.obligations import Reading
-from reductions.theorems.statements import link_between, statement_of
+from reductions.theorems.statements import Statement, link_between, statement_of
 from reductions.theorems.tactics import Oracle, discharge
 from reductions.theorems.theorem import Obstacle, Settled, Theorem, scope_in_words
 from reductions.theorems.z3_oracle import Z3
@@ -24,8 +25,20 @@ def establish(
         return composed(reduction, [establish(x, budget, seed, refutes) for x in reduction.steps])
     if missing := [name for name in ("forward", "backward") if not reduction.defines(name)]:
         raise Obstacle(f"A proof needs both maps, and {reduction.name} has no {missing[0]} map")
-    statement = statement_of(reduction, budget.spend)
+    try:
+        return _established(reduction, statement_of(reduction, budget.spend), budget, seed, refutes)
+    except Obstacle as obstacle:
+        if WRONG_GUESS not in str(obstacle):
+            raise
+    statement = statement_of(reduction, budget.spend, may_guess=False)
+    return _established(reduction, statement, budget, seed, refutes)
+
+
+def _established(
+    reduction: Reduction, statement: Statement, budget: Budget, seed: int, refutes: Oracle | None
+) -> Theorem:
     theorem = Theorem(scope_in_words(reduction.source), statement.degree)
+    theorem.compared = compare_runs(statement, reduction, budget, Random(seed))
     theorem.obligations = settled(statement.reading, budget, refutes)
     if not reduction.defines("accepts"):
         theorem.obligations = [
@@ -39,7 +52,6 @@ def establish(
         if isinstance(kind, Bound) and kind.counts_parts and kind.fixed is None:
             size = next(x for x in theorem.obligations if x.name == "size")
             size.words += f" Here {name} counts towards the size."
-    theorem.compared = compare_runs(statement, reduction, budget, Random(seed))
     return theorem
 
 

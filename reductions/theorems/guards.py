@@ -17,6 +17,7 @@ from reductions.instances.problem import (
     as_declared,
     identity_of,
     layout,
+    length_of,
     size_of,
     text_of,
     values_of,
@@ -61,6 +62,7 @@ class Comparison:
             return
         try:
             world = self.world(instance)
+            self._insist_met(world, None)
             is_read = all(world.value(truth, {}) for truth in self.reading.domain)
             self.insist(is_read == bool(self.accepts(instance)), "precondition", instance)
             if is_read:
@@ -73,8 +75,16 @@ class Comparison:
             raise Obstacle(f"{type(error).__name__} is raised on {shown}") from None
 
     def world(self, instance: Problem, *others: Problem, **known: Any) -> World:
-        reach = 2 + sum(map(size_of, (instance, *others)))
+        reach = 2 + size_of(instance) + max(map(size_of, others), default=2 * length_of(instance))
         return World(reach, self.budget.spend, instance=values_of(instance), **known)
+
+    def _insist_met(self, world: World, about: str | None) -> None:
+        """This spares the solver a hopeless search."""
+        for obligation in (x for x in self.reading.obligations if x.about == about):
+            if all(world.value(truth, {}) for truth in obligation.premises):
+                for goal, fault in obligation.parts:
+                    if not world.value(goal, {}):
+                        raise Obstacle(fault)
 
     def insist(self, agree: bool, part: str, instance: Problem) -> None:
         if not agree:
@@ -91,6 +101,7 @@ class Comparison:
         """Compares the verifier on a few candidates for ``start``, and gives those that pass."""
         for candidate in self._candidates(start):
             world = self.world(instance, start, **{given.label: candidate})
+            self._insist_met(world, given.label)
             passes = bool(start.is_witness(candidate))
             fits = all(world.value(truth, {}) for truth in given.fits)
             self.insist(fits and passes == world.value(given.passes, {}), "verifier", instance)

@@ -34,6 +34,8 @@ class Obligation:
     words: str
     premises: list[Expr]
     parts: list[Part]
+    about: str | None = None
+    """The label of the candidate that it speaks of, if any."""
 
 
 @dataclass
@@ -60,6 +62,7 @@ class Reading:
     domain: list[Expr] = field(default_factory=list)
     """The instance is valid, and meets the precondition."""
     obligations: list[Obligation] = field(default_factory=list)
+    about: str | None = None
 
     @classmethod
     def of(cls, problem: type[Problem], accepts: Any, tick: Tick) -> "Reading":
@@ -105,7 +108,7 @@ class Reading:
         if checks is None:
             checks, self.reader.checks = self.reader.checks, []
         parts = {x.goal: x for x in map(_part, reversed(checks)) if x.goal is not True}
-        self.obligations.append(Obligation(name, words, [*premises], [*parts.values()][::-1]))
+        self.obligations.append(Obligation(name, words, [*premises], [*parts.values()][::-1], self.about))
 
     def run(self, owner: Any, method: str, *arguments: Any) -> Any:
         """On each form that the owner may have."""
@@ -113,7 +116,7 @@ class Reading:
         return reader.each(lambda x: reader.call(reader.attribute(x, method), arguments), owner)
 
     def candidate(self, instance: Any, label: str) -> Candidate:
-        reader = self.reader
+        reader, self.about = self.reader, label
         value = self.run(self.run(instance, "witness"), "unknown", Secret(label, (label,)))
         value = reader.snapshot(value)
         passes = self.verdict(instance, value)

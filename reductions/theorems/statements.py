@@ -33,8 +33,9 @@ class Statement:
     directions: list[Direction]
 
 
-def statement_of(reduction: Reduction, tick: Tick) -> Statement:
+def statement_of(reduction: Reduction, tick: Tick, may_guess: bool = True) -> Statement:
     reading = Reading.of(reduction.source, reduction.accepts, tick)
+    reading.reader.may_guess = may_guess
     with reading.reading():
         image, degree = _constructed(reading, reduction)
         sides = reading.instance, image
@@ -98,5 +99,5 @@ def _direction(
     reading.owe(f"{name}-runs", f"{words} of the right shape.", premises)
     words = f"That candidate is a witness of the {goal}."
     fault = f"The {name} map may give something that the {goal}'s verifier rejects"
-    reading.obligations.append(Obligation(name, words, premises, [Part(works, fault)]))
+    reading.obligations.append(Obligation(name, words, premises, [Part(works, fault)], origin))
     return Direction(name, given, mapped, works)

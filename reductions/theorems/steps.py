@@ -68,11 +68,11 @@ def establish_step(
     premises += reading.taken_facts()
     reading.owe("runs", _RUNS, premises)
     reading.obligations.append(
-        Obligation("step", step.claim, premises, [Part(goal, "It may be false")])
+        Obligation("step", step.claim, premises, [Part(goal, "It may be false")], reading.about)
     )
-    theorem = Theorem(scope_in_words(over), 0, settled(reading, budget))
+    compared = _compared(reading, claim, given, budget, Random(seed))
+    theorem = Theorem(scope_in_words(over), 0, settled(reading, budget), compared=compared)
     theorem.assumptions = list(reader.theory.assumptions)
-    theorem.compared = _compared(reading, claim, given, budget, Random(seed))
     return theorem
 
 

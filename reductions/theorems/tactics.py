@@ -8,7 +8,17 @@ from reductions.first_order.contexts import Context
 from reductions.first_order.lemmas import Counting, counting_facts, counts, induction_facts
 from reductions.first_order.quantifiers import exists, opened
 from reductions.first_order.smtlib import script, with_facts
-from reductions.first_order.terms import EXISTS, disjuncts, is_a, parts_of, Expr, all_of, conjuncts, not_, restart_variables
+from reductions.first_order.terms import (
+    EXISTS,
+    Expr,
+    all_of,
+    conjuncts,
+    disjuncts,
+    is_a,
+    not_,
+    parts_of,
+    restart_variables,
+)
 from reductions.first_order.theory import Theory
 from reductions.first_order.triggers import with_plain_arguments
 from reductions.theorems.obligations import Obligation
@@ -19,7 +29,7 @@ Oracle = Callable[[str, int], bool]
 
 EFFORTS = 3
 _DEEPEST_CASES = 4
-_COUNTING = [Counting(), Counting(widely=True), Counting(backwards=True)]
+_COUNTING = [Counting(), Counting(singly=True), Counting(widely=True), Counting(backwards=True)]
 
 
 class Question(NamedTuple):
@@ -91,7 +101,8 @@ def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator
         restart_variables()
         added = counting_facts(theory, given, goal, counting) if counting else []
         added += induction_facts(all_of(premises)) if uses == "induction" else []
-        truths = with_facts([*given, *added, not_(goal)])
+        known = Context(all_of(premises))
+        truths = with_facts([*given, *map(known.simplified, (*added, not_(goal)))])
         plain = (with_plain_arguments(Context().simplified(x)) for x in truths)
         truths = list(dict.fromkeys(part for truth in plain for part in conjuncts(truth)))
         for text in (script(truths, boxed) for boxed in (True, False)):

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from reductions.extraction.builtins import frozen, is_dict, is_of_type
-from reductions.extraction.models.graphs import DirectedListed, Listed
+from reductions.extraction.models.graphs import DirectedListed, Listed, sealed
 from reductions.extraction.models.points import Mask, Sample
 from reductions.extraction.unknowns import (
     as_listed,
@@ -62,8 +62,9 @@ class SimpleGraph:
             "it may be the wrong kind of graph",
         )
         require(not kind.least or len(value) >= kind.least, "it may have too few vertices")
-        require(all(u != v for u, v in value.pairs), "the graph may have a self-loop")
-        return value
+        graph = sealed(value)
+        require(all(u != v for u, v in graph.pairs), "the graph may have a self-loop")
+        return graph
 
     def items(kind: Any, value: Any) -> Any:
         return value
@@ -320,3 +321,21 @@ class LabelledSample:
 
     def items(kind: Any, value: Any) -> Any:
         return range(value.dimension)
+
+
+class Kind:
+    def clean(kind: Any, value: Any, items: Any) -> Any:
+        return _immutable(value)
+
+    def items(kind: Any, value: Any) -> Any:
+        return range(len(value) if is_of_type(value, (tuple, frozenset, dict, str)) else 0)
+
+
+def _immutable(value: Any) -> Any:
+    if is_of_type(value, (list, tuple)):
+        return tuple(_immutable(x) for x in value)
+    if is_of_type(value, dict):
+        return {key: _immutable(x) for key, x in value.items()}
+    if is_of_type(value, (set, frozenset)):
+        return frozenset(value)
+    return hashed(value)

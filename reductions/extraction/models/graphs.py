@@ -18,6 +18,7 @@ from reductions.extraction.objects import stands_for
 from reductions.extraction.unknowns import (
     any_order,
     as_listed,
+    compacted,
     decided,
     has_repeats,
     is_marked_in,
@@ -191,6 +192,24 @@ class Listed(Graph):
         return as_listed([v for v in self if self.has_edge(vertex, v)], "neighbours", vertex)
 
 
+class Sealed(Graph):
+    """An instance's graph. It cannot change, so it is worth simplifying."""
+
+    def __init__(self, graph: Any) -> None:
+        self.vertices, self.pairs = compacted(graph.vertices, True), compacted(graph.pairs)
+        self._ends = any_order()
+
+
+class DirectedSealed(DiGraph, Sealed):
+    pass
+
+
+def sealed(graph: Any) -> Any:
+    if is_of_type(graph, (Listed, Sealed)):
+        return graph
+    return DirectedSealed(graph) if graph.directed else Sealed(graph)
+
+
 class DirectedListed(DiGraph, Listed):
     pass
 
@@ -299,6 +318,17 @@ def complement(graph: Any, /) -> Any:
     pour(
         result.pairs, ((u, v) for u in graph for v in graph if u != v and not graph.has_edge(u, v))
     )
+    return result
+
+
+@stands_for(nx.relabel_nodes)
+def relabel_nodes(graph: Any, mapping: Any, /) -> Any:
+    def renamed(v: Any) -> Any:
+        return mapping.get(v, v) if is_of_type(mapping, dict) else mapping(v)
+
+    result = DiGraph() if graph.directed else Graph()
+    result.add_nodes_from(renamed(v) for v in graph)
+    pour(result.pairs, ((renamed(u), renamed(v)) for u, v in graph.pairs))
     return result
 
 

@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from reductions.extraction.builtins import frozen, is_dict
+from reductions.extraction.builtins import frozen, is_dict, is_of_type
 from reductions.extraction.models.points import Mask, as_mask
 from reductions.extraction.objects import stands_for
 from reductions.extraction.unknowns import (
@@ -172,9 +172,15 @@ def bit(word: Any, place: Any) -> Any:
 
 @stands_for(fields.holders)
 def holders(elements: Any, sets: Any) -> Any:
-    known, rows = dict.fromkeys(elements), [list(members) for members in sets]
+    known, rows = dict.fromkeys(elements), list(sets)
     require(all(x in known for row in rows for x in row), "a set may hold a non-element")
-    return {x: [place for place, row in enumerate(rows) for y in row if y == x] for x in known}
+    return {x: [place for place, row in enumerate(rows) for _ in _copies(x, row)] for x in known}
+
+
+def _copies(item: Any, row: Any) -> Any:
+    if is_of_type(row, (set, frozenset)):
+        return [item] if item in row else []
+    return [x for x in row if x == item]
 
 
 @stands_for(names.Names)

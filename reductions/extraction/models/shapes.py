@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reductions.extraction.builtins import in_any_order, is_dict, is_of_type
+from reductions.extraction.builtins import in_any_order, is_dict, is_of_type, loosely
 from reductions.extraction.objects import stands_for
 from reductions.extraction.unknowns import (
     assume,
@@ -10,6 +10,7 @@ from reductions.extraction.unknowns import (
     has_repeats,
     integer,
     item_like,
+    may_repeat,
     number_of,
     part_of,
     require,
@@ -37,7 +38,10 @@ class Subset(_OverItems):
         require(not is_of_type(witness, (str, dict)), "it may not be a set")
         chosen = set(witness)
         require(chosen <= self._members, _STRANGER)
-        return without_repeats(set, [x for x in self._items if x in chosen])
+        cleaned = without_repeats(set, [x for x in self._items if x in chosen])
+        if may_repeat(chosen):
+            assume(len(cleaned) <= len(loosely(chosen)))
+        return cleaned
 
 
 @stands_for(shapes.EdgeSubset)
