@@ -157,7 +157,7 @@ def _split(amount: Expr) -> tuple[Expr, list[Summand]]:
             value, found = atom, [summand_of(atom)]
         elif _is_size(atom):
             value, found = atom, [Summand([x := variable()], between(0, x, atom), 1)]
-        elif atom.op == IF and counts(*atom.args[1:]):
+        elif atom.op == IF:
             test, arms = atom.args[0], [_split(arm) for arm in atom.args[1:]]
             value = ite(test, arms[0][0], arms[1][0])
             found = [

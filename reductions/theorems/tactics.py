@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from reductions.first_order.contexts import Context
+from reductions.first_order.grounding import Grounder
 from reductions.first_order.lemmas import Counting, counting_facts, counts, induction_facts
 from reductions.first_order.quantifiers import exists, opened
 from reductions.first_order.smtlib import script, with_facts
@@ -28,7 +29,7 @@ Oracle = Callable[[str, int], bool]
 """Whether a script is unsatisfiable, as far as the first, the second or a later effort shows."""
 
 EFFORTS = 3
-_DEEPEST_CASES = 4
+_DEEPEST_CASES, _MOST_INSTANCES = 4, 300
 _COUNTING = [Counting(), Counting(singly=True), Counting(widely=True), Counting(backwards=True)]
 
 
@@ -92,20 +93,29 @@ def _cases(goal: Expr) -> list[Expr]:
 
 
 def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator[Question]:
-    given, seen = [x for x in with_facts([*premises, not_(goal)]) if x is not not_(goal)], set()
-    plans: list[tuple[str, Counting | None]] = [
-        ("counting", x) for x in _COUNTING if counts(goal, *premises)
-    ]
+    known, tried = Context(all_of(premises)), dict[tuple[Expr, ...], str]()
+    for uses, given, added in _plans(theory, premises, goal):
+        whole = with_facts([*given, *map(known.simplified, (*added, not_(goal)))])
+        truths = tuple(dict.fromkeys(x for truth in whole for x in conjuncts(Context().simplified(truth))))
+        if truths not in tried:
+            tried[truths] = uses
+            plain = [part for truth in truths for part in conjuncts(with_plain_arguments(truth))]
+            for boxed in (True, False)[: 1 + any(getattr(x, "height", 0) for x in truths)]:
+                yield Question(script(plain, boxed), uses)
+    for truths, uses in [*tried.items()][-1:] if "induction" in tried.values() else [*tried.items()][:1]:
+        restart_variables()
+        grounder = Grounder(theory, truths[::-1])
+        grounder.extend(_MOST_INSTANCES)
+        yield Question(script(grounder.truths, False), uses)
+
+
+def _plans(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator[tuple[str, list[Expr], list[Expr]]]:
+    """The kind of facts to add, what is given, and those facts."""
+    given = [x for x in with_facts([*premises, not_(goal)]) if x is not not_(goal)]
+    plans: list[tuple[str, Counting | None]] = [("counting", x) for x in _COUNTING if counts(goal, *premises)]
     plans.insert(int(_compares_sums(goal)), ("", None))
     for uses, counting in [*plans, ("induction", None)]:
         restart_variables()
         added = counting_facts(theory, given, goal, counting) if counting else []
         added += induction_facts(all_of(premises)) if uses == "induction" else []
-        known = Context(all_of(premises))
-        truths = with_facts([*given, *map(known.simplified, (*added, not_(goal)))])
-        plain = (with_plain_arguments(Context().simplified(x)) for x in truths)
-        truths = list(dict.fromkeys(part for truth in plain for part in conjuncts(truth)))
-        for text in (script(truths, boxed) for boxed in (True, False)):
-            if text not in seen:
-                seen.add(text)
-                yield Question(text, uses if added else "")
+        yield uses if added else "", given, added
