@@ -257,6 +257,8 @@ def _isinstance(reader: Reader, value: Any, kinds: Any, /) -> Expr:
         kind = kind_of(one)
         if kind.__module__.startswith(__package__) or (type(one) is Term and kind is Fraction):
             raise Unread(f"the type of {described(one)} is not known")
+        if getattr(one, "had_default", False):
+            raise Unread("the type of this dict is not known")
         if type(one) is Ref and one.default is not None:
             kind = defaultdict if one.inserts else Counter
         own = (one.kind,) if type(one) is Record else ()
@@ -312,7 +314,7 @@ def in_any_order(reader: Reader, items: Any) -> Ref:
 
 @Primitive
 def has_default(reader: Reader, table: Any) -> bool:
-    return type(table) is Ref and table.default is not None
+    return table.default is not None if type(table) is Ref else getattr(table, "had_default", False)
 
 
 @Primitive

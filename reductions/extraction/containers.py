@@ -1,6 +1,7 @@
 """What a list, a set or a dict holds, and the ways in which it grows."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -106,8 +107,11 @@ class Containers(Machine):
         pairs = each_item(base.nodes, lambda x: (Item((x[0], grown(x[1], x[0]))),))
         if table.default is None:
             return Items(dict, pairs, base.is_distinct)
-        added = each_item(extras, lambda x: (Item((x[0], grown(table.default, x[0]))),))
-        return Items(dict, self.shuffled(added + pairs) if pairs else added)
+        if pairs:
+            raise Unread("a dict with a default is both assigned to and added to")
+        keys = distinct(self.theory, keys_of(extras))
+        added = each_item(keys, lambda key: (Item((key, grown(table.default, key))),))
+        return Items(dict, self.shuffled(added), True)
 
     def snapshot(self, value: Any, is_kept: bool = True) -> Any:
         """A value that cannot change. If it is kept, nor may the containers that it came from."""
@@ -125,7 +129,7 @@ class Containers(Machine):
         items = self.held(value)
         if kind is Ref and is_kept:
             if value.default is not None:
-                raise Unread("a dict with a default cannot be stored; copy it with dict")
+                items = replace(items, had_default=True)
             for cell in filter(None, (value.cell, value.extras)):
                 cell.is_sealed = True
         return items
@@ -140,7 +144,9 @@ class Containers(Machine):
             elif type(part) is Items and part.kind in (tuple, frozenset):
                 check(tuple(items_of(part.nodes)))
             elif type(part) is Text:
-                raise Unread("names that are made as text from other names may collide; use a tuple")
+                raise Unread(
+                    "names that are made as text from other names may collide; use a tuple"
+                )
             elif type(part) not in (Name, Spelt, str, type(None)) and not is_number(part):
                 raise Unread(f"{described(part)} cannot be a key, or a member of a set")
 

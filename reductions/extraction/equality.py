@@ -115,7 +115,9 @@ def _assumed_fresh(theory: Theory, made_up: Any) -> bool:
 
     def is_tagged(part: Any) -> bool:
         kind = type(part)
-        return kind in (str, Spelt, Name, type(None)) or (kind is tuple and any(map(is_tagged, part)))
+        return kind in (str, Spelt, Name, type(None)) or (
+            kind is tuple and any(map(is_tagged, part))
+        )
 
     if not is_tagged(made_up):
         raise Unread(
@@ -202,7 +204,9 @@ def _merged(families: Iterable[Leaf]) -> list[Leaf]:
         pattern, numbers = taken_apart(put_in(leaf.value, parameters, True))
         if like := found.get(key := (pattern, len(parameters), *numbers)):
             guard = put_in(leaf.guard, dict(zip(leaf.variables, like.variables, strict=True)), True)
-            leaf = like._replace(guard=_either(like.guard, guard), degree=max(like.degree, leaf.degree))
+            leaf = like._replace(
+                guard=_either(like.guard, guard), degree=max(like.degree, leaf.degree)
+            )
         found[key] = leaf
     return list(found.values())
 

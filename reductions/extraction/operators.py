@@ -217,7 +217,11 @@ class Operators(Containers):
             if name in ("floordiv", "mod"):
                 self.insist(less(0, right), "a divisor may not be positive")
                 whole = self._quotient(add(left), add(right))
-                return whole if name == "floordiv" else self.as_here(subtract(left, times(whole, right)))
+                return (
+                    whole
+                    if name == "floordiv"
+                    else self.as_here(subtract(left, times(whole, right)))
+                )
             if name == "pow" and type(right) is int and 0 <= right <= 8:
                 return times(left, self._arithmetic(name, left, right - 1)) if right else 1
             if name in ("lshift", "rshift") and type(left) is int:
@@ -261,7 +265,9 @@ class Operators(Containers):
             self.insist(between(0, place, size), "an index may be out of range")
             return self.as_here(item_at(self.theory, nodes, place))
 
-        return self.branch(lifted(key) or [(key, True)], lambda x: at(self._from_the_start(add(x), size)))
+        return self.branch(
+            lifted(key) or [(key, True)], lambda x: at(self._from_the_start(add(x), size))
+        )
 
     def _from_the_start(self, index: Expr, size: Expr) -> Expr:
         """An index that only adds things up is taken to be meant as it is, which is then checked."""

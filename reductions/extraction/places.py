@@ -135,7 +135,9 @@ class _Numbering:
             facts += [for_all([*outer, *xs], fact) for fact in (in_range, all_of(undone))]
             found = [call(f, [*outer, place]) for f in inverses]
             filled = equals(call(symbol, [*outer, *found]), place)
-            facts.append(for_all([*outer, place], implies(all_of((in_use, equals(owner, number))), filled)))
+            facts.append(
+                for_all([*outer, place], implies(all_of((in_use, equals(owner, number))), filled))
+            )
             # The facts keep the plain symbols, or the rules below would simplify them away.
             self.places.append(symbol if outer else self._with_rules(symbol, inverses))
         facts.append(for_all([*outer, place], implies(in_use, between(0, owner, len(paths)))))

@@ -93,7 +93,9 @@ class Reader(Executor):
             for name, value in values.items():
                 cells[name].value = value
             first = [values[x.arg] for x in (*node.args.posonlyargs, *node.args.args)][:1]
-            scope = Scope(closure.function, cells, closure.outer, first[0] if first else None, yielded)
+            scope = Scope(
+                closure.function, cells, closure.outer, first[0] if first else None, yielded
+            )
             line, self.calls = self.line, [*self.calls, node]
             try:
                 if type(node) is ast.Lambda:

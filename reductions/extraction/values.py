@@ -86,6 +86,8 @@ class Items:
     is_distinct: bool = False
     span: tuple[Expr, Expr] | None = None
     """The start and the stop of a range."""
+    had_default: bool = False
+    """It is a defaultdict or a Counter that was stored, in which every key read must be there."""
 
 
 @dataclass(eq=False)

@@ -69,11 +69,15 @@ class Grounder:
                         return
                     if key not in universal.tried:
                         universal.tried.add(key)
-                        case = Context().simplified(substituted(universal.body, values), deeply=False)
+                        case = Context().simplified(
+                            substituted(universal.body, values), deeply=False
+                        )
                         self._add(implies(case, universal.denial), found_at + 1)
 
     def _add(self, truth: Expr, depth: int) -> None:
-        for term in (x for x in parts_of(truth) if x.op == CALL and x.args and not x.free and not x.height):
+        for term in (
+            x for x in parts_of(truth) if x.op == CALL and x.args and not x.free and not x.height
+        ):
             self._calls[term.data.name].setdefault(term, depth)
         if (truth := self._named(truth, (True,), depth)) is not True:
             self.truths.append(truth)
@@ -83,7 +87,13 @@ class Grounder:
         if type(term) is not Term or not term.height:
             return term
         if term.op != EXISTS:
-            inner = sides if term.op == AND else tuple(not x for x in sides) if term.op == NOT else (True, False)
+            inner = (
+                sides
+                if term.op == AND
+                else tuple(not x for x in sides)
+                if term.op == NOT
+                else (True, False)
+            )
             return rebuilt(term, [self._named(x, inner, depth) for x in term.args])
         if term not in self._names:
             self._names[term] = call(self._theory.symbol("some", 0, BOOL))
@@ -98,7 +108,9 @@ class Grounder:
         return self._names[term]
 
     def _matches(self, universal: _Universal, below: int) -> Iterator[_Match]:
-        patterns = {x: _solvers(x, universal.variables) for x in parts_of(universal.body) if x.op == CALL}
+        patterns = {
+            x: _solvers(x, universal.variables) for x in parts_of(universal.body) if x.op == CALL
+        }
         widest = sorted((x for x in patterns if patterns[x]), key=lambda x: -len(patterns[x]))
 
         def completed(match: _Match, start: Sequence[Term]) -> Iterator[_Match]:
@@ -119,13 +131,19 @@ class Grounder:
         if universal.depth < below:
             yield from islice(completed(({}, universal.depth), widest), _MOST_MATCHES)
 
-    def _unified(self, pattern: Term, solvers: dict[Term, int], match: _Match, below: int) -> Iterator[_Match]:
+    def _unified(
+        self, pattern: Term, solvers: dict[Term, int], match: _Match, below: int
+    ) -> Iterator[_Match]:
         for term, depth in list(self._calls[pattern.data.name].items()):
             values, pairs = dict(match[0]), list(zip(pattern.args, term.args, strict=True))
             for x, place in solvers.items():
                 shifted, factor = pairs[place][0], linear(pairs[place][0])[1][x]
-                values.setdefault(x, times(subtract(pairs[place][1], subtract(shifted, times(x, factor))), factor))
-            same = [equals(substituted(a, values), b) for a, b in pairs if free_in(a) <= values.keys()]
+                values.setdefault(
+                    x, times(subtract(pairs[place][1], subtract(shifted, times(x, factor))), factor)
+                )
+            same = [
+                equals(substituted(a, values), b) for a, b in pairs if free_in(a) <= values.keys()
+            ]
             # Arguments that merely may be equal make a match that is further away.
             depth = max(match[1], depth + 2 * any(x is not True for x in same))
             if False not in [x for x in same if type(x) is bool] and depth < below:
@@ -137,6 +155,10 @@ def _solvers(pattern: Term, variables: Sequence[Term]) -> dict[Term, int]:
     found = {}
     for place, argument in enumerate(pattern.args):
         for x, factor in linear(argument)[1].items():
-            if x in variables and abs(factor) == 1 and not free_in(subtract(argument, times(x, factor))):
+            if (
+                x in variables
+                and abs(factor) == 1
+                and not free_in(subtract(argument, times(x, factor)))
+            ):
                 found[x] = place
     return found

@@ -110,7 +110,10 @@ def _within_its_range(count: Term) -> Iterator[Expr]:
     variables, guard, amount = summand_of(count)
     lows, stops, _ = limits(variables[0], guard)
     if len(variables) == 1 and amount == 1 and lows and stops:
-        in_range, length = between(lows[0], variables[0], stops[0]), positive_part(subtract(stops[0], lows[0]))
+        in_range, length = (
+            between(lows[0], variables[0], stops[0]),
+            positive_part(subtract(stops[0], lows[0])),
+        )
         yield at_most(count, length)
         yield any_of((equals(count, length), exists(variables, all_of((in_range, not_(guard))))))
 

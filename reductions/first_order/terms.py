@@ -23,6 +23,8 @@ _BY_KEY = attrgetter("key")
 _NOTHING: frozenset["Term"] = frozenset()
 _built: dict[Any, "Term"] = {}
 _serials = [count()]
+_meter: list[Any] = [count(), lambda work: None]
+_NODES_PER_TICK, _WORK_PER_NODE = 1024, 8
 
 
 @dataclass(eq=False)
@@ -77,9 +79,11 @@ def restart_variables() -> None:
     _serials[0] = count()
 
 
-def forget_terms() -> None:
-    """Frees memory. A term from before is then no longer the same object as its equal."""
+def begin_anew(tick: Callable[[float], None]) -> None:
+    """Report work to this from now on. A term from before is no longer the same as its equal."""
     _built.clear()
+    _meter[:] = count(), tick
+    restart_variables()
 
 
 @cache
@@ -94,6 +98,8 @@ def parameter(place: int) -> Term:
 
 
 def node(op: int, sort: str, args: Sequence[Expr], data: Any = None) -> Term:
+    if not next(_meter[0]) % _NODES_PER_TICK:
+        _meter[1](_NODES_PER_TICK * _WORK_PER_NODE)
     identity = op, sort, tuple(args), data
     term = _built.get(identity)
     if term is None:

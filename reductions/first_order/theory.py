@@ -27,10 +27,10 @@ from reductions.first_order.terms import (
     all_of,
     any_of,
     at_most,
+    begin_anew,
     call,
     degree_of,
     equals,
-    forget_terms,
     free_in,
     implies,
     is_a,
@@ -39,7 +39,6 @@ from reductions.first_order.terms import (
     linear,
     not_,
     parameter,
-    restart_variables,
     sort_of,
     subtract,
     times,
@@ -71,9 +70,8 @@ def definition(variables: Variables, terms: Sequence[Expr]) -> Definition:
 
 
 class Theory:
-    def __init__(self) -> None:
-        forget_terms()
-        restart_variables()
+    def __init__(self, tick: Callable[[float], None] = lambda work: None) -> None:
+        begin_anew(tick)
         self._made: dict[Hashable, Any] = {}
         self._serial = 0
         self.live: list[Term] = []
@@ -104,6 +102,23 @@ class Theory:
             return ite(guard, amount, 0)
         if len(variables) == 1 and type(amount) is int and (span := interval(variables[0], guard)):
             return times(span[1], amount)
+        constant, parts = linear(amount)
+        if inner := [x for x in parts if is_sum(x) and not x.free.isdisjoint(variables)]:
+            # As one sum over all the variables, an equation may get rid of the outer ones.
+            nested = [(summand_of(x), parts[x]) for x in inner]
+            rest = add(constant, *(times(x, c) for x, c in parts.items() if x not in inner))
+            return add(
+                self.total(variables, guard, rest, degree),
+                *(
+                    self.total(
+                        [*variables, *x.variables],
+                        all_of((guard, x.guard)),
+                        times(x.amount, c),
+                        degree + degree_of(atom),
+                    )
+                    for atom, (x, c) in zip(inner, nested, strict=True)
+                ),
+            )
         own = definition(variables, (guard, amount))
 
         def make() -> Symbol:

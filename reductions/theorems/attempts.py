@@ -12,7 +12,7 @@ from reductions.theorems.theorem import Obstacle, Theorem
 
 T = TypeVar("T")
 
-A_MOMENT, A_WHILE = 4_000_000, 12_000_000
+A_MOMENT, A_WHILE = 3_000_000, 15_000_000
 """Work, which is the same on every machine."""
 _CALL_LIMIT = 120
 

@@ -9,7 +9,6 @@ UNPROVED = {
     "exact-cover-to-subset-sum": "It argues about the digits of large numbers.",
     "hamiltonian-cycle-to-hamiltonian-path": _ORDER,
     "nae-3sat-to-max-cut": "It moves a sum over edges to one over clauses.",
-    "sat-to-zero-one-programming": "It moves a sum over variables to one over literals.",
     "set-cover-to-steiner-tree": "It counts the edges of a connected graph.",
     "subset-sum-to-job-sequencing": _ORDER,
 }

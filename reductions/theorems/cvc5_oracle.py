@@ -4,7 +4,7 @@ import cvc5
 
 from reductions.solvers.budget import Budget
 
-_STEPS = (150_000, 400_000, 1_000_000)
+_STEPS = (120_000, 400_000, 1_000_000)
 _STRATEGIES = (
     {"enum-inst": "true"},
     {"finite-model-find": "true", "e-matching": "true"},
@@ -20,7 +20,7 @@ class Cvc5:
 
     def refutes(self, script: str, effort: int) -> bool:
         if (script, effort) not in self._answers:
-            answers = (self._answer(script, x, _STEPS[effort]) for x in _STRATEGIES)
+            answers = (self._answer(script, x, _STEPS[effort]) for x in _STRATEGIES[: effort + 1])
             self._answers[script, effort] = "unsat" in answers
         return self._answers[script, effort]
 

@@ -66,7 +66,7 @@ class Reading:
 
     @classmethod
     def of(cls, problem: type[Problem], accepts: Any, tick: Tick) -> "Reading":
-        reading = cls(ProblemReader(Theory(), tick))
+        reading = cls(ProblemReader(Theory(tick), tick))
         reader = reading.reader
         restore_definition(problem)
         with reading.reading():
@@ -108,7 +108,9 @@ class Reading:
         if checks is None:
             checks, self.reader.checks = self.reader.checks, []
         parts = {x.goal: x for x in map(_part, reversed(checks)) if x.goal is not True}
-        self.obligations.append(Obligation(name, words, [*premises], [*parts.values()][::-1], self.about))
+        self.obligations.append(
+            Obligation(name, words, [*premises], [*parts.values()][::-1], self.about)
+        )
 
     def run(self, owner: Any, method: str, *arguments: Any) -> Any:
         """On each form that the owner may have."""

@@ -43,7 +43,9 @@ def discharge(theory: Theory, obligation: Obligation, refutes: Oracle) -> list[Q
     """Questions whose answers, all no, establish it."""
     premises = obligation.premises
     given = {part for premise in premises for part in conjuncts(premise)}
-    goals = {x: fault for whole, fault in obligation.parts for x in conjuncts(whole) if x not in given}
+    goals = {
+        x: fault for whole, fault in obligation.parts for x in conjuncts(whole) if x not in given
+    }
     if len(goals) > 1 and not any(map(_compares_sums, goals)):
         together = next(_questions(theory, premises, all_of(goals)))
         if refutes(together.script, 0):
@@ -96,23 +98,29 @@ def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator
     known, tried = Context(all_of(premises)), dict[tuple[Expr, ...], str]()
     for uses, given, added in _plans(theory, premises, goal):
         whole = with_facts([*given, *map(known.simplified, (*added, not_(goal)))])
-        truths = tuple(dict.fromkeys(x for truth in whole for x in conjuncts(Context().simplified(truth))))
+        truths = tuple(
+            dict.fromkeys(x for truth in whole for x in conjuncts(Context().simplified(truth)))
+        )
         if truths not in tried:
             tried[truths] = uses
             plain = [part for truth in truths for part in conjuncts(with_plain_arguments(truth))]
             for boxed in (True, False)[: 1 + any(getattr(x, "height", 0) for x in truths)]:
                 yield Question(script(plain, boxed), uses)
-    for truths, uses in [*tried.items()][-1:] if "induction" in tried.values() else [*tried.items()][:1]:
+    for truths, uses in reversed(tried.items()) if "induction" in tried.values() else tried.items():
         restart_variables()
         grounder = Grounder(theory, truths[::-1])
         grounder.extend(_MOST_INSTANCES)
         yield Question(script(grounder.truths, False), uses)
 
 
-def _plans(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator[tuple[str, list[Expr], list[Expr]]]:
+def _plans(
+    theory: Theory, premises: Sequence[Expr], goal: Expr
+) -> Iterator[tuple[str, list[Expr], list[Expr]]]:
     """The kind of facts to add, what is given, and those facts."""
     given = [x for x in with_facts([*premises, not_(goal)]) if x is not not_(goal)]
-    plans: list[tuple[str, Counting | None]] = [("counting", x) for x in _COUNTING if counts(goal, *premises)]
+    plans: list[tuple[str, Counting | None]] = [
+        ("counting", x) for x in _COUNTING if counts(goal, *premises)
+    ]
     plans.insert(int(_compares_sums(goal)), ("", None))
     for uses, counting in [*plans, ("induction", None)]:
         restart_variables()

@@ -30,7 +30,11 @@ class Z3:
     def core(self, script: str) -> str:
         """A script that was refuted, without the assertions that a refutation can do without."""
         lines = script.splitlines()
-        flags = {f"needs.{i}": i for i, x in enumerate(lines) if x.startswith("(assert ") and "box)" not in x[-8:]}
+        flags = {
+            f"needs.{i}": i
+            for i, x in enumerate(lines)
+            if x.startswith("(assert ") and "box)" not in x[-8:]
+        }
         for flag, i in flags.items():
             lines[i] = f"(declare-const {flag} Bool) (assert (=> {flag} {lines[i][8:-1]}))"
         for effort in range(len(_STEPS)):
