@@ -131,23 +131,23 @@ def expression(rng, kind, depth, names, rules=OPTIONS):
     return re.sub(r"\$(.)", filled, text).replace("%v", own[0]).replace("%w", own[1])
 
 
-def block(rng, depth, names, in_loop=False):
+def block(rng, depth, names, in_loop=False, rules=OPTIONS, forms="xxiifffwt"):
     lines = []
     for _ in range(rng.randint(1, 3 if depth == 2 else 2)):
-        form = rng.choice("xxiifffwt" if depth else "x")
+        form = rng.choice(forms if depth else "x")
 
         def body(names=names, in_loop=in_loop):
-            return [f"    {x}" for x in block(rng, depth - 1, names, in_loop)]
+            return [f"    {x}" for x in block(rng, depth - 1, names, in_loop, rules, forms)]
 
-        test = expression(rng, "B", 1, names)
+        test = expression(rng, "B", 1, names, rules)
         if form == "x" and in_loop and rng.random() < 0.25:
             lines += [f"if {test}:", f"    {rng.choice(('break', 'continue', 'return False'))}"]
         elif form == "x":
-            lines.append(expression(rng, "X", rng.randint(1, 3), names))
+            lines.append(expression(rng, "X", rng.randint(1, 3), names, rules))
         elif form == "i":
             lines += [f"if {test}:", *body(), *(["else:", *body()] * rng.randrange(2))]
         elif form == "f":
-            name, items = f"v{len(names)}", expression(rng, "C", rng.randint(0, 2), names)
+            name, items = f"v{len(names)}", expression(rng, "C", rng.randint(0, 2), names, rules)
             if items.strip("()") != "xs" or rng.random() < 0.2:
                 lines += [f"for {name} in {items}:", *body([*names, name], True)]
                 lines += ["else:", *body()] * (rng.random() < 0.15)
