@@ -5,7 +5,6 @@ from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform, get_origin, get_type_hints
 
-from reductions.instances import plain
 from reductions.instances.display import Displayable
 from reductions.instances.errors import InputError, InvalidInstance, NotAWitness
 from reductions.instances.fields.inference import kind_for
@@ -235,12 +234,13 @@ def measures_of(instance: Problem) -> dict[str, int]:
 def summary_of(instance: Problem, bound: bool = True) -> str:
     """One line, such as "34 vertices, 78 edges, k = 14"."""
     fields = [field for field in fields_of(instance) if bound or not isinstance(field[1], Bound)]
-    return ", ".join(kind.summary(name, value) for name, kind, value in fields)
+    return ", ".join(filter(None, (kind.summary(name, value) for name, kind, value in fields)))
 
 
 def text_of(instance: Problem) -> str:
     """The whole instance in plain words, one field a line."""
-    return "\n".join(f"{name}: {plain.text(value)}" for name, value in values_of(instance).items())
+    texts = ((name, kind.text(value), type(kind)) for name, kind, value in fields_of(instance))
+    return "\n".join(f"{name}: {text}" for name, text, kind in texts if text or kind is Kind)
 
 
 def kebab_case(class_name: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from reductions.instances.errors import InputError, UnknownValueError
+from reductions.instances.models import as_problem
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, restore_definition
 from reductions.report.answers import solution_blocks
@@ -36,7 +37,7 @@ class Solved(Judged):
 
 
 def solve(
-    instance: Problem,
+    instance: Any,
     *,
     optimum: bool = False,
     engine: str = "auto",
@@ -44,13 +45,14 @@ def solve(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Solution:
-    """Decide an instance. With ``optimum``, ignore its bound and find the best one.
+    """Decide an instance, or a library's model. With ``optimum``, ignore its bound and find the best one.
 
     >>> import networkx as nx
     >>> from reductions import problems
     >>> solve(problems.VertexCover(nx.petersen_graph(), 0), optimum=True).optimum
     6
     """
+    instance = as_problem(instance)
     if not isinstance(instance, Problem):
         raise InputError(f"expected an instance of a problem, got {instance!r:.80}")
     solver = Solver(engine, Budget(timeout), threads=cores(jobs) > 1, tuned=tuned)

@@ -8,12 +8,12 @@ from typing import Any
 from reductions.instances.errors import InputError, NotAWitness
 from reductions.instances.modelling import FEW_CANDIDATES, passes
 from reductions.instances.problem import Problem
-from reductions.solvers import derived
+from reductions.solvers import derived, untranslated
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.engines.base import LibraryError
 from reductions.solvers.run import AUTO, LIBRARY_NAMES, ORTOOLS, PYSAT, Credit, No, Run
 from reductions.solvers.solution import Solution, SolverFault
-from reductions.solvers.tuned import Method, tuned_method
+from reductions.solvers.tuned import Method, method_for
 
 BOTH = "both"
 ENGINES = (AUTO, PYSAT, ORTOOLS, BOTH)
@@ -60,7 +60,7 @@ class Solver:
         """One engine's answer. A library that is named does decide, whatever prepares its input."""
         if engine == BOTH:
             return _of_both(*(self.ask(instance, library, tuned) for library in LIBRARY_NAMES))
-        method = tuned and self.tuned and tuned_method(type(instance))
+        method = tuned and self.tuned and method_for(instance)
         if method:
             solution = self._run(method, instance, engine)
             solution.tuned = True
@@ -69,6 +69,8 @@ class Solver:
         plain = self._run(derived.decide, instance, engine)
         if method:
             insist_on_agreement(solution, plain)
+        if remark := untranslated.remark_on(instance):
+            plain.evidence += f"; {remark}"
         return plain
 
     def _run(self, method: Method, instance: Problem, engine: str) -> Solution:

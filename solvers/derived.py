@@ -12,7 +12,7 @@ from reductions.instances.logic.formula import Formula
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
-from reductions.solvers import packings
+from reductions.solvers import packings, untranslated
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.query import Query
 from reductions.solvers.run import No, Run
@@ -54,6 +54,8 @@ class Model:
 
 
 def decide(instance: Problem, run: Run) -> Any:
+    if untranslated.remark_on(instance):
+        return untranslated.decide(instance, run)
     model = Model(instance, run)
     packing = packings.packing_in(model.circuit, model.witness, model.verdict)
     if packing and (packed := packings.decide(packing, run)) is not None:
@@ -77,6 +79,9 @@ def all_witnesses(instance: Problem, run: Run, rng: Random) -> Iterator[Any]:
 
     Of threshold functions, it gives one for each way of labelling the sample.
     """
+    if untranslated.remark_on(instance):
+        yield from untranslated.witnesses(instance, run)
+        return
     model = Model(instance, run)
     while True:
         model.query.scatter(rng)

@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from reductions.instances.errors import InputError
+from reductions.instances.models import Limited, Model
 from reductions.instances.problem import Problem, context_of, layout, length_of
 from reductions.solvers.decide import Solver
 from reductions.solvers.solution import Solution, SolverFault
@@ -28,7 +29,12 @@ class Optimum:
 def optimize(
     instance: Problem, solver: Solver, confirm: bool = True, least: int | None = None
 ) -> Optimum:
-    """Whatever bound the instance carries is ignored. None below ``least`` is tried."""
+    """Whatever bound the instance carries is ignored. None below ``least`` is tried.
+
+    Of a library's model it gives the objective's own value, and ``at`` and ``past`` are `Limited`.
+    """
+    if isinstance(instance, Model):
+        return _ModelSearch(instance, solver).run(confirm)
     return _Search(instance, solver, least).run(confirm)
 
 
@@ -180,9 +186,42 @@ class _Search:
             summary.answer = "unknown"
             summary.evidence = "optimum not reached within the limit; the best witness is checked"
         if past:
-            summary.evidence += f"; at {self._name} = {getattr(past.instance, self._name)}, "
+            summary.evidence += f"; {self._place(past)}, "
             summary.evidence += past.evidence if past.answer == "no" else "refuted on the way"
         return Optimum(summary, at, past)
+
+    def _place(self, past: Solution) -> str:
+        return f"at {self._name} = {getattr(past.instance, self._name)}"
+
+
+class _ModelSearch(_Search):
+    """A witness has a cost that can be read off, and no cost is above a known one."""
+
+    def __init__(self, model: Model, solver: Solver) -> None:
+        super().__init__(Limited(model, model.highest_cost), solver, None)
+        self._model = model
+
+    def run(self, confirm: bool) -> Optimum:
+        best, costs = super().run(confirm), self._model.costs
+        found = best.solution
+        low, high = (x if x is None else costs.value(x) for x in found.bounds or (None, None))
+        if found.answer == "no":
+            low = high = None
+        found.instance, found.bounds = self._model, (low, high) if costs.unit > 0 else (high, low)
+        found.optimum = None if found.optimum is None else high
+        return best
+
+    def _loose_costs(self) -> list[int]:
+        return [self._model.highest_cost]
+
+    def _cost_beyond(self) -> None:
+        return None
+
+    def _tightest(self, witness: Any, good: int) -> int:
+        return self._model.cost(witness)
+
+    def _place(self, past: Solution) -> str:
+        return "anything better"
 
 
 def _stride(cost: int, step: int) -> int:

@@ -1,8 +1,10 @@
 """An answer with its evidence."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
+from reductions.instances import plain
 from reductions.instances.display import Displayable
 from reductions.instances.problem import Problem, layout, summary_of
 
@@ -29,8 +31,9 @@ class Solution(Displayable):
     """The libraries that took part, or "presolve" if exact rules and heuristics needed none."""
     seconds: float
     witness: Any = None
-    optimum: int | None = None
-    bounds: tuple[int | None, int | None] | None = None
+    optimum: Any = None
+    """An integer, or None. That of a library's model may be a `Fraction`."""
+    bounds: tuple[Any, Any] | None = None
     """When the optimum was sought: the least and the greatest value that it can still have."""
     tuned: bool = False
     """A tuned method found the answer, and not the solver that comes from the definition."""
@@ -62,8 +65,12 @@ class Solution(Displayable):
             "seconds": round(self.seconds, 4),
         }
         if self.bounds is not None:
-            data |= {"optimum": self.optimum, "bounds": list(self.bounds)}
+            data |= {"optimum": _number(self.optimum), "bounds": list(map(_number, self.bounds))}
         return data
+
+
+def _number(value: Any) -> Any:
+    return plain.encode(value) if isinstance(value, Fraction) else value
 
 
 def unreached(reason: str) -> dict[str, Any]:

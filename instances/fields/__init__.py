@@ -13,8 +13,11 @@ from reductions.instances.fields.graphs import Member, Members, SimpleGraph
 from reductions.instances.fields.incidence import holders
 from reductions.instances.fields.inequalities import InequalityList
 from reductions.instances.fields.kind import Kind
+from reductions.instances.fields.matrices import IntegerMatrix
 from reductions.instances.fields.numbers import Bound, Integer, NumberList, Weights
+from reductions.instances.fields.polynomials import Polynomial
 from reductions.instances.fields.set_systems import ElementList, SetList
+from reductions.instances.fields.strings import Letters, StringList
 from reductions.instances.fields.triples import TripleList
 from reductions.instances.limits import MAX_PARTS
 from reductions.instances.logic import size
@@ -33,6 +36,11 @@ Inequalities = Annotated[Sequence[tuple[Mapping[int, int], int]], InequalityList
 Elements = Annotated[Any, ElementList()]
 Sets = Annotated[Sequence[AbstractSet[Any]], SetList()]
 Triples = Annotated[Sequence[Sequence[Any]], TripleList()]
+Terms = Annotated[Any, Polynomial()]
+String = Annotated[str, Letters()]
+Strings = Annotated[Sequence[str], StringList()]
+Matrix = Annotated[Sequence[Sequence[int]], IntegerMatrix()]
+Distances = Annotated[Sequence[Sequence[int]], IntegerMatrix(zero_diagonal=True)]
 
 Number = Annotated[int, Integer()]
 Numbers = Annotated[Sequence[int], NumberList()]
@@ -43,8 +51,9 @@ Errors = Annotated[int, Bound(ceiling=lambda sample: size(sample.examples))]
 Data = Annotated[Any, Kind()]
 
 __all__ = [
-    "AtLeast", "AtMost", "Bound", "ClauseList", "Clauses", "Data", "DiGraph", "EdgeWeights",
-    "Elements", "Errors", "Graph", "Inequalities", "Integer", "Kind", "LabelledClauses", "Number",
-    "NumberList", "Numbers", "Parts", "SetList", "Sets", "SimpleGraph", "Triples", "Variables",
-    "Vertex", "VertexWeights", "Vertices", "Weights", "holders",
+    "AtLeast", "AtMost", "Bound", "ClauseList", "Clauses", "Data", "DiGraph", "Distances",
+    "EdgeWeights", "Elements", "Errors", "Graph", "Inequalities", "Integer", "IntegerMatrix",
+    "Kind", "LabelledClauses", "Letters", "Matrix", "Number", "NumberList", "Numbers", "Parts",
+    "Polynomial", "SetList", "Sets", "SimpleGraph", "String", "StringList", "Strings", "Terms",
+    "Triples", "Variables", "Vertex", "VertexWeights", "Vertices", "Weights", "holders",
 ]  # fmt: skip

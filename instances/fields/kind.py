@@ -128,6 +128,10 @@ class Kind:
             return f"{name} of {value.bit_length():,} bits"
         return f"{name} = {plain.text(value)}"
 
+    def text(self, value: Any) -> str:
+        """The whole value on one line. Where this or the summary is empty, it is left out."""
+        return plain.text(value)
+
     def identity(self, value: Any) -> Any:
         """A hashable value that is equal for equal fields."""
         try:

@@ -6,7 +6,9 @@ from typing import Any
 
 from reductions.instances.fields.inequalities import InequalityList
 from reductions.instances.fields.kind import Kind
+from reductions.instances.fields.matrices import IntegerMatrix
 from reductions.instances.fields.numbers import NumberList, Weights
+from reductions.instances.fields.polynomials import Polynomial
 from reductions.instances.fields.records import RecordList
 
 WORD_EDGES = (1 << 31, 1 << 32, 1 << 53, 1 << 63, 1 << 64)
@@ -26,6 +28,10 @@ def with_awkward_numbers(kind: Kind, value: Any, constants: Sequence[int], rng: 
 
     if type(kind) is Weights:
         return dict(zip(value, column(list(value.values()), kind.least), strict=True))
+    if type(kind) is Polynomial:
+        return list(zip((x for x, _ in value), column([c for _, c in value], None), strict=True))
+    if type(kind) is IntegerMatrix:
+        return kind.with_entries(value, lambda entries: column(entries, kind.least))
     if type(kind) is NumberList and kind.width is None:
         return column(value, kind.least)
     if type(kind) is NumberList:

@@ -1,3 +1,4 @@
+from .bin_packing import BinPacking as BinPacking
 from .clause_assignment import ClauseAssignment as ClauseAssignment
 from .clique import Clique as Clique
 from .clique_cover import CliqueCover as CliqueCover
@@ -12,14 +13,17 @@ from .hamiltonian_cycle import HamiltonianCycle as HamiltonianCycle
 from .hamiltonian_path import HamiltonianPath as HamiltonianPath
 from .hitting_set import HittingSet as HittingSet
 from .independent_set import IndependentSet as IndependentSet
+from .integer_programming import IntegerProgramming as IntegerProgramming
 from .job_sequencing import JobSequencing as JobSequencing
 from .k_clause_cnf import KClauseCnf as KClauseCnf
 from .k_term_dnf import KTermDnf as KTermDnf
 from .knapsack import Knapsack as Knapsack
 from .max_cut import MaxCut as MaxCut
+from .max_sat import MaxSat as MaxSat
 from .monomial_fit import MonomialFit as MonomialFit
 from .nae_three_sat import NaeThreeSat as NaeThreeSat
 from .partition import Partition as Partition
+from .qubo import Qubo as Qubo
 from .sat import Sat as Sat
 from .sat import ThreeSat as ThreeSat
 from .set_cover import SetCover as SetCover
@@ -29,7 +33,9 @@ from .shortest_monomial import ShortestMonomial as ShortestMonomial
 from .steiner_tree import SteinerTree as SteinerTree
 from .subset_sum import SubsetSum as SubsetSum
 from .three_dimensional_matching import ThreeDimensionalMatching as ThreeDimensionalMatching
+from .three_partition import ThreePartition as ThreePartition
 from .threshold_fit import ThresholdFit as ThresholdFit
+from .traveling_salesman import TravelingSalesman as TravelingSalesman
 from .two_halfspaces import TwoHalfspaces as TwoHalfspaces
 from .vertex_cover import VertexCover as VertexCover
 from .zero_one_programming import ZeroOneProgramming as ZeroOneProgramming

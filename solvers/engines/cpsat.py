@@ -12,6 +12,7 @@ from typing import Any
 
 from reductions.instances.logic.clausal import SumEncoder
 from reductions.instances.logic.formula import Formula, Limit
+from reductions.solvers.budget import Budget
 from reductions.solvers.engines.background import imported, in_background
 from reductions.solvers.engines.base import Engine, LibraryError, Outcome, Pause
 from reductions.solvers.run import ORTOOLS, Run
@@ -77,8 +78,7 @@ class CpSatEngine(Engine):
 
     def outcome(self, response: Any) -> Outcome:
         status, statuses = response.status, self._library.CpSolverStatus
-        setting_up = 700 + 10 * (self._variables_done + self._clauses_done)
-        work = setting_up + response.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND
+        work = work_of(response, self._variables_done + self._clauses_done)
         if status == statuses.UNKNOWN:
             self.run.budget.spend(work)
             return Pause.OUT_OF_WORK
@@ -91,13 +91,7 @@ class CpSatEngine(Engine):
         return {variable for variable, value in enumerate(response.solution, start=1) if value}
 
     def _parameters(self, work: float) -> Any:
-        parameters = self._library.SatParameters()
-        parameters.num_workers = 1
-        parameters.catch_sigint_signal = False
-        # This step of presolve overflows 32 bits, and then refutes models that have solutions.
-        parameters.presolve_inclusion_work_limit = 0
-        parameters.max_time_in_seconds = self.run.budget.seconds_left
-        parameters.max_deterministic_time = work / _WORK_PER_DETERMINISTIC_SECOND
+        parameters = parameters_for(self.run.budget, work)
         parameters.linearization_level = 2 if self.formula.limits else 0
         if not self.formula.limits or (
             work <= _BRIEF_WORK and self.formula.variables <= _TINY and self.run.engine == ORTOOLS
@@ -134,6 +128,21 @@ class CpSatEngine(Engine):
         text = [f"constraints{{bool_or{{literals:{_references(c)}}}}}" for c in clauses]
         _merge(self._model, "".join(text))
         self.run.budget.spend(3 * len(clauses))
+
+
+def parameters_for(budget: Budget, work: float) -> Any:
+    parameters = imported(LIBRARY).SatParameters()
+    parameters.num_workers = 1
+    parameters.catch_sigint_signal = False
+    # This step of presolve overflows 32 bits, and then refutes models that have solutions.
+    parameters.presolve_inclusion_work_limit = 0
+    parameters.max_time_in_seconds = budget.seconds_left
+    parameters.max_deterministic_time = work / _WORK_PER_DETERMINISTIC_SECOND
+    return parameters
+
+
+def work_of(response: Any, length: int) -> float:
+    return 700 + 10 * length + float(response.deterministic_time) * _WORK_PER_DETERMINISTIC_SECOND
 
 
 def _merge(model: Any, text: str) -> None:

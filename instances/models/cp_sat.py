@@ -1,0 +1,198 @@
+"""OR-Tools' ``CpModel``."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Self
+
+from reductions.instances import plain
+from reductions.instances.errors import InputError, InvalidInstance
+from reductions.instances.fields import Kind
+from reductions.instances.fields.polynomials import polynomial_text
+from reductions.instances.logic import Truth, all_of, implies
+from reductions.instances.logic.unknown import Unknown
+from reductions.instances.logic.values import add_up, exact
+from reductions.instances.models.base import Model, Objective, coefficient
+from reductions.instances.models.constraints import (
+    TRANSLATIONS,
+    Expression,
+    Reader,
+    domain_of,
+    truth_of,
+)
+from reductions.instances.shapes.domains import Domain, Domains
+
+_OTHER_KINDS = (
+    "automaton", "cumulative", "int_div", "int_mod", "int_prod", "interval", "inverse",
+    "no_overlap", "no_overlap_2d", "reservoir", "routes",
+)  # fmt: skip
+_LARGEST_SAFE = 1 << 52
+"""An objective's offset is a double."""
+
+library_accepts: Callable[["CpSatModel", dict[Any, int]], bool]
+"""Solvers are a higher layer, so the one for untranslated models sets this as it is imported."""
+
+
+def _written(expression: Expression) -> str:
+    terms, constant = expression
+    return polynomial_text([*(((x,), c) for x, c in terms), *[((), constant)] * bool(constant)])
+
+
+def _domain_text(domain: Domain) -> str:
+    ends = ([("" if x is None else str(x)) for x in interval] for interval in domain)
+    return " or ".join(low if low and low == high else f"{low}..{high}" for low, high in ends)
+
+
+class _Variables(Kind):
+    def text(self, value: Any) -> str:
+        return ", ".join(f"{plain.text(x)} in {_domain_text(domain)}" for x, domain in value)
+
+
+class _Constraints(Kind):
+    def text(self, value: Any) -> str:
+        return "; ".join(self._one(*constraint) for constraint in value) or "none"
+
+    def _one(self, kind: str, conditions: Any, expressions: Any, *data: Any) -> str:
+        parts = ", ".join([*map(_written, expressions), *map(plain.text, data)])
+        is_linear = kind == "linear"
+        text = (
+            f"{_written(expressions[0])} in {_domain_text(data[0])}"
+            if is_linear
+            else f"{kind}({parts})"
+        )
+        return text + f" if {' and '.join(map(_written, conditions))}" * bool(conditions)
+
+
+class _Goal(Kind):
+    def summary(self, name: str, value: Any) -> str:
+        return ""
+
+    def text(self, value: Any) -> str:
+        if value is None:
+            return ""
+        (terms, constant), factor = value
+        scaled = tuple((x, c * factor) for x, c in terms), constant * factor
+        return f"{'maximize' if factor < 0 else 'minimize'} {_written(scaled)}"
+
+
+class _Untranslated(Kind):
+    def summary(self, name: str, value: Any) -> str:
+        return f"with {', '.join(value[0])}" if value else ""
+
+    def text(self, value: Any) -> str:
+        return ", ".join(value[0]) if value else ""
+
+
+class CpSatModel(Model, name="cp-model"):
+    """A variable goes by its name or, if that is empty or shared, by its index."""
+
+    library: ClassVar[str] = "ortools.CpModel"
+    has_machine_numbers: ClassVar[bool] = True
+    variables: Annotated[Any, _Variables()]
+    """(key, domain) pairs. Constants that have no name are left out."""
+    constraints: Annotated[Any, _Constraints()]
+    """Each is its kind, the literals that enforce it, its expressions, and any further data."""
+    objective: Annotated[Any, _Goal()]
+    """The expression to minimise, and the factor by which its value is reported; or None."""
+    untranslated: Annotated[Any, _Untranslated()]
+    """If there are other constraints: their kinds, the whole model, and each variable's index."""
+
+    @classmethod
+    def of(cls, model: Any) -> Self:
+        if complaint := model.validate():
+            raise InvalidInstance(f"CP-SAT refuses the model: {' '.join(complaint.split()):.300}")
+        proto = model.proto
+        given = [(x.name, domain_of(x.domain)) for x in proto.variables]
+        uses = Counter(name for name, _ in given)
+        constants: dict[int, Any] = {
+            i: domain[0][0] for i, (name, domain) in enumerate(given)
+            if not name and domain[0][0] == domain[-1][1]
+        }  # fmt: skip
+        keys = {
+            i: name if name and uses[name] == 1 else i
+            for i, (name, _) in enumerate(given)
+            if i not in constants
+        }
+        read, others = Reader(keys, constants), set[str]()
+        constraints = [*_translated(proto, read, others), *_implied(proto, read)]
+        rest = (sorted(others), str(proto), list(keys)) if others else None
+        variables = [(key, given[i][1]) for i, key in keys.items()]
+        return cls(variables, constraints, _objective(proto, read), rest)
+
+    def witness(self) -> Domains:
+        return Domains(dict(self.variables), listed=not self.untranslated)
+
+    def verify(self, values: dict[Any, int]) -> Truth:
+        verdict = all_of(self._holds(values, *constraint) for constraint in self.constraints)
+        if not self.untranslated:
+            return verdict
+        if any(isinstance(x, Unknown) for x in values.values()):
+            raise InputError(f"only CP-SAT can solve a model with {self.untranslated[0][0]}")
+        return verdict and library_accepts(self, values)
+
+    def _holds(
+        self, values: Any, kind: str, conditions: Any, expressions: Any, *data: Any
+    ) -> Truth:
+        _, holds, evaluate = TRANSLATIONS[kind]
+        enforced = all_of(truth_of(x, values) for x in conditions)
+        return enforced is False or implies(
+            enforced, holds([evaluate(x, values) for x in expressions], *data)
+        )
+
+    @cached_property
+    def costs(self) -> Objective:
+        (terms, constant), factor = self.objective or (((), 0), 1)
+        weights: dict[Any, Any] = {}
+        for x, weight in terms:
+            weights[x] = weights.get(x, 0) + exact(weight)
+        return Objective.of(weights, factor, exact(factor) * exact(constant))
+
+    def cost(self, values: dict[Any, int]) -> int:
+        return add_up(w * values[x] for x, w in self.costs.weights.items())  # type: ignore[no-any-return]
+
+    @property
+    def highest_cost(self) -> int:
+        weights = self.costs.weights
+        return self.cost(
+            {x: d[-1][1] if weights.get(x, 0) > 0 else d[0][0] for x, d in self.variables}
+        )
+
+    @property
+    def may_be_rounded(self) -> bool:
+        return abs(self.costs.offset) > _LARGEST_SAFE
+
+
+def _translated(proto: Any, read: Reader, others: set[str]) -> Iterator[tuple[Any, ...]]:
+    for constraint in proto.constraints:
+        kinds = (x for x in (*TRANSLATIONS, *_OTHER_KINDS) if getattr(constraint, f"has_{x}")())
+        kind = next(kinds, "an unknown constraint")
+        # Older models have variables in these two, in place of expressions.
+        is_old = kind in ("element", "table") and not len(getattr(constraint, kind).exprs)
+        if kind in TRANSLATIONS and not is_old:
+            parts = TRANSLATIONS[kind].read(read, getattr(constraint, kind))
+            yield kind, read.literals(constraint.enforcement_literal), *parts
+        else:
+            others.add(kind)
+
+
+def _implied(proto: Any, read: Reader) -> Iterator[tuple[Any, ...]]:
+    """What a solution must meet apart from the constraints."""
+    if len(proto.assumptions):
+        yield "bool_and", (), read.literals(proto.assumptions)
+    if proto.has_objective() and len(proto.objective.domain):
+        yield "linear", (), [read.linear(proto.objective)], domain_of(proto.objective.domain)
+
+
+def _objective(proto: Any, read: Reader) -> Any:
+    if proto.has_objective():
+        goal = proto.objective
+        factor, sign = goal.scaling_factor or 1, 1
+    elif proto.has_floating_point_objective():
+        goal = proto.floating_point_objective
+        factor = sign = -1 if goal.maximize else 1
+    else:
+        return None
+    terms, constant = read.linear(goal, Fraction(goal.offset))
+    signed = [(x, coefficient(sign * weight)) for x, weight in terms]
+    return (signed, coefficient(sign * constant)), coefficient(factor)

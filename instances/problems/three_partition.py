@@ -1,0 +1,38 @@
+from random import Random
+from typing import Self
+
+from reductions.instances.fields import Numbers
+from reductions.instances.problem import Problem
+from reductions.instances.shapes import Labelling
+
+
+class ThreePartition(Problem, name="3-partition"):
+    """Can the numbers be split into groups of three that all have the same sum?
+
+    A witness gives each position its group. If 3 does not divide their count, the answer is no.
+    """
+
+    numbers: Numbers
+
+    def witness(self) -> Labelling:
+        return Labelling(range(len(self.numbers)), len(self.numbers) // 3)
+
+    def verify(self, group: dict[int, int]) -> bool:
+        groups, whole = len(self.numbers) // 3, sum(self.numbers)
+        members = [[i for i in group if group[i] == g] for g in range(groups)]
+        return all(
+            len(three) == 3 and groups * sum(self.numbers[i] for i in three) == whole
+            for three in members
+        )
+
+    @classmethod
+    def random(cls, size: int, rng: Random) -> Self:
+        """Triples with one sum, of which two numbers may then be moved apart."""
+        goal, numbers = rng.choice((6, 12, 40)), list[int]()
+        for _ in range(-(-size // 3)):
+            low, high = sorted(rng.choices(range(goal + 1), k=2))
+            numbers += [low, high - low, goal - high]
+        rng.shuffle(numbers)
+        if numbers and numbers[0] and rng.random() < 0.6:
+            numbers[:2] = numbers[0] - 1, numbers[1] + 1
+        return cls(numbers)
