@@ -85,6 +85,7 @@ def _plugged(group: str, base: type[Any]) -> Iterable[Any]:
 
 def _named(name: str, known: Mapping[str, T], what: str) -> T:
     spelled = name.lower().replace("_", "-").replace("colour", "color")
+    spelled = spelled.replace("travelling", "traveling")
     if spelled in known:
         return known[spelled]
     close = get_close_matches(spelled, known, n=1)
