@@ -19,7 +19,7 @@ def is_library(file: str) -> bool:
 
 
 def is_built_in(kind: type) -> bool:
-    """Whether a problem or a reduction is one of the catalogue's, or stands for a library's model."""
+    """Whether a problem or a reduction is the catalogue's, or stands for a library's model."""
     return kind.__module__.startswith(
         (
             "reductions.instances.problems.",

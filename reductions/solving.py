@@ -45,7 +45,7 @@ def solve(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Solution:
-    """Decide an instance, or a library's model. With ``optimum``, ignore its bound and find the best one.
+    """Decide an instance or a library's model. With ``optimum``, find its best bound or value.
 
     >>> import networkx as nx
     >>> from reductions import problems

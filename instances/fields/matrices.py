@@ -20,7 +20,7 @@ _MOST_LISTED_VALUES, _MOST_LISTED_COLUMNS, _LARGEST_UNKNOWN = 4, 4, 15
 
 @dataclass(frozen=True)
 class IntegerMatrix(Kind):
-    """A tuple of rows of equal length, one for each item. A square one has a column for each too."""
+    """A tuple of rows of equal length, one for each item. A square one has as many columns."""
 
     least: int | None = 0
     most: int | None = None

@@ -1,5 +1,6 @@
 """The field that holds a polynomial in variables that are 0 or 1."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
@@ -67,8 +68,12 @@ class Polynomial(Kind):
         yield from ({x: c for x, c in value.items() if x != key} for key in value)
         yield from super().simpler(value)
 
-    def renamed(self, value: Terms, names: Mapping[Any, Any]) -> list[Any]:
-        return [([names[x] for x in xs if x in names], c) for xs, c in value.items()]
+    def renamed(self, value: Terms, names: Mapping[Any, Any]) -> Terms:
+        """A variable that is removed is taken to be 1."""
+        terms = Counter[tuple[Any, ...]]()
+        for items, coefficient in value.items():
+            terms[tuple(names[x] for x in items if x in names)] += coefficient
+        return terms
 
     def numbers(self, value: Terms) -> Iterable[int]:
         return value.values()

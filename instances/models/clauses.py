@@ -24,7 +24,7 @@ class _Rare(Kind):
 
 
 class Cnf(Model):
-    """The variables are 1 to ``nv``. A limit is (literals, weights, the most that they may weigh)."""
+    """The variables are 1 to ``nv``. An at-most is (literals, weights, bound)."""
 
     library: ClassVar[str] = "pysat.CNF"
     variables: Variables

@@ -30,7 +30,7 @@ _OTHER_KINDS = (
 _LARGEST_SAFE = 1 << 52
 """An objective's offset is a double."""
 
-library_accepts: Callable[["CpSatModel", dict[Any, int]], bool]
+library_accepts: Callable[["CpSatModel", dict[Any, int]], bool] | None = None
 """Solvers are a higher layer, so the one for untranslated models sets this as it is imported."""
 
 
@@ -127,7 +127,7 @@ class CpSatModel(Model, name="cp-model"):
         verdict = all_of(self._holds(values, *constraint) for constraint in self.constraints)
         if not self.untranslated:
             return verdict
-        if any(isinstance(x, Unknown) for x in values.values()):
+        if library_accepts is None or any(isinstance(x, Unknown) for x in values.values()):
             raise InputError(f"only CP-SAT can solve a model with {self.untranslated[0][0]}")
         return verdict and library_accepts(self, values)
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, as_image
 from reductions.instances.errors import InputError
 from reductions.instances.origins import is_built_in
-from reductions.instances.problem import Problem, as_declared
+from reductions.instances.problem import Problem
 
 
 class Chain(Reduction):
@@ -21,7 +21,10 @@ class Chain(Reduction):
                     f"{before.name} ends at {before.target.problem_name}, "
                     f"but {after.name} starts at {after.source.problem_name}"
                 )
+        if optimising := [step.name for step in steps if step.preserves == "optimum"]:
+            raise InputError(f"{optimising[0]} preserves the optimum, so it cannot be in a chain")
         self.steps = tuple(steps)
+        self.preserves = "count" if all(x.preserves == "count" for x in steps) else "answer"
         self.source, self.target = steps[0].source, steps[-1].target
         self.name = ",".join(step.name for step in steps)
         claims = "\n".join(f"{step.name}: {step.claim}" for step in steps)
@@ -89,8 +92,7 @@ class Chain(Reduction):
         while len(self._built) <= place:
             step = self.steps[len(self._built) - 1]
             image = step.construct(self._built[-1])
-            is_one = isinstance(image, step.target)
-            self._built.append(as_declared(step.target, image) if is_one else image)
+            self._built.append(as_image(step, image) or image)
         return self._built[place]
 
 

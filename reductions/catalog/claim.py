@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NoReturn, Protocol, overload
 
 from reductions.instances.errors import InputError
+from reductions.instances.models import as_problem
 from reductions.instances.problem import Problem
 from reductions.solvers.solution import Solution
 
@@ -95,28 +96,28 @@ class Claim:
         """Instances to check first, such as a paper's own."""
         return ()
 
-    def solve(self, instance: Problem) -> Solution:
-        """The answer to an instance of any problem, which is never unknown."""
-        return self._case.solve(instance)
+    def solve(self, instance: Any) -> Solution:
+        """The answer to an instance of any problem, or a library's model. It is never unknown."""
+        return self._case.solve(as_problem(instance))
 
-    def is_yes(self, instance: Problem) -> bool:
+    def is_yes(self, instance: Any) -> bool:
         return self.solve(instance).answer == "yes"
 
-    def optimum(self, instance: Problem) -> int | None:
-        """The best bound at which the answer is yes, if there is one."""
-        return self._case.optimum(instance)
+    def optimum(self, instance: Any) -> Any:
+        """The best bound at which the answer is yes, or a model's best value, if there is one."""
+        return self._case.optimum(as_problem(instance))
 
     def witnesses(self, instance: Any) -> MutableSequence[Any]:
         """Every witness. A step that looks at more of them than can be listed is undecided."""
-        return self._case.witnesses(instance)
+        return self._case.witnesses(as_problem(instance))
 
     def some_witnesses(self, instance: Any) -> list[Any]:
         """A sample of different witnesses, untidy ones included. A no-instance has none."""
-        return self._case.some_witnesses(instance)
+        return self._case.some_witnesses(as_problem(instance))
 
     def count(self, instance: Any) -> int:
         """The number of witnesses. If they are too many to count, the step is undecided."""
-        return self._case.count(instance)
+        return self._case.count(as_problem(instance))
 
     def assume(self, condition: Any) -> None:
         """Leave the step unless the condition is true. It then does not count as checked."""

@@ -7,20 +7,24 @@ from typing import Any, ClassVar
 
 from reductions.catalog.claim import Claim, first_paragraph, validate_steps
 from reductions.instances.errors import InputError
+from reductions.instances.models import Model, as_problem, problem_for
 from reductions.instances.problem import (
     Problem,
     as_declared,
     kebab_case,
+    layout,
     measures_of,
     restore_definition,
 )
 
+_PRESERVED = ("answer", "optimum", "count")
 _MISSPELT = {"forwards": "forward", "backwards": "backward", "accept": "accepts"}
 _NOT_METHODS = ("name", "reference", "ensures", "claim", "construction", "precondition")
 _ARGUMENTS = {
     "construct": ("instance",),
     "forward": ("instance", "witness"),
     "backward": ("instance", "witness"),
+    "source_optimum": ("instance", "value"),
     "accepts": ("instance",),
     "random": ("size", "rng"),
     "example": (),
@@ -36,6 +40,9 @@ class Reduction(Claim):
 
     source: type[Problem]
     target: type[Problem]
+    """Or a library's class, such as ``CpModel``, for which `ready` puts a `Model`."""
+    preserves: str = "answer"
+    """Or "optimum", or "count"."""
     name: str = ""
     reference: ClassVar[str] = ""
     ensures: ClassVar[str] = ""
@@ -61,6 +68,13 @@ class Reduction(Claim):
         """A witness for the source instance, from any witness for the constructed one."""
         raise NotImplementedError
 
+    def source_optimum(self, instance: Any, value: Any, /) -> Any:
+        """Under "optimum": the source's, from the target's. None says that it is infeasible.
+
+        For a source without a bound, give whether its answer is yes.
+        """
+        raise NotImplementedError
+
     def random(self, size: int, rng: Random, /) -> Problem | None:
         """A random source instance, for a precondition that generated ones seldom meet."""
         raise NotImplementedError
@@ -76,6 +90,8 @@ class Reduction(Claim):
     @property
     def claim(self) -> str:
         default = f"{self.source.problem_name} reduces to {self.target.problem_name}."
+        if self.preserves != "answer":
+            default = f"{default[:-1]}, and the {self.preserves} is preserved."
         return first_paragraph(self.__doc__ or default)
 
     @property
@@ -119,6 +135,8 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
     if not issubclass(kind, Reduction):
         raise InputError(f"expected a subclass of Reduction, got {reduction!r}")
     made = reduction() if isinstance(reduction, type) else reduction
+    if (target := problem_for(stated := getattr(made, "target", None))) is not stated:
+        made.target = target
     for side in ("source", "target"):
         problem = getattr(made, side, None)
         if not (isinstance(problem, type) and issubclass(problem, Problem)):
@@ -126,6 +144,7 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
         restore_definition(problem)
     if not made.defines("construct"):
         raise InputError(f"{kind.__name__} must define construct(self, instance)")
+    _validate_claim(made)
     for name in set(vars(kind)) & _MISSPELT.keys():
         if not made.defines(_MISSPELT[name]):
             raise InputError(
@@ -146,8 +165,55 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
     return made
 
 
+def _validate_claim(made: Reduction) -> None:
+    name, preserves = type(made).__name__, made.preserves
+    if preserves not in _PRESERVED:
+        raise InputError(f'{name}.preserves must be "answer", "optimum" or "count"')
+    if preserves == "optimum":
+        if not any(map(made.defines, ("backward", "forward", "source_optimum"))):
+            raise InputError(
+                f"{name} claims nothing about optima; define backward or source_optimum"
+            )
+        has_optimum = issubclass(made.target, Model) or layout(made.target).bound
+        if made.defines("source_optimum") and not has_optimum:
+            raise InputError(f"{name}: {made.target.problem_name} has no bound, so no optimum")
+    elif made.defines("source_optimum"):
+        raise InputError(f'{name}.source_optimum would never be called; set preserves = "optimum"')
+    elif issubclass(made.target, Model) and made.target.is_an_objective:
+        raise InputError(
+            f'{name}: a {made.target.library} is there to be minimised; set preserves = "optimum"'
+        )
+
+
+def is_plain(reduction: Reduction) -> bool:
+    """Whether it goes from a problem to a problem, and claims only that answers agree."""
+    return reduction.preserves == "answer" and not issubclass(reduction.target, Model)
+
+
+def keeps_answers(reduction: Reduction) -> bool:
+    """Whether it claims at least that."""
+    return reduction.preserves != "optimum" and not issubclass(reduction.target, Model)
+
+
+def require_plain(reduction: Reduction, doing: str) -> Reduction:
+    if not is_plain(reduction):
+        what = getattr(reduction.target, "library", None)
+        cause = f"ends at a {what}" if what else f"preserves the {reduction.preserves}"
+        raise InputError(
+            f"{reduction.name} {cause}, so it cannot be {doing}; use check, verify or prove --size"
+        )
+    return reduction
+
+
 def as_target(reduction: Reduction, image: Any) -> Problem | None:
+    """`as_image`, for a bundle. That holds answers only, and must not seem to back any more."""
+    return as_image(require_plain(reduction, "certified"), image)
+
+
+def as_image(reduction: Reduction, image: Any) -> Problem | None:
     """What it constructed, under the verifier of its declared target. None if it is not one."""
+    if problem_for(type(image)) is reduction.target:
+        image = as_problem(image)
     if not isinstance(image, reduction.target):
         return None
     restore_definition(reduction.source)

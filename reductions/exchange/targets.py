@@ -4,7 +4,7 @@ from typing import Any
 
 from reductions.catalog.claim import GivenUp
 from reductions.catalog.finding import ReductionLike, find_problem, find_reduction
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, require_plain
 from reductions.catalog.registry import defined_in
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
@@ -35,7 +35,7 @@ def problem_and_reduction(name: str, through: str | None) -> tuple[type[Problem]
 
 
 def reduction_from(problem: type[Problem], name: ReductionLike) -> Reduction:
-    reduction = find_reduction(name)
+    reduction = require_plain(find_reduction(name), "used to make or decode files")
     if not issubclass(problem, reduction.source):
         raise InputError(
             f"{reduction.name} starts at {reduction.source.problem_name}, "

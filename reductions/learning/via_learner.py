@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from reductions.catalog.finding import ReductionLike, find_reduction
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, require_plain
 from reductions.instances.errors import InputError
 from reductions.instances.matrices import arrays_of
 from reductions.instances.plain import counted
@@ -133,7 +133,7 @@ def decide_via_learner(
     an estimator whose ``fit(X, y)`` leaves one in ``hypothesis_``; or ``"file.py:name"`` for
     either. By default it is `exact_learner`.
     """
-    found, settings = find_reduction(reduction), Settings(seed, engine, timeout=timeout)
+    found, settings = _found(reduction), Settings(seed, engine, timeout=timeout)
     report = _run(found, One(instance), settings, learner, rounds, draws, compares=False)
     for finding in report.findings.values():
         raise InputError(f"the reduction is faulty: {finding}")
@@ -156,7 +156,7 @@ def check_via_learner(
     seed: int = 0,
 ) -> LearnerCheck:
     """As `decide_via_learner`, and compare the answer with a solver's on the source instance."""
-    started, found = perf_counter(), find_reduction(reduction)
+    started, found = perf_counter(), _found(reduction)
     settings = Settings(seed, engine, timeout=timeout)
     report = _run(found, One(instance, optimum), settings, learner, rounds, draws, compares=True)
     settled = not optimum or (report.kept and report.kept.pop(0).answer != "unknown")
@@ -264,3 +264,7 @@ def _risk(decider: LearnerDecider, image: Problem) -> str:
     if decider.draws_for(image) >= needed:
         return f"a learner that minimises the sample error {miss}"
     return f"with fewer than {needed:,} draws a round, the chance of a missed yes has no bound"
+
+
+def _found(reduction: ReductionLike) -> Reduction:
+    return require_plain(find_reduction(reduction), "decided by a learner")

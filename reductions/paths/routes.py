@@ -9,7 +9,7 @@ from os import PathLike
 
 from reductions.catalog.chain import Chain
 from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_reductions
-from reductions.catalog.reduction import Reduction, ready
+from reductions.catalog.reduction import Reduction, keeps_answers, ready
 from reductions.catalog.registry import all_reductions, defined_in
 from reductions.instances.fields import Integer
 from reductions.instances.problem import Problem, layout
@@ -88,11 +88,12 @@ def own_reductions(
         if file and defined_in(load_file(file), Reduction):
             names.append(file)
     found = [reduction for name in names for reduction in find_reductions(name)]
-    return [step for x in found for step in (x.steps if isinstance(x, Chain) else [x])]
+    steps = (step for x in found for step in (x.steps if isinstance(x, Chain) else [x]))
+    return list(filter(keeps_answers, steps))
 
 
 def with_catalogue(own: list[Reduction]) -> list[Reduction]:
-    steps = [*map(ready, all_reductions().values()), *own]
+    steps = [*filter(keeps_answers, map(ready, all_reductions().values())), *own]
     return list({type(step): step for step in steps}.values())
 
 

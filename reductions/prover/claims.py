@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from reductions.catalog.chain import objects_of
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, require_plain
 from reductions.instances.errors import InputError, NotAWitness, TooLarge, UnknownValueError
 from reductions.instances.fields.kind import Context
 from reductions.instances.limits import within
@@ -194,6 +194,7 @@ def _mapping(
 
 
 def _check_request(reduction: Reduction, scope: Scope) -> None:
+    require_plain(reduction, "certified")
     if missing := [name for name in DIRECTIONS if not reduction.defines(name)]:
         raise CannotProve(
             f"a proof needs both maps, and {reduction.name} has no {missing[0]} map. "

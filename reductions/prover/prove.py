@@ -9,13 +9,14 @@ from typing import Any
 
 from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import ReductionLike, address_of, find_reduction
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, is_plain
 from reductions.instances.fields.kind import Space
 from reductions.instances.logic import Truth, any_of
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem
 from reductions.prover.agreement import check_agreement, check_full_size
 from reductions.prover.claims import DIRECTIONS, CannotProve, Claim, Scope, Unreadable, claim
+from reductions.prover.encodings import prove_by_listing, shown
 from reductions.prover.listing import Lister, Suspect, TooManyWitnesses, instances_in, spaces_for
 from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Judged
@@ -114,7 +115,9 @@ class ProveResult(Judged):
         condition, own = self.reduction.precondition, ", ".join(steps_of(type(self.reduction)))
         return [
             f"Covers {self.covers}." + (f" Precondition: {condition}" if condition else ""),
-            "On each, both maps turn every witness into a witness, so the two answers agree.",
+            "On each, both maps turn every witness into a witness, so the two answers agree."
+            if is_plain(self.reduction)
+            else shown(self.reduction),
             unread,
             f"It took {self.seconds:.2f} s, and says nothing about other sizes.",
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
@@ -146,6 +149,10 @@ def prove(
         return result, _Prover(result, solver, progress or silent).run(Random(seed))
 
     try:
+        if not is_plain(result.reduction):
+            prove_by_listing(result, settings, progress)
+            result.seconds = perf_counter() - started
+            return result
         result, violation = guarded(run, solver.budget, keep=claim.objects)
         if violation:
             result.counterexample = _replayed(claim, violation, replace(settings, engine="auto"))

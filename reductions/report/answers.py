@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reductions.instances.models.base import amount_text
 from reductions.instances.problem import layout, summary_of
 from reductions.report.blocks import Block, Figure, Headline, InTerminal, Verbatim, texts
 from reductions.solvers.solution import Solution
@@ -30,9 +31,14 @@ def bounds_text(solution: Solution) -> str | None:
     if solution.bounds is None:
         return None
     if solution.optimum is not None:
-        return f"Optimum: {solution.optimum}"
+        return f"Optimum: {amount_text(solution.optimum)}"
     if solution.answer == "no":
-        return "No optimum: the answer is no even at this bound"
+        cause = (
+            "the answer is no even at this bound"
+            if layout(type(solution.instance)).bound
+            else "it is infeasible"
+        )
+        return f"No optimum: {cause}"
     if solution.answer == "yes" and solution.bounds == (None, None):
         return "No optimum: the answer is yes at every bound"
     low, high = solution.bounds

@@ -13,6 +13,7 @@ from reductions.catalog.finding import ProblemLike, classes_in_file, find_proble
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.formats import read_instance
+from reductions.instances.models import problem_for
 from reductions.instances.problem import Problem, layout, values_of
 from reductions.runtime.tracebacks import user_traceback
 from reductions.solvers.budget import OutOfBudget
@@ -50,10 +51,14 @@ class Assignment:
         if stated and self.between:
             raise BadAssignment("the assignment gives the problems, so leave out --between")
         if ends := (stated.source, stated.target) if stated else self.between:
-            source, target = map(find_problem, ends)
+            source, target = (find_problem(problem_for(end)) for end in ends)
+            claims = {stated.preserves if stated else "answer"}
+            claims |= {"count"} if "answer" in claims else set()  # It says more.
             found = [x for x in found if _same(x.source, source) and _same(x.target, target)]
+            found = [x for x in found if x.preserves in claims]
             if not found:
                 wanted = f"from {source.problem_name} to {target.problem_name}"
+                wanted += "" if "answer" in claims else f" that preserves the {claims.pop()}"
                 raise InputError(f"{name} has no reduction {wanted}")
         for reduction in found if self.require_maps else ():
             if missing := [x for x in ("forward", "backward") if not reduction.defines(x)]:

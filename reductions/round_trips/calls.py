@@ -1,17 +1,24 @@
 """Call a reduction's own methods, and turn whatever goes wrong in them into a counterexample."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import zip_longest
 from math import inf
+from operator import index
 from random import Random
 from typing import Any
 
 from reductions.catalog.claim import GaveUp, GivenUp, Inapplicable, Misuse
-from reductions.catalog.reduction import Reduction, as_target
+from reductions.catalog.reduction import Reduction, as_image
 from reductions.instances import plain
-from reductions.instances.errors import InputError, NotAWitness, TooLarge
+from reductions.instances.errors import InputError, InvalidInstance, NotAWitness, TooLarge
 from reductions.instances.modelling import passes
-from reductions.instances.problem import Problem, as_declared, length_of, text_of
+from reductions.instances.models import Model
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem, as_declared, layout, length_of, text_of
+from reductions.instances.shapes import Labelling
 from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.scope import as_posed, has_large_numbers, has_machine_numbers
 from reductions.runtime.guard import Overrun
 from reductions.runtime.tracebacks import user_traceback
 from reductions.search.examiner import LARGE_LENGTH, Batch, Examiner, Found
@@ -26,6 +33,16 @@ class Caller(Examiner):
         super().__init__(lambda: reduction, reduction.source, settings, batch)
         self.reduction = reduction
         self.is_choosy = reduction.defines("accepts")
+        self.rng = Random(f"{batch.seed} witnesses")
+        self._avoids_rounding = batch.made_up and has_machine_numbers(reduction)
+
+    def accepts(self, instance: Problem) -> bool:
+        instance = as_posed(self.reduction, instance)
+        return not self.is_left_out(instance) and super().accepts(instance)
+
+    def is_left_out(self, instance: Problem) -> bool:
+        """Any model of doubles is wrong on large enough numbers, so the search makes up none."""
+        return self._avoids_rounding and has_large_numbers(instance)
 
     def hypothesis(self, instance: Problem) -> bool:
         if not self.is_choosy:
@@ -54,9 +71,22 @@ class Caller(Examiner):
         return drawn and as_declared(self.problem, drawn)
 
     def construct(self, instance: Problem) -> Problem:
-        image: Problem = self._own("construct", instance)
-        if (target := as_target(self.reduction, image)) is None:
-            expected = self.reduction.target.__name__
+        image, kind = (
+            self._own("construct", as_posed(self.reduction, instance)),
+            self.reduction.target,
+        )
+        try:
+            target = as_image(self.reduction, image)
+        except TooLarge:
+            raise
+        except InvalidInstance as error:
+            if self._avoids_rounding and "overflow" in str(error):
+                raise GivenUp(str(error)) from None
+            raise _error(instance, "model", f"construct gave a faulty model: {error}") from None
+        if self._avoids_rounding and isinstance(target, Model) and target.may_be_rounded:
+            raise GivenUp("the library may have rounded a coefficient")
+        if target is None:
+            expected = kind.library if issubclass(kind, Model) else kind.__name__
             message = f"construct returned {image!r:.80}, not an instance of {expected}"
             raise _error(instance, "construct", message)
         return target
@@ -84,7 +114,7 @@ class Caller(Examiner):
             try:
                 # The map gets a copy, which it is free to change.
                 result = self._own(kind, instance, start.witness_shape.clean(witness))
-                mapped = self.guard.call(end.witness_shape.clean, result)
+                mapped = self.guard.call(end.witness_shape.clean, self._renumbered(result, end))
             except NotAWitness as error:
                 raise _bad_map(kind, instance, _shown(result), f": {error}") from None
             except (TypeError, ValueError, LookupError, Overrun) as error:
@@ -98,6 +128,34 @@ class Caller(Examiner):
             setattr(found.finding, side, witness)
             raise
         return mapped
+
+    def mapped_text(self, kind: str, instance: Problem, start: Problem, witness: Any) -> str | None:
+        with suppress(NotAWitness):
+            return _shown(self._own(kind, instance, start.witness_shape.clean(witness)))
+        return None
+
+    def if_a_witness(self, instance: Problem, given: Any) -> list[Any]:
+        with suppress(TypeError):
+            if given is not None and instance.is_witness(given):
+                return [instance.witness_shape.clean(given)]
+        return []
+
+    @contextmanager
+    def within_its_share(self) -> Iterator[None]:
+        """Leave the block once it has done the work that one instance may take."""
+        with suppress(OutOfBudget), self.solver.budget.limited(work=self.batch.work_each):
+            yield
+        self.solver.budget.spend(0)
+
+    def _renumbered(self, result: Any, end: Problem) -> Any:
+        """A map is not told the optimum, so it is the number of its colours or bins that counts."""
+        if self.reduction.preserves != "optimum" or not is_built_in(type(end)):
+            return result
+        bound, is_labelling = layout(type(end)).bound, type(end.witness_shape) is Labelling
+        if not (bound and bound.counts_parts and is_labelling and isinstance(result, Mapping)):
+            return result
+        numbers = {x: n for n, x in enumerate(sorted(set(map(index, result.values()))))}
+        return {item: numbers[label] for item, label in result.items()}
 
     def _own(self, method: str, instance: Problem, *arguments: Any) -> Any:
         try:

@@ -93,7 +93,7 @@ def check(
     )
     is_small = isinstance(instance, Problem) and length_of(instance) <= SMALL_LENGTH
     witnesses = witnesses or (MANY_WITNESSES if is_small else 1)
-    case = One(instance, optimum, witness)
+    case = One(instance, optimum and found.preserves != "optimum", witness)
     report = run_one(found, _Checker, case, settings, witnesses=witnesses, call_limit=call_limit)
     trips = [kept for kept in report.kept if isinstance(kept, Trip)] or [Trip()]
     best = next((kept for kept in report.kept if isinstance(kept, Solution)), None)

@@ -5,6 +5,7 @@ from typing import Any
 
 from reductions.catalog.finding import address_of
 from reductions.catalog.reduction import Reduction
+from reductions.instances import plain
 from reductions.instances.plain import counted
 from reductions.instances.problem import summary_of
 from reductions.report.answers import bounds_text, parameter_of
@@ -57,6 +58,7 @@ class CheckResult(Judged):
                     "forward_witnesses": trip.forward,
                     "backward_witnesses": trip.backward,
                     "all_witnesses": trip.all_witnesses,
+                    "counts": trip.counts and list(map(plain.encode, trip.counts)),
                     "independent": trip.independent if trip.answer == "no" else None,
                 }
                 for trip in self.trips
@@ -91,6 +93,7 @@ class CheckResult(Judged):
             Table(("side", "k", "answer", "engine", "seconds", "evidence"), rows),
             InTerminal(witnesses),
             *texts(self._maps_text()),
+            *texts(*(f"Witnesses on each side: {x.counts[0]:,}." for x in self.trips if x.counts)),
             *(Figure(x.instance, x.witness, side, x.answer) for side, x in sides.items()),
         ]
 
@@ -101,10 +104,12 @@ class CheckResult(Judged):
             return "No witness was mapped."
         mapped = [trip for trip in self.trips if trip.forward + trip.backward]
         extent = "all there are" if all(x.all_witnesses for x in mapped) else "there may be others"
-        return (
-            f"Maps checked on {counted(forward, 'source witness', 'source witnesses')} and "
-            f"{counted(backward, 'target witness', 'target witnesses')} ({extent})."
+        best = "optimal " * (self.reduction.preserves == "optimum")
+        own, theirs = (
+            counted(number, f"{best}{side} witness", f"{best}{side} witnesses")
+            for number, side in ((forward, "source"), (backward, "target"))
         )
+        return f"Maps checked on {own} and {theirs} ({extent})."
 
 
 def _abridged(text: str) -> str:

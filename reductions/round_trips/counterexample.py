@@ -16,7 +16,9 @@ _LONGEST_RESULT = 1500
 
 @dataclass
 class Counterexample(Finding):
-    """Its kind is "unsound", "incomplete", "forward", "backward", "step" or "error"."""
+    """Its kind is "unsound", "incomplete", "forward", "backward", "value", "count", "step" or
+    "error". Optima and counts are among its ``values``.
+    """
 
     target: Problem | None = None
     witness: Any = None
@@ -26,11 +28,15 @@ class Counterexample(Finding):
     mapped: str | None = None
     """What the faulty map returned."""
     evidence: str | None = None
-    """What backs the no, for the kinds unsound and incomplete."""
+    """What backs the no, for the kinds unsound and incomplete; or what backs the optima."""
 
     @property
     def witnesses(self) -> tuple[Any, Any]:
         return self.witness, self.target_witness
+
+    @property
+    def rests_on_a_no(self) -> bool:
+        return self.evidence is not None
 
     def to_json(self) -> dict[str, Any]:
         target = self.target and to_document(self.target, self.target_witness)
@@ -41,16 +47,17 @@ class Counterexample(Finding):
         lines = [self._heading]
         for figure in self._figures:
             instance, witness = figure.instance, figure.witness
-            values = dict(self.values) if figure.side == "Source" else {}
+            values = self._values_of(figure.side)
             values |= {} if witness is None else {"witness": instance.witness_shape.text(witness)}
             lines.append(f"{figure.side}, {instance.problem_name} ({summary_of(instance)})")
             lines.append(described(instance, values))
         sentence = self.message[0].upper() + self.message[1:]
+        backed = "optima" if "source_optimum" in self.values else "no"
         return [
             InTerminal([Verbatim("\n".join(lines))]),
             OnPage([Heading(f"Counterexample: {self.kind}"), *texts(sentence), *self._figures]),
             *map(Verbatim, filter(None, [self._returned])),
-            *texts(self.evidence and f"Evidence for the no: {self.evidence}"),
+            *texts(self.evidence and f"Evidence for the {backed}: {self.evidence}"),
             *self._closing(),
         ]
 
@@ -63,6 +70,12 @@ class Counterexample(Finding):
     def save_svg(self, destination: str | Path) -> None:
         with atomic_output(destination) as file:
             file.write(self.to_svg())
+
+    def _values_of(self, side: str) -> dict[str, str]:
+        if self.step:
+            return dict(self.values) if side == "Source" else {}
+        named = ((name.partition("_"), value) for name, value in self.values.items())
+        return {what: value for (whose, _, what), value in named if whose == side.lower()}
 
     @property
     def _heading(self) -> str:

@@ -14,6 +14,7 @@ from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, as_declared, bound_of, length_of, values_of
 from reductions.round_trips.property import ReductionProperty
 from reductions.round_trips.round_trip import RoundTripper
+from reductions.round_trips.scope import as_posed
 from reductions.runtime.clock import can_tick
 from reductions.search.batches import OUT_OF_TIME, Workers, run_batch
 from reductions.search.examiner import Batch, Case, Examiner, Report
@@ -78,7 +79,7 @@ def run_one(
         expected = f"an instance of {reduction.source.__name__}"
         raise InputError(f"{reduction.name} takes {expected}, not {case.instance!r:.80}")
     instance, claim = (
-        as_declared(reduction.source, case.instance),
+        as_posed(reduction, as_declared(reduction.source, case.instance)),
         ReductionProperty(reduction, examiner),
     )
     ours = all(map(is_built_in, claim.objects[1:]))

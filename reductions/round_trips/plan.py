@@ -7,12 +7,12 @@ it stops growing the instances when the construction's time explodes.
 from collections.abc import Iterable, Iterator
 
 from reductions.catalog.chain import objects_of
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, is_plain
 from reductions.instances.errors import InputError
-from reductions.instances.fields.kind import Kind
 from reductions.instances.generators.exhaustive import instance_spaces
 from reductions.instances.problem import Problem, layout
 from reductions.round_trips.growth import assess
+from reductions.round_trips.scope import has_numbers
 from reductions.search import probes
 from reductions.search.cases import Examples
 from reductions.search.drawing import is_about_a_graph, ungenerated
@@ -70,8 +70,7 @@ def _default_stages(
     problem, request, kind = reduction.source, search.request, type(reduction)
     largest = _RANDOM_SIZES[-1] if request.size is None else request.size
     # Few faults in the use of numbers show on the smallest ones, of which there are very many.
-    has_numbers = any(type(x).numbers is not Kind.numbers for x in layout(problem).kinds.values())
-    listed_work = _LISTED_WORK / (3 if has_numbers else 1)
+    listed_work = _LISTED_WORK / (3 if has_numbers(problem) else 1)
     yield from _while_affordable(_small_cases(problem, request, largest), listed_work, [])
     if is_about_a_graph(problem):
         yield from probes.named(request)
@@ -79,14 +78,18 @@ def _default_stages(
     if not ungenerated(problem):
         yield from probes.awkward(request, largest)
         constants = {c for x in objects_of(reduction)[1::3] for c in code_of(x).constants}
-        yield from probes.extreme(request, tuple(sorted(constants)))
+        for stage in probes.extreme(request, tuple(sorted(constants))):
+            yield stage
+            if not is_plain(reduction) and 2 * stage.tally.undecided > stage.tally.yes:
+                break  # No map settles a larger one.
     if is_about_a_graph(problem) and reduction.defines("accepts"):
         listed_up_to = max(x.size or 0 for x in search.stages if x.phase == "listed" and x.complete)
         sizes = range(listed_up_to + 1, largest + 1)
         yield from probes.classes(sizes, request, reads_more_than_the_data(kind, problem))
     if search.unreached(lines):
         yield from probes.hunting(request, largest)
-    yield from _scarce_answers(search, largest)
+    if reduction.preserves != "optimum" or not layout(problem).bound:
+        yield from _scarce_answers(search, largest)
     yield from probes.past_the_range(problem, request, largest)
 
 

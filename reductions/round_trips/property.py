@@ -19,7 +19,8 @@ from reductions.search.witnesses import MANY_WITNESSES
 
 
 class ReductionProperty(Property):
-    command, fixed_steps = "verify", ("accepts", "construct", "forward", "backward")
+    command = "verify"
+    fixed_steps = ("accepts", "construct", "forward", "backward", "source_optimum")
 
     def __init__(
         self,

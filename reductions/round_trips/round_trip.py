@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from math import inf
-from random import Random
 from time import thread_time
 from typing import Any
 
@@ -15,9 +14,12 @@ from reductions.instances.memory import collector_paused
 from reductions.instances.problem import (
     Problem,
     differ_only_in_bound,
+    layout,
 )
-from reductions.round_trips.calls import Caller
 from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.counts import CountSteps
+from reductions.round_trips.optima import OptimumSteps
+from reductions.round_trips.scope import as_posed
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Batch, Case, Found
 from reductions.search.findings import Finding
@@ -34,10 +36,12 @@ _CONFIRMATION_WORK = 5_000_000
 _THOROUGH_EVERY = 16
 
 
-class RoundTripper(Caller):
+class RoundTripper(OptimumSteps, CountSteps):
     def __init__(self, reduction: Reduction, settings: Settings, batch: Batch) -> None:
         super().__init__(reduction, settings, batch)
-        self.witnesses, self.rng = batch.witnesses or 1, Random(f"{batch.seed} witnesses")
+        self.witnesses = batch.witnesses or 1
+        # Where the optimum is found anyway, there is no boundary to look for.
+        self.steers = reduction.preserves != "optimum" or not layout(self.problem).bound
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
@@ -46,6 +50,10 @@ class RoundTripper(Caller):
         """Of those that differ only in their bound, the loosest no comes first, since it covers the
         other noes; then the tightest yes, whose witness does for the rest.
         """
+        cases = (case for case in cases if not self.is_left_out(case.instance))
+        if not self.steers:
+            yield from super().arrange(self._without_bounds(cases))
+            return
         group: list[Case] = []
         for case in chain(super().arrange(cases), [None]):
             if group and not (case and differ_only_in_bound(group[0].instance, case.instance)):
@@ -58,6 +66,14 @@ class RoundTripper(Caller):
                 yield case
             elif case:
                 group.append(case)
+
+    def _without_bounds(self, cases: Iterable[Case]) -> Iterator[Case]:
+        last = None
+        for case in cases:
+            self.solver.budget.spend(20)
+            if not (last and differ_only_in_bound(last, case.instance)):
+                yield case._replace(instance=as_posed(self.reduction, case.instance), solution=None)
+            last = case.instance
 
     @property
     def work_done(self) -> float:
@@ -89,6 +105,8 @@ class RoundTripper(Caller):
         try:
             with self.blaming_the_definition(case.instance):
                 self._travel(trip, case.instance, thorough, case.given)
+                if self.reduction.preserves == "count":
+                    self.compare_counts(trip)
             trip.finished = True
         except (OutOfBudget, GivenUp) as reason:
             trip.reason = str(reason) or None
@@ -143,6 +161,10 @@ class RoundTripper(Caller):
             trip.construct_seconds = thread_time() - started
         if thorough:
             self.inspect(instance, image)
+        if self.reduction.preserves == "optimum":
+            trip.target = Solution(image, "unknown", "it was not asked", "presolve", 0)
+            self.compare_optima(trip, instance, image, given)
+            return
         source = trip.source = self._side(instance, 0, trip.source)
         if self.batch.maps_first and source.answer == "yes" and self._maps["forward"]:
             trip.target = Solution(image, "unknown", "it was not asked", "presolve", 0)
@@ -153,13 +175,13 @@ class RoundTripper(Caller):
             )
         target = trip.target = trip.target or self._side(image, 1, None)
         for side, witness in zip((source, target), given, strict=True):
-            if side.answer == "no" and _is_witness(side.instance, witness):
+            if side.answer == "no" and self.if_a_witness(side.instance, witness):
                 raise SolverFault(
                     "the witness that was given is valid, against a no", side.instance
                 )
         self.compare(source, target)
         if source.answer == "no" == target.answer:
-            self._seek_independence((source, target))
+            self.seek_independence((source, target))
             if self.witnesses == 1:
                 return
         sources, targets = self._gather(source, given[0]), self._gather(target, given[1])
@@ -189,7 +211,7 @@ class RoundTripper(Caller):
             insist_on_agreement(known, plain)
         return plain or known or self.decide(instance)
 
-    def _seek_independence(self, noes: Sequence[Solution]) -> None:
+    def seek_independence(self, noes: Sequence[Solution]) -> None:
         if any(no.is_independent_no for no in noes):
             return
         if self.batch.confirm:
@@ -208,8 +230,7 @@ class RoundTripper(Caller):
         witnesses = Witnesses([] if solution.witness is None else [solution.witness], False)
         if self.witnesses > 1:
             witnesses = gather(solution, self.witnesses, self.solver, self.rng)
-        if _is_witness(solution.instance, given):
-            witnesses.found.insert(0, solution.instance.witness_shape.clean(given))
+        witnesses.found[:0] = self.if_a_witness(solution.instance, given)
         return witnesses
 
 
@@ -226,12 +247,6 @@ def of_a_step(finding: Finding) -> Counterexample:
 def _place(case: Case) -> tuple[bool, int]:
     is_no = bool(case.solution and case.solution.answer == "no")
     return not is_no, looseness(case.instance) * (-1 if is_no else 1)
-
-
-def _is_witness(instance: Problem, given: Any) -> bool:
-    with suppress(TypeError):
-        return given is not None and bool(instance.is_witness(given))
-    return False
 
 
 def _settle(solution: Solution, witness: Any, direction: str) -> None:

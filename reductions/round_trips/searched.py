@@ -22,6 +22,8 @@ from reductions.report.result import Judged
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.growth import Growth, assess
 from reductions.round_trips.round_trip import of_a_step
+from reductions.round_trips.scope import LEFT_OUT, answers_needed, has_machine_numbers, has_numbers
+from reductions.round_trips.trip import UNTRANSLATED
 from reductions.search.batches import OUT_OF_TIME
 from reductions.search.coverage import by_origin
 from reductions.search.plan import Search, Stage
@@ -74,22 +76,26 @@ class VerifyResult(Judged):
             )
         if not tally.yes and not tally.no:
             return "no instance was decided"
-        if not tally.yes or not tally.no:
+        if not all(getattr(tally, answer) for answer in self._needed):
             return f"no {'no' if tally.yes else 'yes'}-instance was checked"
         if tally.undecided and self.search.request.exhaustive is not None:
             return "some of the instances were not decided"
         if (
             self.search.request.is_default
             and self.search.request.size is None
-            and (thin := tally.thinness("yes", "no"))
+            and (thin := tally.thinness(*self._needed))
         ):
             return thin
         return next(filter(None, map(tally.doubt_about, steps_of(type(self.reduction)))), None)
 
     @property
     def reached(self) -> int | None:
-        """The largest size at which both answers were checked."""
-        return max(self.tally.sizes_with("yes", "no"), default=None)
+        """The largest size at which both answers were checked, or optima or counts compared."""
+        return max(self.tally.sizes_with(*self._needed), default=None)
+
+    @property
+    def _needed(self) -> tuple[str, ...]:
+        return answers_needed(self.reduction)
 
     @property
     def unreached(self) -> list[Line]:
@@ -126,6 +132,7 @@ class VerifyResult(Judged):
             "reduction": self.reduction.name,
             "address": address_of(self.reduction),
             "verdict": self.verdict,
+            "preserves": self.reduction.preserves,
             "precondition": self.reduction.precondition,
             "maps": [name for name in ("forward", "backward") if self.reduction.defines(name)],
             "reason": self.doubt if self.verdict == "undecided" else None,
@@ -165,6 +172,9 @@ class VerifyResult(Judged):
     def _lead(self) -> str | None:
         if self.doubt:
             return f"Not a pass: {self.doubt}."
+        if (preserves := self.reduction.preserves) != "answer":
+            what = "Optima" if preserves == "optimum" else "Counts"
+            return f"{what} were checked up to size {self.reached}."
         largest = max(self.tally.sizes_with("yes"))
         if self.reached is None:
             return "Yes-instances and no-instances were checked, but never at the same size."
@@ -193,6 +203,12 @@ class VerifyResult(Judged):
         shares = ", ".join(f"{count:,} {how}" for how, count in deciders.items() if count)
         lines.append(f"{counted(tally.instances, 'instance')} in {self.seconds:.1f} s.")
         lines[-1] += f" Decided: {shares}." if shares else ""
+        if alone := tally.checks[UNTRANSLATED]:
+            lines.append(
+                f"CP-SAT alone judged {counted(alone, 'target')}, whose constraints are not all "
+                "translated."
+            )
+        lines += [LEFT_OUT] * (has_machine_numbers(reduction) and has_numbers(reduction.source))
         if tally.no:
             lines.append(
                 f"Of {counted(tally.no, 'no-instance')}, {tally.independent:,} had a side refuted "
@@ -212,13 +228,17 @@ class VerifyResult(Judged):
         if tally.rejected:
             lines.append(f"The precondition ruled out {counted(tally.rejected, 'more', 'more')}.")
         maps = [name for name in ("forward", "backward") if reduction.defines(name)]
+        best = "optimal " * (reduction.preserves == "optimum")
+        if best and not reduction.defines("source_optimum"):
+            lines.append("It has no source_optimum, so the objective's value was not checked.")
         if not maps:
-            lines.append("It has no witness maps, so only the answers were compared.")
+            what = "optima" if best else f"{reduction.preserves}s"
+            lines.append(f"It has no witness maps, so only the {what} were compared.")
         elif tally.yes:
             lines.append(
                 f"The {' and '.join(maps)} map{'s were' if len(maps) > 1 else ' was'} checked "
-                f"on every witness of {counted(tally.fully_mapped, 'yes-instance')}, and on a "
-                f"sample of the witnesses of {tally.yes - tally.fully_mapped:,}."
+                f"on every {best}witness of {counted(tally.fully_mapped, 'yes-instance')}, "
+                f"and on a sample of the witnesses of {tally.yes - tally.fully_mapped:,}."
             )
         exponents = {
             "the target's length": growth.size_exponent,

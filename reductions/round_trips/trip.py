@@ -7,6 +7,10 @@ from reductions.round_trips.counterexample import Counterexample
 from reductions.search.tally import Tally
 from reductions.solvers.run import ORTOOLS, PYSAT
 from reductions.solvers.solution import Solution
+from reductions.solvers.untranslated import remark_on
+
+UNTRANSLATED = "left to CP-SAT"
+"""Counted beside the steps, none of which can have this name."""
 
 
 @dataclass(slots=True)
@@ -25,10 +29,15 @@ class Trip:
     counterexample: Counterexample | None = None
     below_zero: Solution | None = None
     """The target at -1, where its bound is 0 and its optimum is wanted."""
+    agreed: str | None = None
+    """Under "optimum", once all is checked: whether the source is feasible."""
+    counts: tuple[int, ...] | None = None
 
     @property
     def answer(self) -> str:
         """The answer that both sides have, or "unknown"."""
+        if self.agreed:
+            return self.agreed
         if (
             self.finished
             and self.source
@@ -51,6 +60,7 @@ class Trip:
         if any(side.tuned for side in sides):
             return "tuned"
         engines = {side.engine for side in sides if " map" not in side.engine}
+        engines = engines - {"presolve"} or engines
         return engines.pop() if engines in ({PYSAT}, {ORTOOLS}) else "both"
 
     def count(self, instance: Problem, tally: Tally, is_sample: bool) -> float:
@@ -64,6 +74,8 @@ class Trip:
         tally.independent += self.independent
         if answer != "unknown":
             vars(tally)[f"by_{self.decided_by}"] += 1
+        if self.target and remark_on(self.target.instance):
+            tally.checks[UNTRANSLATED] += 1
         tally.witnesses += mapped
         tally.fully_mapped += answer == "yes" and self.all_witnesses and mapped > 0
         tally.source_length += lengths[0]

@@ -53,6 +53,10 @@ class Finding(Result):
         """To try first when it is run again."""
         return None, None
 
+    @property
+    def rests_on_a_no(self) -> bool:
+        return False
+
     def to_json(self) -> dict[str, Any]:
         return {
             "step": self.step or None,

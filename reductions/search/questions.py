@@ -9,7 +9,7 @@ from reductions.catalog.claim import GivenUp
 from reductions.instances import plain
 from reductions.instances.problem import Problem, exact_form, text_of
 from reductions.search.settings import Settings
-from reductions.search.witness_lists import WitnessList, every_witness
+from reductions.search.witness_lists import WitnessList, count_of, counts_clauses, every_witness
 from reductions.search.witnesses import gather
 from reductions.solvers.decide import Solver
 from reductions.solvers.optimum import optimize
@@ -45,7 +45,7 @@ class Questions:
     def solve(self, instance: Problem) -> Solution:
         return self._decided("answer", instance, lambda solver: solver.decide(instance, False))
 
-    def optimum(self, instance: Problem) -> int | None:
+    def optimum(self, instance: Problem) -> Any:
         return self._decided(
             "optimum", instance, lambda solver: optimize(instance, solver, False).solution
         ).optimum
@@ -59,6 +59,9 @@ class Questions:
         )
 
     def count(self, instance: Problem) -> int:
+        if counts_clauses(instance) and self._settings.tuned:
+            count: int = self._once("count", instance, lambda x: count_of(instance, x, self.rng))
+            return count
         return len(self._sample(instance)) + len(self._rest(instance))
 
     def _sample(self, instance: Problem) -> list[Any]:

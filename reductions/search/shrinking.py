@@ -34,7 +34,7 @@ class Shrinker:
             if shrinking and not (first.exhausted and first.size <= 4):
                 shrink(first.instance, self._fails, _TOTAL_ATTEMPTS)
         best = self._best
-        if first.kind in ("unsound", "incomplete") or (first.exhausted and best is not first):
+        if first.rests_on_a_no or (first.exhausted and best is not first):
             again = None
             with suppress(OutOfBudget):
                 again = self.replay()

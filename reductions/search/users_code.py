@@ -148,7 +148,7 @@ class LineWatch:
 
 
 def code_of(claim: type[Claim]) -> UsersCode:
-    methods = ["accepts", "construct", "forward", "backward", *steps_of(claim)]
+    methods = ["accepts", "construct", "forward", "backward", "source_optimum", *steps_of(claim)]
     return UsersCode([claim], methods)
 
 

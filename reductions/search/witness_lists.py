@@ -9,10 +9,14 @@ from typing import Any
 
 from reductions.instances import plain
 from reductions.instances.modelling import listed_witnesses
-from reductions.instances.problem import Problem
+from reductions.instances.models import Cnf
+from reductions.instances.problem import Problem, length_of
+from reductions.instances.problems import Sat, ThreeSat
 from reductions.solvers.decide import Solver, checked_witness
 from reductions.solvers.derived import all_witnesses
-from reductions.solvers.run import PYSAT
+from reductions.solvers.methods.model_counting import count_models
+from reductions.solvers.run import AUTO, PYSAT
+from reductions.solvers.tuned.qubo import ground_states
 
 _MOST_CANDIDATES = 100_000
 _MOST_BY_SOLVER = 2000
@@ -62,16 +66,40 @@ class WitnessList(UserList[Any]):
         return plain.text(self.known) + ("" if "data" in vars(self) else " and perhaps more")
 
 
-def every_witness(instance: Problem, solver: Solver, rng: Random) -> dict[Any, Any] | None:
+def every_witness(
+    instance: Problem,
+    solver: Solver,
+    rng: Random,
+    most_candidates: int = _MOST_CANDIDATES,
+    most: int = _MOST_BY_SOLVER,
+) -> dict[Any, Any] | None:
     """Each witness under its frozen value, or None if they cannot all be listed."""
     shape = instance.witness_shape
-    if (tried := listed_witnesses(instance, _MOST_CANDIDATES, solver.budget.spend)) is not None:
+    states = ground_states(instance, solver.runs[AUTO]) if solver.tuned else None
+    tried = None if states else listed_witnesses(instance, most_candidates, solver.budget.spend)
+    if tried is not None:
         found = list(tried)
     elif shape.finite and len(shape.exact_unknowns()) == 1:
-        listed = islice(all_witnesses(instance, solver.runs[PYSAT], rng), _MOST_BY_SOLVER + 1)
-        found = [checked_witness(instance, witness) for witness in listed]
-        if len(found) > _MOST_BY_SOLVER:
+        found, cost = [], 30 + length_of(instance) / (8 if states else 1)
+        for witness in islice(states or all_witnesses(instance, solver.runs[PYSAT], rng), most + 1):
+            solver.budget.spend(cost)
+            found.append(checked_witness(instance, witness))
+        if len(found) > most:
             return None
     else:
         return None
     return {plain.frozen(witness): witness for witness in found}
+
+
+def count_of(
+    instance: Problem, solver: Solver, rng: Random, most: int = _MOST_BY_SOLVER
+) -> int | None:
+    """The exact number of witnesses. Other than for clauses, None if listing finds too many."""
+    if solver.tuned and counts_clauses(instance):
+        return count_models(instance.variables, instance.clauses, solver.budget)  # type: ignore[attr-defined]
+    found = every_witness(instance, solver, rng, most, most)
+    return None if found is None else len(found)
+
+
+def counts_clauses(instance: Problem) -> bool:
+    return type(instance) in (Sat, ThreeSat) or (type(instance) is Cnf and not instance.at_most)

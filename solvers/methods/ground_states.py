@@ -30,7 +30,7 @@ class Landscape:
         self._size, self._weights, self._budget = size, weights, budget
         budget.spend(50 + size * size / 4 + len(weights))
         whole = sum(map(abs, weights.values()))
-        # Larger weights lose their last digits. Whatever that could make best is then tried exactly.
+        # Larger weights lose their last digits. States near the best are then compared exactly.
         shift = max(whole.bit_length() - _SUM_BITS, 0)
         self._slack = 2 * len(weights) * bool(shift)
         kind = np.int32 if whole < 1 << 27 else np.int64

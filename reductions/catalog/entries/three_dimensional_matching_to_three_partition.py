@@ -22,7 +22,7 @@ class ThreeDimensionalMatchingToThreePartition(Reduction, name="3d-matching-to-3
     the same state; and three links of one triple, in one state. So a triple is taken or left whole.
 
     The numbers are polynomial in the size, and lie between a quarter and a half of a group's sum,
-    so this shows strong NP-hardness. If an element is missing from a place, the result is a fixed no.
+    so this shows strong NP-hardness. An element that is missing from a place gives a fixed no.
     """
 
     source = ThreeDimensionalMatching

@@ -1,0 +1,45 @@
+"""The further step of ``preserves = "count"``: both sides have the same number of witnesses."""
+
+from reductions.catalog.claim import GivenUp, Misuse
+from reductions.instances.problem import Problem
+from reductions.round_trips.calls import Caller
+from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.trip import Trip
+from reductions.search.examiner import Found
+from reductions.search.witness_lists import count_of
+from reductions.solvers.solution import SolverFault
+
+_MOST_LISTED, _MOST_LISTED_WITH_CARE = 2000, 50_000
+
+
+class CountSteps(Caller):
+    def compare_counts(self, trip: Trip) -> None:
+        if not (
+            trip.source and trip.target and trip.source.answer == trip.target.answer != "unknown"
+        ):
+            return
+        sides = (trip.source.instance, trip.target.instance)
+        own, theirs = trip.counts = (
+            (0, 0) if trip.source.answer == "no" else tuple(map(self._count, sides))
+        )
+        if own != theirs:
+            message = f"witnesses number {own:,} for the source, but {theirs:,} for the target."
+            values = {"source_count": str(own), "target_count": str(theirs)}
+            raise Found(Counterexample("count", message, sides[0], values=values))
+
+    def _count(self, instance: Problem) -> int:
+        if not instance.witness_shape.finite:
+            raise Misuse(
+                f"{instance.problem_name} has infinitely many witnesses, so none is counted"
+            )
+        most = max(
+            _MOST_LISTED_WITH_CARE if self.batch.confirm else _MOST_LISTED,
+            self.batch.witnesses or 0,
+        )
+        with self.within_its_share():
+            count = count_of(instance, self.solver, self.rng, most)
+            if count == 0:
+                raise SolverFault("a yes-instance has no witnesses by their count", instance)
+            if count is not None:
+                return count
+        raise GivenUp("there are too many witnesses to count")

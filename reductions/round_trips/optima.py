@@ -1,0 +1,180 @@
+"""The steps of ``preserves = "optimum"``: optimise both sides, and map every optimal witness.
+
+A problem at its optimal bound has just the optimal witnesses, so maps are checked as ever.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from numbers import Number
+from typing import Any
+
+from reductions.catalog.claim import GivenUp, Misuse
+from reductions.instances.logic.machine_numbers import is_numpy_bool
+from reductions.instances.logic.values import exact
+from reductions.instances.models import Model
+from reductions.instances.models.base import amount_text
+from reductions.instances.problem import Problem, layout
+from reductions.round_trips.calls import Caller
+from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.trip import Trip
+from reductions.search.examiner import Found
+from reductions.search.witness_lists import every_witness
+from reductions.search.witnesses import Witnesses, gather
+from reductions.solvers.decide import Solver
+from reductions.solvers.optimum import Optimum, optimize
+from reductions.solvers.solution import Solution
+from reductions.solvers.trying import Trying
+
+_MOST_TIES, _MOST_TIES_WITH_CARE = 512, 50_000
+_FEW_CANDIDATES, _SAMPLED_TIES = 256, 32
+_NOT_OPTIMAL = {
+    "forward": "an optimal source witness is mapped to something that is no optimal target witness",
+    "backward": "an optimal target witness decodes to something that is no optimal source witness",
+}
+
+
+class OptimumSteps(Caller):
+    def confirm(self, no: Solution) -> None:
+        raise NotImplementedError
+
+    def seek_independence(self, noes: Sequence[Solution]) -> None:
+        raise NotImplementedError
+
+    def compare_optima(
+        self, trip: Trip, instance: Problem, image: Problem, given: Sequence[Any]
+    ) -> None:
+        own, is_hurried = self.solver, not self.batch.confirm
+        quick = Trying(own.engine, own.budget, tuned=own.tuned) if is_hurried else own
+        source = self._best(instance, quick)
+        trip.source = source.solution
+        if source.solution.answer == "unknown":
+            return
+        target = self._best(image, own)
+        trip.target = target.solution
+        if target.solution.answer == "unknown":
+            return
+        noes = [x.past or x.at for x in (source, target) if x.past or x.at.answer == "no"]
+        try:
+            self._compare_values(instance, source, target)
+            if source.solution.answer == "yes":
+                self._map_ties(trip, instance, source, target, given)
+        except Found as found:
+            self._explain(found.finding, source, target, noes)
+            raise
+        self.seek_independence(noes)
+        trip.agreed = source.solution.answer
+
+    def _best(self, instance: Problem, solver: Solver) -> Optimum:
+        if not isinstance(instance, Model) and layout(type(instance)).bound is None:
+            solution = self.decide(instance)
+            return Optimum(solution, solution, None)
+        with self.solver.budget.limited(work=self.batch.work_each):
+            best = optimize(instance, solver, self.batch.confirm)
+        if best.solution.answer == "yes" and best.solution.optimum is None:
+            raise GivenUp(f"{instance.problem_name} has no optimum: every bound gives yes")
+        return best
+
+    def _compare_values(self, instance: Problem, source: Optimum, target: Optimum) -> None:
+        own, theirs = source.solution, target.solution
+        claimed: Any = theirs.answer == "yes"
+        is_stated = claimed and self.reduction.defines("source_optimum")
+        if is_stated:
+            claimed = self._claimed(instance, theirs.optimum)
+        if own.answer == "no" and claimed is not False:
+            kind, message = "unsound", "the source instance is infeasible, but the target is not"
+        elif own.answer == "yes" and theirs.answer == "no":
+            kind, message = "incomplete", "the source instance is feasible, but the target is not"
+        elif (
+            own.answer == "yes"
+            and claimed is not True
+            and (claimed is False or claimed != own.optimum)
+        ):
+            said = "that it is infeasible" if claimed is False else amount_text(claimed)
+            kind, message = "value", f"the optima do not match: source_optimum gives {said}"
+        else:
+            return
+        failure = Counterexample(kind, f"{message}.", instance, target_witness=theirs.witness)
+        failure.witness = own.witness
+        if theirs.answer == "yes" and self.reduction.defines("backward"):
+            with suppress(Found, GivenUp):
+                failure.mapped = self.mapped_text(
+                    "backward", instance, theirs.instance, theirs.witness
+                )
+        if kind == "unsound" and isinstance(theirs.instance, Model):
+            failure.advice = (
+                "If some values of the objective stand for 'infeasible', have source_optimum "
+                "return None for them. Or leave such instances out in accepts."
+            )
+        raise Found(failure)
+
+    def _claimed(self, instance: Problem, value: Any) -> Any:
+        """The source's optimum; False if it is to be infeasible, and True if only feasible."""
+        claimed = self._own("source_optimum", instance, value)
+        is_truth = type(claimed) is bool or is_numpy_bool(type(claimed))
+        has_bound = layout(type(instance)).bound is not None
+        if claimed is None or (is_truth and not has_bound):
+            return bool(claimed)
+        if has_bound and isinstance(claimed, Number) and not is_truth:
+            with suppress(ArithmeticError, TypeError, ValueError):
+                return exact(claimed)
+        wanted = "a finite number, or None" if has_bound else "True or False, as there is no bound"
+        where = f"{type(self.reduction).__name__}.source_optimum"
+        raise Misuse(f"{where} must return {wanted}, but returned {claimed!r:.80}")
+
+    def _map_ties(
+        self, trip: Trip, instance: Problem, source: Optimum, target: Optimum, given: Sequence[Any]
+    ) -> None:
+        trip.all_witnesses = True
+        sides = {"forward": (source.at, target.at), "backward": (target.at, source.at)}
+        for (direction, (start, end)), first in zip(sides.items(), given, strict=True):
+            if self.reduction.defines(direction):
+                ties = self._ties(start)
+                for witness in [*self.if_a_witness(start.instance, first), *ties.found]:
+                    self.map_witness(direction, instance, start.instance, end.instance, witness)
+                    setattr(trip, direction, getattr(trip, direction) + 1)
+                trip.all_witnesses &= ties.complete
+        if self.batch.confirm and not trip.all_witnesses:
+            trip.reason = (
+                f"there are more optimal witnesses than the {self._most_ties:,} that are listed"
+            )
+
+    @property
+    def _most_ties(self) -> int:
+        usual = _MOST_TIES_WITH_CARE if self.batch.confirm else _MOST_TIES
+        return max(usual, self.batch.witnesses or 0)
+
+    def _ties(self, best: Solution) -> Witnesses:
+        solver, limits = self.solver, (_FEW_CANDIDATES, self._most_ties)
+        with self.within_its_share():
+            listed = every_witness(best.instance, solver, self.rng, *limits)
+            if listed is not None:
+                return Witnesses(list(listed.values()), True)
+        return Witnesses(gather(best, _SAMPLED_TIES, solver, self.rng).found, False)
+
+    def _explain(
+        self, failure: Any, source: Optimum, target: Optimum, noes: list[Solution]
+    ) -> None:
+        """Show the source at its optimum, so that the failure's witnesses fit their instances."""
+        if source.solution.answer == "yes":
+            failure.instance = source.solution.instance
+        if failure.kind == "error":
+            return
+        if failure.kind in _NOT_OPTIMAL:
+            reason = "".join(failure.message.rstrip(".").partition(": ")[1:])
+            failure.message = f"{_NOT_OPTIMAL[failure.kind]}{reason}."
+        failure.values = {
+            f"{side}_optimum": _value_text(x.solution)
+            for side, x in (("source", source), ("target", target))
+        }
+        for no in noes if self.batch.confirm else ():
+            self.confirm(no)
+        failure.evidence = "; ".join(
+            f"for the {side}, {(x.past or x.at).evidence}"
+            for side, x in (("source", source), ("target", target))
+        )
+
+
+def _value_text(solution: Solution) -> str:
+    if solution.optimum is None:
+        return "feasible" if solution.answer == "yes" else "infeasible"
+    return amount_text(solution.optimum)
