@@ -4,6 +4,7 @@ Every penalty is left at its default. `accepts` leaves out only what a function 
 written, to refuse, and the empty graph, for which dimod's samplers have no sample to give.
 """
 
+from contextlib import suppress
 from itertools import combinations
 from typing import Annotated
 
@@ -259,6 +260,10 @@ class PbBinaryMerge(PbBest):
     encoding = Weighted.binmerge
 
 
+class PbNative(PbBest):
+    encoding = Weighted.native
+
+
 # dwave-networkx hands its model to a sampler, and decodes the sample that comes back.
 
 
@@ -348,6 +353,14 @@ class DwaveStructuralImbalance(FromDwave):
 
 class DwaveMinVertexColor(FromDwave):
     source, solve_with = problems.Coloring, staticmethod(dnx.min_vertex_color)
+
+
+class DwaveMinVertexColorWhereItRuns(DwaveMinVertexColor):
+    def accepts(self, instance):
+        """The function raises no error."""
+        with suppress(RuntimeError, ValueError):
+            return bool(dnx.min_vertex_color_qubo(instance.graph))
+        return False
 
 
 class DwaveMaximalMatching(Reduction):

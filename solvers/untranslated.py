@@ -29,7 +29,7 @@ def decide(instance: Any, run: Run) -> dict[Any, int] | No:
 
 
 def witnesses(instance: Any, run: Run) -> Iterator[dict[Any, int]]:
-    own = instance.model if type(instance) is Limited else instance
+    own: Any = instance.model if type(instance) is Limited else instance
     model, variables = _loaded(own)
     if type(instance) is Limited:
         weights = own.costs.weights

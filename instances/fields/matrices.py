@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from reductions.instances.fields.kind import Context, Kind, Space, sequence
-from reductions.instances.fields.numbers import Integer, NumberList
+from reductions.instances.fields.numbers import NumberList
 from reductions.instances.logic import require
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.shapes import Integers
@@ -32,8 +32,9 @@ class IntegerMatrix(Kind):
         object.__setattr__(self, "square", self.square or self.symmetric or self.zero_diagonal)
 
     def clean(self, value: Any, context: Context) -> Rows:
-        one, given = Integer(self.least), sequence(value, "a sequence of rows")
-        rows = tuple(tuple(one.clean(x, context) for x in sequence(row, "a row")) for row in given)
+        rows = tuple(
+            self._row(sequence(row, "a row")) for row in sequence(value, "a sequence of rows")
+        )
         widths = set(map(len, rows))
         require(len(widths) < 2, "the rows differ in length")
         require(not self.square or widths <= {len(rows)}, "it is not square")
@@ -44,6 +45,11 @@ class IntegerMatrix(Kind):
                 require(not self.symmetric or x == rows[j][i], "it is not symmetric")
             require(not self.zero_diagonal or row[i] == 0, "its diagonal is not 0")
         return rows
+
+    def _row(self, row: tuple[Any, ...]) -> tuple[int, ...]:
+        if set(map(type, row)) == {int} and (self.least is None or min(row) >= self.least):
+            return row
+        return NumberList(self.least).clean(row, Context())
 
     def _cells(self, size: int, width: int, symmetric: bool) -> list[tuple[int, int]]:
         """The entries that are free."""
@@ -144,10 +150,12 @@ class IntegerMatrix(Kind):
     def numbers(self, value: Rows) -> Iterable[Any]:
         return chain(*value)
 
+    def length(self, value: Rows) -> int:
+        return sum(len(row) * (1 + max(row, default=0).bit_length() // 8) for row in value)
+
     def measures(self, name: str, value: Rows) -> dict[str, int]:
         widest = max(map(abs, self.numbers(value)), default=0)
-        columns = len(value[0]) if value else 0
-        return {"rows": len(value), "columns": columns, "bits": widest.bit_length()}
+        return {"rows": len(value), "entries": sum(map(len, value)), "bits": widest.bit_length()}
 
     def summary(self, name: str, value: Rows) -> str:
         return f"{len(value):,} × {len(value[0]) if value else 0:,} {name}"

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
-from math import gcd, isfinite, lcm
-from numbers import Real
+from math import gcd, lcm
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from reductions.instances.documents import to_document
@@ -21,12 +20,12 @@ _LONGEST_FRACTION = 12
 
 def coefficient(number: Any) -> Amount | float:
     """The same value as a plain number. One that is not whole stays a float if it was one."""
-    if not isinstance(number, Real | Decimal) or not (abs(number) > 1e308 or isfinite(number)):
-        raise InvalidInstance(f"a coefficient must be a finite number, not {number!r:.80}")
     try:
         value = Fraction(number) if isinstance(number, Decimal) else exact(number)
-    except OverflowError:
-        raise InvalidInstance(f"a coefficient must be a finite number, not {number}") from None
+    except (OverflowError, TypeError, ValueError):
+        raise InvalidInstance(
+            f"a coefficient must be a finite number, not {number!r:.80}"
+        ) from None
     if value.denominator == 1:
         return int(value)
     return float(number) if isinstance(number, float) else value

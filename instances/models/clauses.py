@@ -89,4 +89,4 @@ def _limits(given: Iterable[Any]) -> list[Any]:
 
 def _count(model: Any, *lists: Iterable[Iterable[Any]]) -> int:
     """``nv`` falls behind when a list is changed directly."""
-    return max([model.nv, *(abs(whole_number(x)) for clause in chain(*lists) for x in clause)])  # type: ignore[no-any-return]
+    return max([model.nv, *(abs(whole_number(x)) for clause in chain(*lists) for x in clause)])

@@ -72,7 +72,7 @@ def value_of(expression: Expression, values: dict[Any, Any]) -> Any:
 
 def truth_of(literal: Expression, values: dict[Any, Any]) -> Truth:
     terms, constant = literal
-    return values[terms[0][0]] == 1 - constant if terms else constant == 1  # type: ignore[no-any-return]
+    return values[terms[0][0]] == 1 - constant if terms else constant == 1
 
 
 def _element(values: Sequence[Any]) -> Truth:

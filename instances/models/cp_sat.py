@@ -160,7 +160,7 @@ class CpSatModel(Model, name="cp-model"):
 
     @property
     def may_be_rounded(self) -> bool:
-        return abs(self.costs.offset) > _LARGEST_SAFE
+        return not -_LARGEST_SAFE < self.costs.offset < _LARGEST_SAFE
 
 
 def _translated(proto: Any, read: Reader, others: set[str]) -> Iterator[tuple[Any, ...]]:

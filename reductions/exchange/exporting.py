@@ -153,5 +153,5 @@ def _enough_parts(instance: Problem) -> int | None:
         if best.answer == "no":
             return 1  # No number of parts will do, and the encoding will say so.
         if best.bounds and best.bounds[1] is not None:
-            return best.bounds[1]
+            return best.bounds[1]  # type: ignore[no-any-return]
         work *= 4

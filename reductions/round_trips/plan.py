@@ -71,7 +71,10 @@ def _default_stages(
     largest = _RANDOM_SIZES[-1] if request.size is None else request.size
     # Few faults in the use of numbers show on the smallest ones, of which there are very many.
     listed_work = _LISTED_WORK / (3 if has_numbers(problem) else 1)
-    yield from _while_affordable(_small_cases(problem, request, largest), listed_work, [])
+    plain_work = _PLAIN_WORK if is_plain(reduction) else _PLAIN_WORK / 10
+    yield from _while_affordable(
+        _small_cases(problem, request, largest, plain_work), listed_work, []
+    )
     if is_about_a_graph(problem):
         yield from probes.named(request)
     yield from _random_stages(request, largest)
@@ -127,14 +130,16 @@ def _scarce_answers(search: Search, largest: int) -> Iterator[Stage]:
                     too_hard = size
 
 
-def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:
+def _small_cases(
+    problem: type[Problem], request: Request, largest: int, plain_work: float
+) -> Iterator[Stage]:
     for size in range(0 if ungenerated(problem) else min(_LISTED_UP_TO, largest) + 1):
         limits = [_LISTED_LIMIT]
         if size == _LISTED_TWICE_AT and is_about_a_graph(problem):
             limits.insert(0, _LISTED_LIMIT // 10)
         for limit in limits:
             for stage in listed(problem, size, limit, request, scattered=True):
-                stage.plain_work = _PLAIN_WORK if size <= _PLAIN_UP_TO else 0
+                stage.plain_work = plain_work if size <= _PLAIN_UP_TO else 0
                 yield stage
 
 

@@ -9,7 +9,7 @@ from time import thread_time
 from typing import Any
 
 from reductions.catalog.claim import GivenUp
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, is_plain
 from reductions.instances.memory import collector_paused
 from reductions.instances.problem import (
     Problem,
@@ -34,6 +34,8 @@ from reductions.solvers.solution import Solution, SolverFault
 _FIRST_OPINIONS, _OPINIONS_PER_WORK = 60_000, 3
 _CONFIRMATION_WORK = 5_000_000
 _THOROUGH_EVERY = 16
+_LIBRARY_WORK, _LIBRARY_SHARE = 1500, 1
+"""Charged on top for an encoding, whose calls into its library report no work."""
 
 
 class RoundTripper(OptimumSteps, CountSteps):
@@ -87,11 +89,14 @@ class RoundTripper(OptimumSteps, CountSteps):
         thorough = self.witnesses > 2 or not tally.instances % _THOROUGH_EVERY
         tally.instances += 1
         if not self.batch.only:
+            before = budget.spent
             trip = self.travel(case, thorough)
             if trip.counterexample:
                 raise Found(trip.counterexample)
             budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
             budget.spent += trip.count(case.instance, tally, self.batch.samples)
+            if self.batch.made_up and not is_plain(self.reduction):
+                budget.spent += _LIBRARY_WORK + _LIBRARY_SHARE * (budget.spent - before)
         if self.steps:
             self.take_steps(case.instance)
 

@@ -1,22 +1,31 @@
 """Hamiltonian cycles: choose edges of the right degrees, and forbid each short cycle formed."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from reductions.instances.logic.formula import Formula
+from reductions.instances.logic.formula import Formula, Limit
 from reductions.solvers.engines import open_engine
 from reductions.solvers.run import No, Run
 
 
 def hamiltonian_cycle(
-    vertices: Iterable[Hashable], edges: Iterable[tuple[Any, Any]], run: Run, directed: bool = False
+    vertices: Iterable[Hashable],
+    edges: Iterable[tuple[Any, Any]],
+    run: Run,
+    directed: bool = False,
+    limit: tuple[Mapping[Any, int], int] | None = None,
 ) -> list[Any] | No:
-    """The vertices, at least one, in the order of a cycle that uses no edge twice."""
+    """The vertices, at least one, in the order of a cycle that uses no edge twice.
+
+    A limit is a cost for each edge, and the most that the cycle may cost.
+    """
     formula = Formula()
     leaving: dict[Any, dict[Any, int]] = {vertex: {} for vertex in vertices}
     entering = {vertex: dict[Any, int]() for vertex in leaving} if directed else leaving
     for u, v in edges:
         leaving[u][v] = entering[v][u] = formula.variable()
+    if limit and (terms := tuple((c, leaving[u][v]) for (u, v), c in limit[0].items() if c)):
+        formula.limits.append(Limit(terms, limit[1]))
     degree = 1 if directed else 2
     for arcs in (*leaving.values(), *(entering.values() if directed else ())):
         run.budget.spend(5 * len(arcs))

@@ -153,6 +153,34 @@ BRUTE_FORCE = {
         sum(w for w, _ in c) <= x.capacity and sum(v for _, v in c) >= x.k for c in subsets(x.items)
     ),
     "job-sequencing": lambda x: min(map(lateness, permutations(x.jobs))) <= x.k,
+    "qubo": lambda x: any(
+        sum(c for term, c in x.terms.items() if set(term) <= set(ones)) <= x.k
+        for ones in subsets(x.variables)
+    ),
+    "max-sat": lambda x: any(
+        sum(bool(true & set(c)) for c in x.clauses) >= x.k for true in assignments(x)
+    ),
+    "integer-programming": lambda x: any(
+        all(sum(c * xs[i - 1] for i, c in row.items()) >= bound for row, bound in x.inequalities)
+        for xs in product(*(range(limit + 1) for limit in x.limits.values()))
+    ),
+    "traveling-salesman": lambda x: any(
+        sum(x.distances[i][j] for i, j in pairwise(tour + tour[:1])) <= x.k
+        for tour in permutations(range(len(x.distances)))
+    ),
+    "3-partition": lambda x: (
+        len(x.numbers) % 3 == 0
+        and any(
+            len({sum(order[i : i + 3]) for i in range(0, len(order), 3)}) <= 1
+            for order in permutations(x.numbers)
+        )
+    ),
+    "bin-packing": lambda x: any(
+        all(
+            sum(s for s, b in zip(x.sizes, bins, strict=True) if b == c) <= x.capacity for c in bins
+        )
+        for bins in product(range(x.k), repeat=len(x.sizes))
+    ),
     "clause-assignment": lambda x: any(
         all(bool(true & set(c)) == label for c, label in x.examples) for true in assignments(x)
     ),
@@ -186,6 +214,8 @@ def drawn(problem, rng):
             instance = instance.replace(
                 sample=Sample(size, [(p, rng.random() < 0.5) for p in points])
             )
+        if hasattr(instance, "limits"):
+            instance = instance.replace(limits={x: y % 5 for x, y in instance.limits.items()})
         if instance:
             yield instance
 

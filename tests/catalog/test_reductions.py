@@ -16,6 +16,7 @@ from reductions.instances.problem import layout
 NAMES = sorted(built_in_reductions())
 
 MISTAKES = {
+    "3d-matching-to-3-partition": ("((1, 0), (-1, 1), (0, -1))", "((1, 0), (-1, 0), (0, 0))"),
     "3sat-to-clause-assignment": ("c[-1], c[-1]", "1, 1"),
     "3sat-to-coloring": ('(x, -x, "other"), 2', "(x, -x), 2"),
     "3sat-to-directed-hamiltonian-cycle": ("pair if literal > 0 else pair[::-1]", "pair"),
@@ -35,6 +36,11 @@ MISTAKES = {
     "hamiltonian-cycle-to-hamiltonian-path": ("len(graph) < 3", "len(graph) < 2"),
     "independent-set-to-clique": ("complement(instance.graph)", "instance.graph"),
     "independent-set-to-set-packing": ("list(edges_at(graph).values())", "[()] * len(graph)"),
+    "hamiltonian-cycle-to-traveling-salesman": ("len(graph) >= 3", "len(graph) >= 2"),
+    "max-cut-to-qubo": ("2 * w", "w"),
+    "partition-to-bin-packing": ("sum(instance.numbers) // 2", "-(-sum(instance.numbers) // 2)"),
+    "sat-to-max-sat": ("len(instance.clauses)", "len(set(instance.clauses))"),
+    "zero-one-programming-to-integer-programming": ("+ 1), 1)", "+ 1), 2)"),
     "nae-3sat-to-max-cut": ("[*clause, *clause, *clause][:3]", "clause"),
     "nae-3sat-to-set-splitting": ('["a", "b", "c"]', '["a", "b"]'),
     "sat-to-3sat": ("[(y[j, 0],), (-y[j, 0],)]", "[(y[j, 0],)]"),
@@ -101,7 +107,8 @@ def test_vertices_may_have_the_names_of_gadgets(name):
     reduction = find_reduction(name)
     names = ["twin", ("apex", 0), ("edge", "twin", ("apex", 0)), ("vertex", "twin"), 7]
     graph = nx.cycle_graph(names, type(reduction.example().graph))
-    instance = reduction.example().replace(graph=graph)
+    weights = {"weights": dict.fromkeys(graph.edges, 1)} if name == "max-cut-to-qubo" else {}
+    instance = reduction.example().replace(graph=graph, **weights)
     assert check(reduction, instance, engine="pysat", witnesses=4, jobs=1).verdict == "holds"
 
 

@@ -19,7 +19,7 @@ class HamiltonianCycleToTravelingSalesman(Reduction):
 
     @staticmethod
     def overhead(vertices: int) -> dict[str, int]:
-        return {"rows": vertices, "columns": vertices, "bits": 2, "k": vertices}
+        return {"rows": vertices, "entries": vertices**2, "bits": 2, "k": vertices}
 
     def construct(self, instance: HamiltonianCycle) -> TravelingSalesman:
         graph = instance.graph

@@ -72,4 +72,4 @@ class ColoursAndClauses(AboutReduction, id="anthony-11.3"):
         """The fewest clauses that fit the sample is the chromatic number."""
         colours, clauses = self.optimum(instance), self.optimum(self.target)
         self.note(chromatic_number=colours, fewest_clauses=clauses)
-        return colours == clauses
+        return bool(colours == clauses)

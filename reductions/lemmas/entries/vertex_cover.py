@@ -111,7 +111,7 @@ class CoverAndThresholds(AboutReduction, id="anthony-11.2"):
         """The fewest errors of any threshold function is the size of the smallest cover."""
         cover, errors = self.optimum(instance), self.optimum(self.target)
         self.note(smallest_cover=cover, fewest_errors=errors)
-        return cover == errors
+        return bool(cover == errors)
 
 
 class CoverAndThresholdsAsPrinted(Lemma, id="anthony-11.2-as-printed"):

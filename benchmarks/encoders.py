@@ -56,7 +56,7 @@ def main():
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     warnings.simplefilter("ignore", DeprecationWarning)
-    print(*(f"{x} {version(x)}" for x in ("cnfgen", "python-sat", "pypblib", "dwave-networkx")))
+    print(*(f"{x} {version(x)}" for x in ("cnfgen", "python-sat", "pindakaas", "dwave-networkx")))
     for encoding in find_reductions(str(Path(__file__).with_name("shipped.py"))):
         name, started = type(encoding).__name__, cpu_seconds()
         if any(part in name for part in options.only or [""]):
