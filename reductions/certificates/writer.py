@@ -15,7 +15,8 @@ from reductions.instances.formats import atomic_output
 from reductions.instances.logic.formula import Formula
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, exact_form, layout
-from reductions.prover.claims import DIRECTIONS, Claim, Scope, claim
+from reductions.prover.claims import DIRECTIONS, Scope, claim
+from reductions.round_trips.claims import Claim
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.query import Query
@@ -86,6 +87,14 @@ class BundleWriter:
                 steps = circuit_steps(stated.circuit, question, run)
                 formula = formula_of_question(stated.circuit, question, steps, tick)
                 self._refutation(f"{direction}-{number}", formula, steps)
+
+    def add_theorem(self, reduction: Reduction) -> None:
+        from reductions.certificates.theorems import SCRIPT, questions_for
+
+        questions = questions_for(reduction, self._budget)
+        for name, script in questions.items():
+            self._write(name + SCRIPT, [script.encode()])
+        self._manifest["theorem"] = {"questions": list(questions)}
 
     def decide(self, instance: Problem) -> Solution:
         solution = Solver(budget=self._budget).decide(instance, confirm=False)
