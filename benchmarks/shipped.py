@@ -358,7 +358,7 @@ class DwaveMinVertexColor(FromDwave):
 class DwaveMinVertexColorWhereItRuns(DwaveMinVertexColor):
     def accepts(self, instance):
         """The function raises no error."""
-        with suppress(RuntimeError, ValueError):
+        with suppress(RuntimeError, nx.NetworkXPointlessConcept):
             return bool(dnx.min_vertex_color_qubo(instance.graph))
         return False
 

@@ -18,11 +18,11 @@ Terms = Mapping[tuple[Any, ...], Any]
 
 
 def polynomial_text(terms: Iterable[tuple[Iterable[Any], Any]]) -> str:
-    written = (
-        ("- " if c < 0 else "+ ")
-        + "·".join([plain.text(abs(c)), *(f"[{plain.text(x)}]" for x in xs)])
-        for xs, c in terms
-    )
+    written = []
+    for variables, c in terms:
+        factors = [f"[{plain.text(x)}]" for x in variables]
+        amount = [plain.text(abs(c))] if abs(c) != 1 or not factors else []
+        written.append(("- " if c < 0 else "+ ") + "·".join(amount + factors))
     return " ".join(written).removeprefix("+ ") or "0"
 
 

@@ -195,10 +195,14 @@ def keeps_answers(reduction: Reduction) -> bool:
     return reduction.preserves != "optimum" and not issubclass(reduction.target, Model)
 
 
+def unlike_a_plain_one(reduction: Reduction) -> str | None:
+    if issubclass(reduction.target, Model):
+        return f"ends at a {reduction.target.library}"
+    return None if is_plain(reduction) else f"preserves the {reduction.preserves}"
+
+
 def require_plain(reduction: Reduction, doing: str) -> Reduction:
-    if not is_plain(reduction):
-        what = getattr(reduction.target, "library", None)
-        cause = f"ends at a {what}" if what else f"preserves the {reduction.preserves}"
+    if cause := unlike_a_plain_one(reduction):
         raise InputError(
             f"{reduction.name} {cause}, so it cannot be {doing}; use check, verify or prove --size"
         )

@@ -7,6 +7,7 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
+from reductions.catalog.reduction import is_plain
 from reductions.instances.fields.kind import Space
 from reductions.instances.logic import Truth, any_of
 from reductions.instances.logic.unknown import Valuation
@@ -18,6 +19,7 @@ from reductions.prover.claims import (
     Unreadable,
     claim,
 )
+from reductions.prover.encodings import prove_by_listing
 from reductions.prover.listing import Lister, Suspect, TooManyWitnesses, instances_in, spaces_for
 from reductions.prover.result import ProveResult, Step
 from reductions.round_trips.claims import Claim
@@ -48,6 +50,8 @@ def prove_at_one_size(
     result: ProveResult, settings: Settings, progress: Progress, work: float | None = None
 ) -> ProveResult:
     """Fills in the result, and gives it or a copy. With a limit on work, nothing is listed."""
+    if not is_plain(result.reduction):
+        return prove_by_listing(result, settings, progress)
     solver, claim = settings.solver(), ReductionProperty(result.reduction)
 
     def run() -> tuple[ProveResult, Counterexample | None]:

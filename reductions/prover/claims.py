@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from reductions.catalog.chain import objects_of
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, is_plain, require_plain
 from reductions.instances.errors import InputError, TooLarge, UnknownValueError
 from reductions.instances.fields.kind import Context
 from reductions.instances.limits import within
@@ -68,7 +68,7 @@ def claim(
     ``only`` takes the place of the unknown instance. Past ``most_read`` gates, a circuit for which
     code had to be read counts as unreadable.
     """
-    check_request(reduction, scope)
+    check_request(require_plain(reduction, "certified"), scope)
 
     def watch(work: int) -> None:
         within(len(circuit.gates), _MOST_GATES, "gates in the formula for this size")
@@ -96,7 +96,8 @@ def claim(
 
 
 def check_request(reduction: Reduction, scope: Scope) -> None:
-    if missing := [name for name in DIRECTIONS if not reduction.defines(name)]:
+    missing = [name for name in DIRECTIONS if not reduction.defines(name)]
+    if missing and is_plain(reduction):
         raise CannotProve(
             f"a proof needs both maps, and {reduction.name} has no {missing[0]} map. "
             "'reductions verify --exhaustive N' needs neither."

@@ -5,18 +5,19 @@ are listed, and each gets a round trip in which nothing may be sampled or left o
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from random import Random
 from typing import Any
 
-from reductions.catalog.reduction import Reduction
-from reductions.instances.errors import InputError
+from reductions.catalog.reduction import Reduction, unlike_a_plain_one
 from reductions.instances.problem import layout
 from reductions.prover.claims import DIRECTIONS, CannotProve, Scope
 from reductions.prover.listing import LARGEST_LISTED, instances_in, spaces_for
+from reductions.prover.result import ProveResult
 from reductions.round_trips.property import ReductionProperty
 from reductions.round_trips.round_trip import RoundTripper, of_a_step
+from reductions.round_trips.scope import blank
 from reductions.runtime.progress import Progress
 from reductions.search.examiner import Batch, Case, Examiner
 from reductions.search.plan import Request, Search, Stage
@@ -27,11 +28,6 @@ from reductions.search.witnesses import Witnesses
 from reductions.solvers.solution import Solution
 
 _MOST_WITNESSES, _FEW_CANDIDATES = 50_000, 512
-_SHOWN = {
-    "answer": "the two answers agree",
-    "count": "the two sides have the same number of witnesses",
-    "optimum": "the source is feasible just when the target says so",
-}
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,9 @@ class _All:
 
     def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
         spaces = spaces_for(examiner.problem, self.scope) or []
-        return map(Case, instances_in(spaces, self.scope, rng))
+        bound = layout(examiner.problem).bound
+        scope = replace(self.scope, k=blank(bound)) if bound and not examiner.steers else self.scope
+        return map(Case, instances_in(spaces, scope, rng))
 
 
 class _Thorough(RoundTripper):
@@ -67,15 +65,9 @@ class _Listing(ReductionProperty):
         yield stage
 
 
-def prove_by_listing(result: Any, settings: Settings, progress: Progress | None) -> None:
-    """Fill in a `ProveResult`."""
+def prove_by_listing(result: ProveResult, settings: Settings, progress: Progress) -> ProveResult:
     reduction, scope = result.reduction, result.scope
-    if scope.size < 0:
-        raise InputError("a size must not be negative")
-    if scope.k is not None and (
-        reduction.preserves == "optimum" or not layout(reduction.source).parameter
-    ):
-        raise InputError(f"{reduction.name} involves no bound for -k to set")
+    assert scope
     if not (spaces := spaces_for(reduction.source, scope)):
         raise CannotProve(
             f"{reduction.name} is proved by listing instances, and those of size {scope.size} "
@@ -84,14 +76,10 @@ def prove_by_listing(result: Any, settings: Settings, progress: Progress | None)
     found = search(_Listing(reduction, scope), Request(seed=settings.seed), settings, progress)
     tally, maps = found.tally, [x for x in DIRECTIONS if reduction.defines(x)]
     listing = "; ".join(space.scope for space in spaces)
-    listing += "" if scope.k is None else f"; k = {scope.k}"
+    listing += "" if scope.k is None or reduction.preserves == "optimum" else f"; k = {scope.k}"
     result.listed = tally.instances
     result.covers = f"only the {tally.instances:,} instances that were listed ({listing})"
-    result.unread = (
-        "The target is a library's own object"
-        if hasattr(reduction.target, "library")
-        else f"The claim is about the {reduction.preserves}"
-    )
+    result.unread = f"It {unlike_a_plain_one(reduction)}"
     result.counterexample = next(map(of_a_step, found.findings.values()), None)
     if result.counterexample:
         result.verdict = "violated"
@@ -101,18 +89,7 @@ def prove_by_listing(result: Any, settings: Settings, progress: Progress | None)
         result.reason = "an instance has too many witnesses to list"
     elif not tally.yes or (not tally.no and reduction.preserves == "answer"):
         result.reason = f"no {'no' if tally.yes else 'yes'}-instance is among {result.covers}"
+        result.is_vacuous = True
     else:
         result.verdict, result.proved = "holds", maps
-
-
-def shown(reduction: Reduction) -> str:
-    """What a proof says of each instance that it covers."""
-    optimal = "optimal " * (reduction.preserves == "optimum")
-    parts = [_SHOWN[reduction.preserves]]
-    parts += ["the optima obey source_optimum"] * reduction.defines("source_optimum")
-    parts += [
-        f"the {x} map turns every {optimal}witness into {'an' if optimal else 'a'} {optimal}witness"
-        for x in DIRECTIONS
-        if reduction.defines(x)
-    ]
-    return f"On each, {'; '.join(parts)}."
+    return result

@@ -5,13 +5,19 @@ from typing import Any
 
 from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import address_of
-from reductions.catalog.reduction import Reduction
-from reductions.prover.claims import Scope
+from reductions.catalog.reduction import Reduction, is_plain
+from reductions.prover.claims import DIRECTIONS, Scope
 from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Judged
 from reductions.round_trips.counterexample import Counterexample
 from reductions.solvers.run import LIBRARY_NAMES
 from reductions.theorems.theorem import Theorem
+
+_SHOWN = {
+    "answer": "the two answers agree",
+    "count": "the two sides have the same number of witnesses",
+    "optimum": "the source is feasible just when the target says so",
+}
 
 
 @dataclass
@@ -124,7 +130,7 @@ class ProveResult(Judged):
         condition, own = self.reduction.precondition, ", ".join(steps_of(type(self.reduction)))
         return [
             f"Covers {self.covers}." + (f" Precondition: {condition}" if condition else ""),
-            "On each, both maps turn every witness into a witness, so the two answers agree.",
+            _shown(self.reduction),
             unread,
             f"It took {self.seconds:.2f} s"
             + ("." if theorem else ", and says nothing about other sizes."),
@@ -136,3 +142,18 @@ class ProveResult(Judged):
             if self.steps or self.unread or theorem
             else "No solver was needed: each goal is already among the premises.",
         ]
+
+
+def _shown(reduction: Reduction) -> str:
+    """What a proof says of each instance that it covers."""
+    if is_plain(reduction):
+        return "On each, both maps turn every witness into a witness, so the two answers agree."
+    optimal = "optimal " * (reduction.preserves == "optimum")
+    parts = [_SHOWN[reduction.preserves]]
+    parts += ["the optima obey source_optimum"] * reduction.defines("source_optimum")
+    parts += [
+        f"the {x} map turns every {optimal}witness into {'an' if optimal else 'a'} {optimal}witness"
+        for x in DIRECTIONS
+        if reduction.defines(x)
+    ]
+    return f"On each, {'; '.join(parts)}."

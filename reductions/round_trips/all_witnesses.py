@@ -10,15 +10,17 @@ from reductions.instances.logic.choices import Cases
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.problem import Problem, length_of
 from reductions.round_trips.claims import Claim, mappings_of
+from reductions.round_trips.scope import as_posed
 from reductions.runtime.guard import Guard, Overrun
 from reductions.search.examiner import Batch
 from reductions.solvers.budget import OutOfBudget
-from reductions.solvers.decide import Solver
+from reductions.solvers.decide import BOTH, Solver
 from reductions.solvers.query import Query
-from reductions.solvers.run import ORTOOLS, PYSAT
+from reductions.solvers.run import AUTO, ORTOOLS, PYSAT
 from reductions.solvers.solution import SolverFault
 
 _SHARE_OF_WORK, _USUAL_WORK, _MOST_WORK = 0.1, 5_000, 60_000
+_WORK_FOR_TIES = 5_000_000
 _WORK_TO_START, _WORK_PER_SYMBOL = 1_500, 30
 _ADVANCE = 20_000
 """For a batch that was asked for, or that shrinks a finding."""
@@ -31,6 +33,12 @@ class AllWitnesses:
     def __init__(self, reduction: Reduction, solver: Solver, guard: Guard, batch: Batch) -> None:
         self._reduction, self._guard, self._budget = reduction, guard, solver.budget
         self._run = solver.runs[ORTOOLS if solver.engine == ORTOOLS else PYSAT]
+        self._work = _MOST_WORK
+        if reduction.preserves == "optimum" and batch.confirm:  # A verdict then needs every tie.
+            self._work, self._run = (
+                _WORK_FOR_TIES,
+                solver.runs[AUTO if solver.engine == BOTH else solver.engine],
+            )
         # A chain runs its steps' maps as they are, which is harmless only for our own.
         is_harmless = not isinstance(reduction, Chain) or is_catalogued(reduction)
         self._tries = dict.fromkeys(("forward", "backward"), _MOST_FAILURES * is_harmless)
@@ -48,7 +56,7 @@ class AllWitnesses:
         if self._tries[direction] <= 0:
             return None
         try:
-            with budget.limited(work=_MOST_WORK):
+            with budget.limited(work=self._work):
                 budget.spend(_WORK_TO_START + _WORK_PER_SYMBOL * length_of(image))
                 return self._guard.call(self._ask, direction, instance, image)
         except SolverFault:
@@ -63,7 +71,8 @@ class AllWitnesses:
     def _ask(self, direction: str, instance: Problem, image: Problem) -> list[Any]:
         circuit = Circuit(self._budget.spend)
         images: Cases = [(image, True)]
-        mappings = mappings_of(self._reduction, direction, circuit, instance, images, True)
+        posed = as_posed(self._reduction, instance)
+        mappings = mappings_of(self._reduction, direction, circuit, instance, images, True, posed)
         if circuit.misuse:
             raise circuit.misuse
         stated = Claim(direction, circuit, instance, image, True, True, True, mappings)

@@ -17,6 +17,7 @@ from reductions.instances.models import Model
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, as_declared, layout, length_of, text_of
 from reductions.instances.shapes import Labelling
+from reductions.round_trips.all_witnesses import AllWitnesses
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.scope import as_posed, has_large_numbers, has_machine_numbers
 from reductions.runtime.guard import Overrun
@@ -34,6 +35,7 @@ class Caller(Examiner):
         self.reduction = reduction
         self.is_choosy = reduction.defines("accepts")
         self.rng = Random(f"{batch.seed} witnesses")
+        self._all_witnesses = AllWitnesses(reduction, self.solver, self.guard, batch)
         self._avoids_rounding = batch.made_up and has_machine_numbers(reduction)
 
     def accepts(self, instance: Problem) -> bool:
@@ -128,6 +130,15 @@ class Caller(Examiner):
             setattr(found.finding, side, witness)
             raise
         return mapped
+
+    def solver_covers(self, direction: str, instance: Problem, image: Problem) -> bool:
+        """Only the real code refutes a map, on a witness that the real verifier accepts."""
+        suspects = self._all_witnesses.suspects(direction, instance, image)
+        start, end = (instance, image) if direction == "forward" else (image, instance)
+        for witness in suspects or ():
+            if self.if_a_witness(start, witness):
+                self.map_witness(direction, as_posed(self.reduction, instance), start, end, witness)
+        return suspects == []
 
     def mapped_text(self, kind: str, instance: Problem, start: Problem, witness: Any) -> str | None:
         with suppress(NotAWitness):

@@ -104,6 +104,7 @@ class CheckResult(Judged):
             return "No witness was mapped."
         mapped = [trip for trip in self.trips if trip.forward + trip.backward]
         extent = "all there are" if all(x.all_witnesses for x in mapped) else "there may be others"
+        extent = "a solver covered the rest" if any(x.by_solver for x in mapped) else extent
         best = "optimal " * (self.reduction.preserves == "optimum")
         own, theirs = (
             counted(number, f"{best}{side} witness", f"{best}{side} witnesses")

@@ -110,14 +110,23 @@ def mappings_of(
     instance: Problem,
     images: Cases,
     harmlessly: bool = False,
+    posed: Problem | None = None,
 ) -> list[Mapping]:
-    """Run a map on unknown witnesses, for each image that the instance may have."""
+    """Run a map on unknown witnesses, for each image that the instance may have.
+
+    ``posed`` is what the map is given, if that has another bound than the instance.
+    """
 
     def convert(witness: Any) -> Any:
         method, owners = getattr(reduction, direction), objects_of(reduction)[1:]
         try:
             return on_unknowns(
-                circuit, owners, method, lambda: [instance, own_copy(witness)], False, harmlessly
+                circuit,
+                owners,
+                method,
+                lambda: [posed or instance, own_copy(witness)],
+                False,
+                harmlessly,
             )
         except (UnknownValueError, Interrupted, TooLarge, MemoryError):
             raise

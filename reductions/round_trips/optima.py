@@ -3,7 +3,7 @@
 A problem at its optimal bound has just the optimal witnesses, so maps are checked as ever.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from numbers import Number
 from typing import Any
@@ -19,7 +19,7 @@ from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Found
 from reductions.search.witness_lists import every_witness
-from reductions.search.witnesses import Witnesses, gather
+from reductions.search.witnesses import gather
 from reductions.solvers.decide import Solver
 from reductions.solvers.optimum import Optimum, optimize
 from reductions.solvers.solution import Solution
@@ -124,32 +124,41 @@ class OptimumSteps(Caller):
     def _map_ties(
         self, trip: Trip, instance: Problem, source: Optimum, target: Optimum, given: Sequence[Any]
     ) -> None:
-        trip.all_witnesses = True
-        sides = {"forward": (source.at, target.at), "backward": (target.at, source.at)}
-        for (direction, (start, end)), first in zip(sides.items(), given, strict=True):
-            if self.reduction.defines(direction):
-                ties = self._ties(start)
-                for witness in [*self.if_a_witness(start.instance, first), *ties.found]:
-                    self.map_witness(direction, instance, start.instance, end.instance, witness)
-                    setattr(trip, direction, getattr(trip, direction) + 1)
-                trip.all_witnesses &= ties.complete
+        """List them if they are few, or leave them unknown, or else list as many as may be."""
+        trip.all_witnesses, ends = True, (source.at.instance, target.at.instance)
+        most = max(
+            _MOST_TIES_WITH_CARE if self.batch.confirm else _MOST_TIES, self.batch.witnesses or 0
+        )
+
+        def try_on(witnesses: Iterable[Any], direction: str) -> None:
+            start, end = ends if direction == "forward" else ends[::-1]
+            for witness in witnesses:
+                self.map_witness(direction, instance, start, end, witness)
+                setattr(trip, direction, getattr(trip, direction) + 1)
+
+        for direction, best, first in zip(_NOT_OPTIMAL, (source.at, target.at), given, strict=True):
+            if not self.reduction.defines(direction):
+                continue
+            try_on(self.if_a_witness(best.instance, first), direction)
+            if (ties := self._ties(best, _MOST_TIES)) is None:
+                sample = gather(best, _SAMPLED_TIES, self.solver, self.rng).found
+                try_on(sample, direction)
+                is_due = self.batch.confirm or self._all_witnesses.is_due(*ends)
+                if is_due and self.solver_covers(direction, *ends):
+                    trip.by_solver = True
+                    continue
+                ties = self._ties(best, most) if most > _MOST_TIES else None
+            try_on(ties or (), direction)
+            trip.all_witnesses &= ties is not None
+        trip.by_solver &= trip.all_witnesses
         if self.batch.confirm and not trip.all_witnesses:
-            trip.reason = (
-                f"there are more optimal witnesses than the {self._most_ties:,} that are listed"
-            )
+            trip.reason = f"there are more optimal witnesses than the {most:,} that can be listed"
 
-    @property
-    def _most_ties(self) -> int:
-        usual = _MOST_TIES_WITH_CARE if self.batch.confirm else _MOST_TIES
-        return max(usual, self.batch.witnesses or 0)
-
-    def _ties(self, best: Solution) -> Witnesses:
-        solver, limits = self.solver, (_FEW_CANDIDATES, self._most_ties)
+    def _ties(self, best: Solution, most: int) -> Iterable[Any] | None:
         with self.within_its_share():
-            listed = every_witness(best.instance, solver, self.rng, *limits)
-            if listed is not None:
-                return Witnesses(list(listed.values()), True)
-        return Witnesses(gather(best, _SAMPLED_TIES, solver, self.rng).found, False)
+            listed = every_witness(best.instance, self.solver, self.rng, _FEW_CANDIDATES, most)
+            return None if listed is None else listed.values()
+        return None
 
     def _explain(
         self, failure: Any, source: Optimum, target: Optimum, noes: list[Solution]

@@ -16,7 +16,6 @@ from reductions.instances.problem import (
     differ_only_in_bound,
     layout,
 )
-from reductions.round_trips.all_witnesses import AllWitnesses
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.counts import CountSteps
 from reductions.round_trips.optima import OptimumSteps
@@ -48,7 +47,6 @@ class RoundTripper(OptimumSteps, CountSteps):
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
-        self._all_witnesses = AllWitnesses(reduction, self.solver, self.guard, batch)
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Of those that differ only in their bound, the loosest no comes first, since it covers the
@@ -214,13 +212,7 @@ class RoundTripper(OptimumSteps, CountSteps):
         trip.all_witnesses = trip.by_solver or not open_maps
 
     def _holds_on_all(self, direction: str, instance: Problem, image: Problem) -> bool:
-        """Only the real code refutes a map, on a witness that the real verifier accepts."""
-        suspects = self._all_witnesses.suspects(direction, instance, image)
-        start, end = (instance, image) if direction == "forward" else (image, instance)
-        for witness in suspects or ():
-            if self.if_a_witness(start, witness):
-                self.map_witness(direction, instance, start, end, witness)
-        return suspects == []
+        return self.solver_covers(direction, instance, image)
 
     def _side(self, instance: Problem, side: int, known: Solution | None) -> Solution:
         plain = None

@@ -5,7 +5,7 @@ from typing import Any
 from reductions.catalog.reduction import Reduction
 from reductions.instances.fields.inequalities import InequalityList
 from reductions.instances.fields.kind import Kind
-from reductions.instances.fields.numbers import Integer
+from reductions.instances.fields.numbers import Bound, Integer
 from reductions.instances.problem import Problem, fields_of, layout
 
 NUMBER_BITS = 30
@@ -20,8 +20,12 @@ def as_posed(reduction: Reduction, instance: Problem) -> Problem:
     fields = layout(type(instance))
     if reduction.preserves != "optimum" or fields.bound is None:
         return instance
-    name, blank = str(fields.bound_name), max(fields.bound.least or 0, 0)
-    return instance if getattr(instance, name) == blank else instance.replace(**{name: blank})
+    name, k = str(fields.bound_name), blank(fields.bound)
+    return instance if getattr(instance, name) == k else instance.replace(**{name: k})
+
+
+def blank(bound: Bound) -> int:
+    return max(bound.least or 0, 0)
 
 
 def answers_needed(reduction: Reduction) -> tuple[str, ...]:

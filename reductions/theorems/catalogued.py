@@ -3,13 +3,17 @@
 _ORDER = "It argues about the order of a permutation."
 
 UNPROVED = {
+    "3d-matching-to-3-partition": "It argues about the digits of large numbers.",
     "3sat-to-directed-hamiltonian-cycle": _ORDER,
     "directed-hamiltonian-cycle-to-hamiltonian-cycle": _ORDER,
     "exact-cover-to-3d-matching": "It argues round a ring, in sorted order.",
     "exact-cover-to-subset-sum": "It argues about the digits of large numbers.",
     "hamiltonian-cycle-to-hamiltonian-path": _ORDER,
+    "hamiltonian-cycle-to-traveling-salesman": _ORDER,
+    "max-cut-to-qubo": "It moves a sum over edges to one over terms.",
     "nae-3sat-to-max-cut": "It moves a sum over edges to one over clauses.",
     "sat-to-zero-one-programming": "It moves a sum over variables to one over literals.",
     "set-cover-to-steiner-tree": "It counts the edges of a connected graph.",
     "subset-sum-to-job-sequencing": _ORDER,
+    "zero-one-programming-to-integer-programming": "Its inequalities are not read.",
 }

@@ -4,7 +4,7 @@ from itertools import pairwise
 from random import Random
 
 from reductions.catalog.chain import Chain
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, unlike_a_plain_one
 from reductions.instances.fields import Bound
 from reductions.instances.problem import layout
 from reductions.solvers.budget import Budget
@@ -20,6 +20,8 @@ def establish(
     reduction: Reduction, budget: Budget, seed: int = 0, refutes: Oracle | None = None
 ) -> Theorem:
     """Raises `Obstacle` or `OutOfBudget` if there is no proof."""
+    if cause := unlike_a_plain_one(reduction):
+        raise Obstacle(f"{reduction.name} {cause}, and only answers between problems are read")
     if isinstance(reduction, Chain):
         return composed(reduction, [establish(x, budget, seed, refutes) for x in reduction.steps])
     if missing := [name for name in ("forward", "backward") if not reduction.defines(name)]:

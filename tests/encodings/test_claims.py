@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations, product
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from reductions import (
     verify,
     verify_all,
 )
+from reductions.prover import listing
 from reductions.round_trips import optima
 from reductions.solvers.methods.ground_states import Landscape
 
@@ -73,17 +75,35 @@ def test_one_bad_state_among_many_ties_is_found():
 
     pairs = problems.IndependentSet(nx.Graph((v, v + 1) for v in range(0, 20, 2)), 0)
     assert check(variant(Independent, backward=backward), pairs, jobs=1).verdict == "violated"
-    result = check(Independent, pairs, jobs=1)
-    assert (result.verdict, result.trips[0].backward) == ("holds", 1024)
+    result = check(Unread, pairs, jobs=1)
+    assert result.verdict == "holds" and result.trips[0].backward >= 1024
     assert (result.source.optimum, result.target.optimum) == (10, -10)
 
 
-def test_a_check_that_cannot_list_the_ties_is_no_pass(monkeypatch):
-    monkeypatch.setattr(optima, "_MOST_TIES_WITH_CARE", 100)
-    pairs = problems.IndependentSet(nx.Graph((v, v + 1) for v in range(0, 20, 2)), 0)
+class Unread(Independent):
+    def backward(self, instance, sample):
+        with suppress(KeyError):
+            return {v for v in instance.graph if sample[v]}
+
+
+def test_a_solver_covers_ties_that_are_too_many_to_list():
+    def backward(self, instance, sample):
+        chosen = {v for v in instance.graph if sample[v]}
+        return set() if all(sample[v + v % 3 // 2] for v in range(0, 40, 2)) else chosen
+
+    pairs = problems.IndependentSet(nx.Graph((v, v + 1) for v in range(0, 40, 2)), 0)
     result = check(Independent, pairs, jobs=1)
+    assert result.verdict == "holds" and "a solver covered the rest" in str(result)
+    found = check(variant(Independent, backward=backward), pairs, jobs=1).counterexample
+    assert found.kind == "backward" and sum(found.target_witness.values()) == 20
+
+
+def test_a_check_that_cannot_cover_the_ties_is_no_pass(monkeypatch):
+    monkeypatch.setattr(optima, "_MOST_TIES_WITH_CARE", 600)
+    pairs = problems.IndependentSet(nx.Graph((v, v + 1) for v in range(0, 20, 2)), 0)
+    result = check(Unread, pairs, jobs=1)
     assert result.verdict == "undecided" and "more optimal witnesses" in result.reason
-    assert check(Independent, pairs, jobs=1, witnesses=1024).verdict == "holds"
+    assert check(Unread, pairs, jobs=1, witnesses=1024).verdict == "holds"
 
 
 def test_a_wrong_value_shows_both_optima_and_the_decoded_state():
@@ -289,14 +309,21 @@ def test_a_proof_lists_the_instances_of_its_size(reduction, verdict):
     result = prove(reduction, 3, jobs=1)
     assert result.verdict == verdict
     if verdict == "holds":
-        assert result.listed == (8 if reduction is Independent else 32) and "only the" in str(
+        assert result.listed == (16 if reduction is Independent else 72) and "only the" in str(
             result
         )
 
 
-def test_a_proof_of_the_maps_is_not_taken_for_a_proof_of_the_count():
+def test_a_proof_of_the_maps_is_not_taken_for_a_proof_of_the_count(monkeypatch):
     cover = find_reduction("vertex-cover-to-dominating-set")
     assert prove(variant(type(cover), preserves="count"), 3, jobs=1).verdict == "violated"
+    assert prove(cover, jobs=1).verdict == "holds"
+    assert prove(variant(type(cover), preserves="count"), jobs=1).verdict == "violated"
+    monkeypatch.setattr(listing, "LARGEST_LISTED", 3)
+    same = variant(type(find_reduction("independent-set-to-clique")), preserves="count")
+    for true_claim in (same, Independent):
+        result = prove(true_claim, jobs=1, timeout=600)
+        assert (result.verdict, result.theorem, result.proved_up_to) == ("undecided", None, 3)
     with pytest.raises(InputError, match="cannot be listed"):
         prove(Independent, 9, jobs=1)
 
@@ -332,13 +359,14 @@ def test_what_knows_only_answers_refuses_the_rest():
     attempts = [
         lambda: certify(check(OneHot, triangle), "bundle"),
         lambda: certify(check(Colours, triangle), "bundle"),
-        lambda: certify(prove(OneHot, 2, jobs=1), "bundle"),
         lambda: generate("coloring", 12, through=OneHot),
         lambda: find_reduction(["3sat-to-coloring", Colours]),
     ]
     for attempt in attempts:
         with pytest.raises(InputError, match="so it cannot be"):
             attempt()
+    certify(prove(OneHot, 2, jobs=1), "bundle")
+    assert not Path("bundle").exists()
     shortcut = variant(Cover, source=problems.Sat, target=problems.Qubo)
     assert path("sat", "qubo", using=[shortcut]).chain.name.endswith("max-cut-to-qubo")
 
