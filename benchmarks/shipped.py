@@ -4,7 +4,6 @@ Every penalty is left at its default. `accepts` leaves out only what a function 
 written, to refuse, and the empty graph, for which dimod's samplers have no sample to give.
 """
 
-from contextlib import suppress
 from itertools import combinations
 from typing import Annotated
 
@@ -353,14 +352,6 @@ class DwaveStructuralImbalance(FromDwave):
 
 class DwaveMinVertexColor(FromDwave):
     source, solve_with = problems.Coloring, staticmethod(dnx.min_vertex_color)
-
-
-class DwaveMinVertexColorWhereItRuns(DwaveMinVertexColor):
-    def accepts(self, instance):
-        """The function raises no error."""
-        with suppress(RuntimeError, nx.NetworkXPointlessConcept):
-            return bool(dnx.min_vertex_color_qubo(instance.graph))
-        return False
 
 
 class DwaveMaximalMatching(Reduction):

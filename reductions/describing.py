@@ -1,5 +1,6 @@
 """A reduction's claim, construction and a worked example."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from inspect import getdoc
 from random import Random
@@ -12,6 +13,7 @@ from reductions.catalog.finding import ReductionLike, find_reduction
 from reductions.catalog.reduction import Reduction, ready
 from reductions.catalog.registry import all_problems, all_reductions
 from reductions.instances.documents import to_document
+from reductions.instances.errors import NotAWitness
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.problem import Problem, layout, text_of
 from reductions.report.blocks import (
@@ -28,6 +30,7 @@ from reductions.report.blocks import (
 from reductions.report.result import Result
 from reductions.round_trips.check import check
 from reductions.round_trips.checked import CheckResult
+from reductions.round_trips.scope import as_posed
 from reductions.theorems.catalogued import UNPROVED
 
 _EXAMPLE_SECONDS = 2
@@ -89,7 +92,11 @@ class Description(Result):
             if self.reduction.defines(method) and start.witness is not None:
                 shape = end.instance.witness_shape
                 own = start.instance.witness_shape.clean(start.witness)
-                mapped = shape.clean(getattr(self.reduction, method)(source.instance, own))
+                mapped = getattr(self.reduction, method)(
+                    as_posed(self.reduction, source.instance), own
+                )
+                with suppress(NotAWitness):  # At an optimum, colours may have any numbers.
+                    mapped = shape.clean(mapped)
                 blocks.append(
                     Verbatim(f"{method}\n  from {start.witness_text}\n  to   {shape.text(mapped)}")
                 )
@@ -157,7 +164,7 @@ def _random_example(reduction: Reduction) -> CheckResult | None:
     rng = Random(0)
     for attempt in range(200):
         instance: Problem | None = random_instance(reduction.source, 3 + attempt // 50, rng)
-        if instance is not None and reduction.accepts(instance):
+        if instance is not None and reduction.accepts(as_posed(reduction, instance)):
             result = check(reduction, instance, timeout=_EXAMPLE_SECONDS, witnesses=1)
             if result.source.witness or result.verdict != "holds":
                 return result

@@ -174,6 +174,12 @@ def _validate_claim(made: Reduction) -> None:
             raise InputError(
                 f"{name} claims nothing about optima; define backward or source_optimum"
             )
+        fields = layout(made.source)
+        if fields.parameter and not fields.bound and not made.defines("source_optimum"):
+            raise InputError(
+                f"{name}: declare {made.source.__name__}.k as AtMost or AtLeast, to optimise it; "
+                "or define source_optimum, to give the answer for each k"
+            )
         has_optimum = issubclass(made.target, Model) or layout(made.target).bound
         if made.defines("source_optimum") and not has_optimum:
             raise InputError(f"{name}: {made.target.problem_name} has no bound, so no optimum")

@@ -13,9 +13,10 @@ from reductions.instances.logic.machine_numbers import is_numpy_bool
 from reductions.instances.logic.values import exact
 from reductions.instances.models import Model
 from reductions.instances.models.base import amount_text
-from reductions.instances.problem import Problem, layout
+from reductions.instances.problem import Problem
 from reductions.round_trips.calls import Caller
 from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.scope import free_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Found
 from reductions.search.witness_lists import every_witness
@@ -65,7 +66,7 @@ class OptimumSteps(Caller):
         trip.agreed = source.solution.answer
 
     def _best(self, instance: Problem, solver: Solver) -> Optimum:
-        if not isinstance(instance, Model) and layout(type(instance)).bound is None:
+        if not isinstance(instance, Model) and not free_bound(type(instance)):
             solution = self.decide(instance)
             return Optimum(solution, solution, None)
         with self.solver.budget.limited(work=self.batch.work_each):
@@ -111,13 +112,17 @@ class OptimumSteps(Caller):
         """The source's optimum; False if it is to be infeasible, and True if only feasible."""
         claimed = self._own("source_optimum", instance, value)
         is_truth = type(claimed) is bool or is_numpy_bool(type(claimed))
-        has_bound = layout(type(instance)).bound is not None
+        has_bound = free_bound(type(instance)) is not None
         if claimed is None or (is_truth and not has_bound):
             return bool(claimed)
         if has_bound and isinstance(claimed, Number) and not is_truth:
             with suppress(ArithmeticError, TypeError, ValueError):
                 return exact(claimed)
-        wanted = "a finite number, or None" if has_bound else "True or False, as there is no bound"
+        wanted = (
+            "a finite number, or None"
+            if has_bound
+            else "True or False, as no field of the source is AtMost or AtLeast"
+        )
         where = f"{type(self.reduction).__name__}.source_optimum"
         raise Misuse(f"{where} must return {wanted}, but returned {claimed!r:.80}")
 

@@ -10,9 +10,9 @@ from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction, is_plain
 from reductions.instances.errors import InputError
 from reductions.instances.generators.exhaustive import instance_spaces
-from reductions.instances.problem import Problem, layout
+from reductions.instances.problem import Problem
 from reductions.round_trips.growth import assess
-from reductions.round_trips.scope import has_numbers
+from reductions.round_trips.scope import has_numbers, ignored_bound
 from reductions.search import probes
 from reductions.search.cases import Examples
 from reductions.search.drawing import is_about_a_graph, ungenerated
@@ -31,6 +31,7 @@ _SPARSE_SIZES = (3, 4, 5, 6)
 _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 
 _LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
+_TOO_LARGE_TO_SOLVE = range(300, 10_101)
 _SHARE_AWKWARD = 0.2
 _SLOW_CONSTRUCTION_SECONDS = 0.003
 _PLAIN_UP_TO, _PLAIN_WORK = 6, 6_000_000
@@ -81,17 +82,21 @@ def _default_stages(
     if not ungenerated(problem):
         yield from probes.awkward(request, largest)
         constants = {c for x in objects_of(reduction)[1::3] for c in code_of(x).constants}
+        if not is_plain(reduction):  # Its targets are solved, where others have a map to do it.
+            constants = {c for c in constants if c not in _TOO_LARGE_TO_SOLVE}
         for stage in probes.extreme(request, tuple(sorted(constants))):
             yield stage
             if not is_plain(reduction) and 2 * stage.tally.undecided > stage.tally.yes:
-                break  # No map settles a larger one.
+                break
     if is_about_a_graph(problem) and reduction.defines("accepts"):
         listed_up_to = max(x.size or 0 for x in search.stages if x.phase == "listed" and x.complete)
         sizes = range(listed_up_to + 1, largest + 1)
-        yield from probes.classes(sizes, request, reads_more_than_the_data(kind, problem))
+        for stage in probes.classes(sizes, request, reads_more_than_the_data(kind, problem)):
+            stage.work /= 1 if is_plain(reduction) else 3
+            yield stage
     if search.unreached(lines):
         yield from probes.hunting(request, largest)
-    if reduction.preserves != "optimum" or not layout(problem).bound:
+    if not ignored_bound(reduction):
         yield from _scarce_answers(search, largest)
     yield from probes.past_the_range(problem, request, largest)
 

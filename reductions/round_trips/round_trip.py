@@ -14,12 +14,11 @@ from reductions.instances.memory import collector_paused
 from reductions.instances.problem import (
     Problem,
     differ_only_in_bound,
-    layout,
 )
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.counts import CountSteps
 from reductions.round_trips.optima import OptimumSteps
-from reductions.round_trips.scope import as_posed
+from reductions.round_trips.scope import as_posed, ignored_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Batch, Case, Found
 from reductions.search.findings import Finding
@@ -43,7 +42,7 @@ class RoundTripper(OptimumSteps, CountSteps):
         super().__init__(reduction, settings, batch)
         self.witnesses = batch.witnesses or 1
         # Where the optimum is found anyway, there is no boundary to look for.
-        self.steers = reduction.preserves != "optimum" or not layout(self.problem).bound
+        self.steers = not ignored_bound(reduction)
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
@@ -95,7 +94,7 @@ class RoundTripper(OptimumSteps, CountSteps):
                 raise Found(trip.counterexample)
             budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
             budget.spent += trip.count(case.instance, tally, self.batch.samples)
-            if self.batch.made_up and not is_plain(self.reduction):
+            if not is_plain(self.reduction):
                 budget.spent += _LIBRARY_WORK + _LIBRARY_SHARE * (budget.spent - before)
         if self.steps:
             self.take_steps(case.instance)

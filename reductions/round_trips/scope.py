@@ -17,11 +17,20 @@ LEFT_OUT = (
 
 def as_posed(reduction: Reduction, instance: Problem) -> Problem:
     """Under "optimum" the bound is always the same, so that it cannot give the answer away."""
-    fields = layout(type(instance))
-    if reduction.preserves != "optimum" or fields.bound is None:
+    if not (bound := ignored_bound(reduction)):
         return instance
-    name, k = str(fields.bound_name), blank(fields.bound)
+    name, k = str(layout(type(instance)).bound_name), blank(bound)
     return instance if getattr(instance, name) == k else instance.replace(**{name: k})
+
+
+def free_bound(problem: type[Problem]) -> Bound | None:
+    """One with a default, as in ``k: Parts = 3``, is part of the question."""
+    bound = layout(problem).bound
+    return bound if bound and bound.fixed is None else None
+
+
+def ignored_bound(reduction: Reduction) -> Bound | None:
+    return free_bound(reduction.source) if reduction.preserves == "optimum" else None
 
 
 def blank(bound: Bound) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 from reductions.instances import plain
 from reductions.instances.modelling import listed_witnesses
 from reductions.instances.models import Cnf
-from reductions.instances.problem import Problem, length_of
+from reductions.instances.problem import Problem, length_of, size_of
 from reductions.instances.problems import Sat, ThreeSat
 from reductions.solvers.decide import Solver, checked_witness
 from reductions.solvers.derived import all_witnesses
@@ -20,6 +20,7 @@ from reductions.solvers.tuned.qubo import ground_states
 
 _MOST_CANDIDATES = 100_000
 _MOST_BY_SOLVER = 2000
+_COUNTED_PAST = 5
 
 
 class WitnessList(UserList[Any]):
@@ -102,4 +103,6 @@ def count_of(
 
 
 def counts_clauses(instance: Problem) -> bool:
-    return type(instance) in (Sat, ThreeSat) or (type(instance) is Cnf and not instance.at_most)
+    """The smallest formulas are left to their verifier, so that two counts are two opinions."""
+    is_plain = type(instance) in (Sat, ThreeSat) or (type(instance) is Cnf and not instance.at_most)
+    return is_plain and size_of(instance) > _COUNTED_PAST

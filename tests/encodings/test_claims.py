@@ -28,8 +28,10 @@ from reductions import (
     verify,
     verify_all,
 )
+from reductions.fields import Number, Parts
 from reductions.prover import listing
 from reductions.round_trips import optima
+from reductions.search import witness_lists
 from reductions.solvers.methods.ground_states import Landscape
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -178,6 +180,35 @@ def test_an_energy_may_stand_for_infeasible():
         verify(variant(Halves, source_optimum=lambda self, instance, energy: energy), **QUICK)
 
 
+class Given(problems.Coloring):
+    k: Number
+
+
+class Two(problems.Coloring):
+    k: Parts = 2
+
+
+@pytest.mark.parametrize("source", [Given, Two])
+def test_the_number_of_colours_may_stay_in_the_question(source):
+    def construct(self, instance):
+        bqm = dimod.BQM("BINARY")
+        for v in instance.graph:
+            bqm.add_linear_equality_constraint([((v, c), 1) for c in range(instance.k)], 1, -1)
+        for (u, v), c in product(instance.graph.edges, range(instance.k)):
+            bqm.add_quadratic((u, c), (v, c), 1)
+        return bqm
+
+    def backward(self, instance, sample):
+        return {v: c for (v, c), on in sample.items() if on}
+
+    members = {"source": source, "construct": construct, "backward": backward}
+    colours = variant(Halves, forward=Reduction.forward, **members)
+    result = verify(colours, **QUICK)
+    assert result.verdict == "holds" and result.tally.no
+    with pytest.raises(InputError, match="AtMost or AtLeast"):
+        verify(variant(colours, source=Given, source_optimum=Reduction.source_optimum))
+
+
 class Cover(Reduction):
     source, target, preserves = problems.VertexCover, WCNF, "optimum"
 
@@ -269,6 +300,12 @@ def test_counts_are_exact():
     assert (found.kind, found.size, found.instance.k) == ("count", 2, 2)
     assert found.values == {"source_count": "4", "target_count": "9"}
     assert verify(variant(loose, preserves="answer"), **QUICK).verdict == "holds"
+
+
+def test_a_wrong_count_of_ours_is_a_solver_fault(monkeypatch):
+    monkeypatch.setattr(witness_lists, "count_models", lambda *_: 5)
+    with pytest.raises(SolverFault):
+        check(OneHot, problems.Coloring(nx.complete_graph(3), 3), jobs=1)
 
 
 def test_too_many_to_count_is_no_pass():

@@ -47,7 +47,8 @@ def command(
     with blamed_on(file["file"], loaded), users_prints_aside():
         target = reduce(found, loaded.instance)
         keeps_bound = output_format(found.target, output, to) == "json"
-        if not loaded.has_bound and (keeps_bound or data_varies(found, loaded.instance, target)):
+        lacks_bound = not loaded.has_bound and found.preserves != "optimum"
+        if lacks_bound and (keeps_bound or data_varies(found, loaded.instance, target)):
             raise InputError("what is written depends on the source's bound; give it with -k")
     write_instance(target, output, format=to)
     reduced = Reduced(found, loaded.instance, target, loaded.has_bound, output)
