@@ -6,11 +6,15 @@ import warnings
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
+from random import Random
 
+import networkx as nx
 from pysat.solvers import Minisat22
 
-from reductions import verify
+from reductions import solve, verify
 from reductions.catalog.finding import find_reductions
+
+SHIPPED = Path(__file__).with_name("shipped.py")
 
 
 def cpu_seconds():
@@ -50,6 +54,20 @@ def is_confirmed(encoding, found):
     return not all(instance.is_witness(encoding.backward(instance, x)) for x in ground)
 
 
+def time_forty_variables(encodings):
+    """Exact minima of QUBOs with 40 variables."""
+    for density, name in product(
+        (0.1, 0.25, 0.5), ("IndependentSet", "WeightedIndependentSet", "MaxCut")
+    ):
+        encoding, rng = encodings[f"Dwave{name}"], Random(0)
+        graph = nx.gnp_random_graph(40, density, seed=0)
+        weighted = {"WeightedIndependentSet": [graph], "MaxCut": [graph.edges]}.get(name, [])
+        weights = ({x: rng.randint(1, 99) for x in keys} for keys in weighted)
+        model, started = encoding.construct(encoding.source(graph, *weights, 0)), cpu_seconds()
+        least = float(solve(model, optimum=True, jobs=1).optimum)
+        print(f"{name} on G(40, {density}): {least:.6g}, in {cpu_seconds() - started:.2f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="parts of the names of the classes to run")
@@ -57,8 +75,10 @@ def main():
     options = parser.parse_args()
     warnings.simplefilter("ignore", DeprecationWarning)
     print(*(f"{x} {version(x)}" for x in ("cnfgen", "python-sat", "pindakaas", "dwave-networkx")))
-    for encoding in find_reductions(str(Path(__file__).with_name("shipped.py"))):
-        name, started = type(encoding).__name__, cpu_seconds()
+    encodings = {type(x).__name__: x for x in find_reductions(str(SHIPPED))}
+    time_forty_variables(encodings)
+    for name, encoding in encodings.items():
+        started = cpu_seconds()
         if any(part in name for part in options.only or [""]):
             result = verify(encoding, jobs=options.jobs)
             counts = f"{result.tally.instances:6,} instances, up to size {result.reached}"

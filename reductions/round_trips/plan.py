@@ -5,6 +5,7 @@ it stops growing the instances when the construction's time explodes.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction, is_plain
@@ -97,7 +98,10 @@ def _default_stages(
     if search.unreached(lines):
         yield from probes.hunting(request, largest)
     if not ignored_bound(reduction):
-        yield from _scarce_answers(search, largest)
+        # A claim about optima or counts needs no no-instance, and may well have none.
+        yield from islice(
+            _scarce_answers(search, largest), None if reduction.preserves == "answer" else 2
+        )
     yield from probes.past_the_range(problem, request, largest)
 
 

@@ -11,7 +11,7 @@ from ortools.sat.python import cp_model
 from pysat.examples.rc2 import RC2
 from pysat.formula import CNF, WCNF, CNFPlus
 
-from reductions import InvalidInstance, solve
+from reductions import InvalidInstance, problems, solve
 from reductions.instances.documents import from_document, to_document
 from reductions.instances.models import as_problem
 from reductions.search.witness_lists import count_of, every_witness
@@ -67,6 +67,13 @@ def test_forty_variables_have_the_minimum_that_networkx_finds():
     graph = nx.gnp_random_graph(40, 0.3, seed=2)
     bqm = dimod.BQM(dict.fromkeys(graph, -1), dict.fromkeys(graph.edges, 2), 0, "BINARY")
     assert solve(bqm, optimum=True).optimum == -nx.max_weight_clique(nx.complement(graph), None)[1]
+
+
+def test_forty_spins_have_the_cut_that_a_sat_solver_finds():
+    graph = nx.gnp_random_graph(40, 0.12, seed=2)
+    cut = solve(problems.MaxCut(graph, dict.fromkeys(graph.edges, 1), 0), optimum=True).optimum
+    bqm = dimod.BQM.from_ising({}, dict.fromkeys(graph.edges, 1))
+    assert solve(bqm, optimum=True).optimum == len(graph.edges) - 2 * cut
 
 
 @pytest.mark.parametrize("seed", range(3))
