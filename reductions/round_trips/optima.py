@@ -5,6 +5,7 @@ A problem at its optimal bound has just the optimal witnesses, so maps are check
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from numbers import Number
 from typing import Any
 
@@ -41,16 +42,25 @@ class OptimumSteps(Caller):
     def seek_independence(self, noes: Sequence[Solution]) -> None:
         raise NotImplementedError
 
+    @cached_property
+    def _source_solver(self) -> Solver:
+        own = self.solver
+        is_quick = self.reduction.preserves == "optimum" and not self.batch.confirm
+        return Trying(own.engine, own.budget, tuned=own.tuned) if is_quick else own
+
+    def decide(self, instance: Problem) -> Solution:
+        solver = self._source_solver if type(instance) is self.problem else self.solver
+        with solver.budget.limited(work=self.batch.work_each):
+            return solver.decide(instance, self.batch.confirm)
+
     def compare_optima(
         self, trip: Trip, instance: Problem, image: Problem, given: Sequence[Any]
     ) -> None:
-        own, is_hurried = self.solver, not self.batch.confirm
-        quick = Trying(own.engine, own.budget, tuned=own.tuned) if is_hurried else own
-        source = self._best(instance, quick)
+        source = self._best(instance, self._source_solver)
         trip.source = source.solution
         if source.solution.answer == "unknown":
             return
-        target = self._best(image, own)
+        target = self._best(image, self.solver)
         trip.target = target.solution
         if target.solution.answer == "unknown":
             return
