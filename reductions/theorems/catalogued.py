@@ -12,7 +12,6 @@ UNPROVED = {
     "hamiltonian-cycle-to-traveling-salesman": _ORDER,
     "max-cut-to-qubo": "It moves a sum over edges to one over terms.",
     "nae-3sat-to-max-cut": "It moves a sum over edges to one over clauses.",
-    "sat-to-zero-one-programming": "It moves a sum over variables to one over literals.",
     "set-cover-to-steiner-tree": "It counts the edges of a connected graph.",
     "subset-sum-to-job-sequencing": _ORDER,
     "zero-one-programming-to-integer-programming": "Its inequalities are not read.",
