@@ -144,7 +144,6 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
         restore_definition(problem)
     if not made.defines("construct"):
         raise InputError(f"{kind.__name__} must define construct(self, instance)")
-    _validate_claim(made)
     for name in set(vars(kind)) & _MISSPELT.keys():
         if not made.defines(_MISSPELT[name]):
             raise InputError(
@@ -155,6 +154,7 @@ def ready(reduction: Reduction | type[Reduction]) -> Reduction:
         if callable(own) and own is not getattr(Reduction, name):
             raise InputError(f"{kind.__name__}.{name} hides Reduction.{name}; give it another name")
     validate_steps(kind, Reduction)
+    _validate_claim(made)
     for name, arguments in _ARGUMENTS.items():
         try:
             if made.defines(name):

@@ -15,7 +15,7 @@ class HamiltonianCycleToTravelingSalesman(Reduction):
 
     source = HamiltonianCycle
     target = TravelingSalesman
-    reference = "Garey and Johnson (1979), section 2.5"
+    reference = "The usual construction"
 
     @staticmethod
     def overhead(vertices: int) -> dict[str, int]:

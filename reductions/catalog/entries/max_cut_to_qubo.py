@@ -14,7 +14,7 @@ class MaxCutToQubo(Reduction):
 
     source = MaxCut
     target = Qubo
-    reference = "Boros and Hammer, Pseudo-Boolean optimization (2002)"
+    reference = "The usual construction"
 
     @staticmethod
     def overhead(vertices: int, edges: int) -> dict[str, int]:

@@ -10,7 +10,7 @@ class PartitionToBinPacking(Reduction):
 
     source = Partition
     target = BinPacking
-    reference = "Garey and Johnson (1979), problem SR1"
+    reference = "The usual construction"
 
     @staticmethod
     def overhead(numbers: int, bits: int) -> dict[str, int]:

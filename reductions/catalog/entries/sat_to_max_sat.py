@@ -10,7 +10,7 @@ class SatToMaxSat(Reduction):
 
     source = Sat
     target = MaxSat
-    reference = "Garey, Johnson and Stockmeyer (1976)"
+    reference = "A special case"
 
     @staticmethod
     def overhead(variables: int, clauses: int, literals: int) -> dict[str, int]:

@@ -27,9 +27,7 @@ class ThreeDimensionalMatchingToThreePartition(Reduction, name="3d-matching-to-3
 
     source = ThreeDimensionalMatching
     target = ThreePartition
-    reference = (
-        "After Garey and Johnson (1979), section 4.2.2, without the step through 4-partition"
-    )
+    reference = "This project's own, with no step through 4-partition"
 
     @staticmethod
     def overhead(elements: int, triples: int) -> dict[str, int]:

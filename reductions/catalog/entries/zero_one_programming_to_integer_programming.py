@@ -10,7 +10,7 @@ class ZeroOneProgrammingToIntegerProgramming(Reduction):
 
     source = ZeroOneProgramming
     target = IntegerProgramming
-    reference = "Karp (1972), as a special case"
+    reference = "A special case"
 
     @staticmethod
     def overhead(variables: int, inequalities: int, coefficients: int) -> dict[str, int]:
