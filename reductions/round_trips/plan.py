@@ -5,14 +5,15 @@ it stops growing the instances when the construction's time explodes.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from reductions.catalog.chain import objects_of
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, is_plain
 from reductions.instances.errors import InputError
-from reductions.instances.fields.kind import Kind
 from reductions.instances.generators.exhaustive import instance_spaces
-from reductions.instances.problem import Problem, layout
+from reductions.instances.problem import Problem
 from reductions.round_trips.growth import assess
+from reductions.round_trips.scope import has_numbers, ignored_bound
 from reductions.search import probes
 from reductions.search.cases import Examples
 from reductions.search.drawing import is_about_a_graph, ungenerated
@@ -31,6 +32,7 @@ _SPARSE_SIZES = (3, 4, 5, 6)
 _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 
 _LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
+_TOO_LARGE_TO_SOLVE = range(300, 10_101)
 _SHARE_AWKWARD = 0.2
 _SLOW_CONSTRUCTION_SECONDS = 0.003
 _PLAIN_UP_TO, _PLAIN_WORK = 6, 6_000_000
@@ -70,23 +72,36 @@ def _default_stages(
     problem, request, kind = reduction.source, search.request, type(reduction)
     largest = _RANDOM_SIZES[-1] if request.size is None else request.size
     # Few faults in the use of numbers show on the smallest ones, of which there are very many.
-    has_numbers = any(type(x).numbers is not Kind.numbers for x in layout(problem).kinds.values())
-    listed_work = _LISTED_WORK / (3 if has_numbers else 1)
-    yield from _while_affordable(_small_cases(problem, request, largest), listed_work, [])
+    listed_work = _LISTED_WORK / (3 if has_numbers(problem) else 1)
+    plain_work = _PLAIN_WORK if is_plain(reduction) else _PLAIN_WORK / 10
+    yield from _while_affordable(
+        _small_cases(problem, request, largest, plain_work), listed_work, []
+    )
     if is_about_a_graph(problem):
         yield from probes.named(request)
     yield from _random_stages(request, largest)
     if not ungenerated(problem):
         yield from probes.awkward(request, largest)
         constants = {c for x in objects_of(reduction)[1::3] for c in code_of(x).constants}
-        yield from probes.extreme(request, tuple(sorted(constants)))
+        if not is_plain(reduction):  # Its targets are solved, where others have a map to do it.
+            constants = {c for c in constants if c not in _TOO_LARGE_TO_SOLVE}
+        for stage in probes.extreme(request, tuple(sorted(constants))):
+            yield stage
+            if not is_plain(reduction) and 2 * stage.tally.undecided > stage.tally.yes:
+                break
     if is_about_a_graph(problem) and reduction.defines("accepts"):
         listed_up_to = max(x.size or 0 for x in search.stages if x.phase == "listed" and x.complete)
         sizes = range(listed_up_to + 1, largest + 1)
-        yield from probes.classes(sizes, request, reads_more_than_the_data(kind, problem))
+        for stage in probes.classes(sizes, request, reads_more_than_the_data(kind, problem)):
+            stage.work /= 1 if is_plain(reduction) else 3
+            yield stage
     if search.unreached(lines):
         yield from probes.hunting(request, largest)
-    yield from _scarce_answers(search, largest)
+    if not ignored_bound(reduction):
+        # A claim about optima or counts needs no no-instance, and may well have none.
+        yield from islice(
+            _scarce_answers(search, largest), None if reduction.preserves == "answer" else 2
+        )
     yield from probes.past_the_range(problem, request, largest)
 
 
@@ -124,14 +139,16 @@ def _scarce_answers(search: Search, largest: int) -> Iterator[Stage]:
                     too_hard = size
 
 
-def _small_cases(problem: type[Problem], request: Request, largest: int) -> Iterator[Stage]:
+def _small_cases(
+    problem: type[Problem], request: Request, largest: int, plain_work: float
+) -> Iterator[Stage]:
     for size in range(0 if ungenerated(problem) else min(_LISTED_UP_TO, largest) + 1):
         limits = [_LISTED_LIMIT]
         if size == _LISTED_TWICE_AT and is_about_a_graph(problem):
             limits.insert(0, _LISTED_LIMIT // 10)
         for limit in limits:
             for stage in listed(problem, size, limit, request, scattered=True):
-                stage.plain_work = _PLAIN_WORK if size <= _PLAIN_UP_TO else 0
+                stage.plain_work = plain_work if size <= _PLAIN_UP_TO else 0
                 yield stage
 
 

@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from math import inf
-from random import Random
 from time import thread_time
 from typing import Any
 
 from reductions.catalog.claim import GivenUp
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, is_plain
 from reductions.instances.memory import collector_paused
 from reductions.instances.problem import (
     Problem,
     differ_only_in_bound,
 )
-from reductions.round_trips.all_witnesses import AllWitnesses
-from reductions.round_trips.calls import Caller
 from reductions.round_trips.counterexample import Counterexample
+from reductions.round_trips.counts import CountSteps
+from reductions.round_trips.optima import OptimumSteps
+from reductions.round_trips.scope import as_posed, ignored_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Batch, Case, Found
 from reductions.search.findings import Finding
@@ -33,21 +33,28 @@ from reductions.solvers.solution import Solution, SolverFault
 _FIRST_OPINIONS, _OPINIONS_PER_WORK = 60_000, 3
 _CONFIRMATION_WORK = 5_000_000
 _THOROUGH_EVERY = 16
+_LIBRARY_WORK, _LIBRARY_SHARE = 1500, 1
+"""Charged on top for an encoding, whose calls into its library report no work."""
 
 
-class RoundTripper(Caller):
+class RoundTripper(OptimumSteps, CountSteps):
     def __init__(self, reduction: Reduction, settings: Settings, batch: Batch) -> None:
         super().__init__(reduction, settings, batch)
-        self.witnesses, self.rng = batch.witnesses or 1, Random(f"{batch.seed} witnesses")
+        self.witnesses = batch.witnesses or 1
+        # Where the optimum is found anyway, there is no boundary to look for.
+        self.steers = not ignored_bound(reduction)
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
         self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
         self._libraries = [PYSAT, ORTOOLS]
-        self._all_witnesses = AllWitnesses(reduction, self.solver, self.guard, batch)
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Of those that differ only in their bound, the loosest no comes first, since it covers the
         other noes; then the tightest yes, whose witness does for the rest.
         """
+        cases = (case for case in cases if not self.is_left_out(case.instance))
+        if not self.steers:
+            yield from super().arrange(self._without_bounds(cases))
+            return
         group: list[Case] = []
         for case in chain(super().arrange(cases), [None]):
             if group and not (case and differ_only_in_bound(group[0].instance, case.instance)):
@@ -61,6 +68,14 @@ class RoundTripper(Caller):
             elif case:
                 group.append(case)
 
+    def _without_bounds(self, cases: Iterable[Case]) -> Iterator[Case]:
+        last = None
+        for case in cases:
+            self.solver.budget.spend(20)
+            if not (last and differ_only_in_bound(last, case.instance)):
+                yield case._replace(instance=as_posed(self.reduction, case.instance), solution=None)
+            last = case.instance
+
     @property
     def work_done(self) -> float:
         return super().work_done + self._definitions.spent
@@ -73,11 +88,14 @@ class RoundTripper(Caller):
         thorough = self.witnesses > 2 or not tally.instances % _THOROUGH_EVERY
         tally.instances += 1
         if not self.batch.only:
+            before = budget.spent
             trip = self.travel(case, thorough)
             if trip.counterexample:
                 raise Found(trip.counterexample)
             budget.spend(0)  # A trip that the deadline cut short is not counted as undecided.
             budget.spent += trip.count(case.instance, tally, self.batch.samples)
+            if not is_plain(self.reduction):
+                budget.spent += _LIBRARY_WORK + _LIBRARY_SHARE * (budget.spent - before)
         if self.steps:
             self.take_steps(case.instance)
 
@@ -91,6 +109,8 @@ class RoundTripper(Caller):
         try:
             with self.blaming_the_definition(case.instance):
                 self._travel(trip, case.instance, thorough, case.given)
+                if self.reduction.preserves == "count":
+                    self.compare_counts(trip)
             trip.finished = True
         except (OutOfBudget, GivenUp) as reason:
             trip.reason = str(reason) or None
@@ -145,6 +165,10 @@ class RoundTripper(Caller):
             trip.construct_seconds = thread_time() - started
         if thorough:
             self.inspect(instance, image)
+        if self.reduction.preserves == "optimum":
+            trip.target = Solution(image, "unknown", "it was not asked", "presolve", 0)
+            self.compare_optima(trip, instance, image, given)
+            return
         source = trip.source = self._side(instance, 0, trip.source)
         if self.batch.maps_first and source.answer == "yes" and self._maps["forward"]:
             trip.target = Solution(image, "unknown", "it was not asked", "presolve", 0)
@@ -155,13 +179,13 @@ class RoundTripper(Caller):
             )
         target = trip.target = trip.target or self._side(image, 1, None)
         for side, witness in zip((source, target), given, strict=True):
-            if side.answer == "no" and _is_witness(side.instance, witness):
+            if side.answer == "no" and self.if_a_witness(side.instance, witness):
                 raise SolverFault(
                     "the witness that was given is valid, against a no", side.instance
                 )
         self.compare(source, target)
         if source.answer == "no" == target.answer:
-            self._seek_independence((source, target))
+            self.seek_independence((source, target))
             if self.witnesses == 1:
                 return
         sources, targets = self._gather(source, given[0]), self._gather(target, given[1])
@@ -187,13 +211,7 @@ class RoundTripper(Caller):
         trip.all_witnesses = trip.by_solver or not open_maps
 
     def _holds_on_all(self, direction: str, instance: Problem, image: Problem) -> bool:
-        """Only the real code refutes a map, on a witness that the real verifier accepts."""
-        suspects = self._all_witnesses.suspects(direction, instance, image)
-        start, end = (instance, image) if direction == "forward" else (image, instance)
-        for witness in suspects or ():
-            if _is_witness(start, witness):
-                self.map_witness(direction, instance, start, end, witness)
-        return suspects == []
+        return self.solver_covers(direction, instance, image)
 
     def _side(self, instance: Problem, side: int, known: Solution | None) -> Solution:
         plain = None
@@ -203,7 +221,7 @@ class RoundTripper(Caller):
             insist_on_agreement(known, plain)
         return plain or known or self.decide(instance)
 
-    def _seek_independence(self, noes: Sequence[Solution]) -> None:
+    def seek_independence(self, noes: Sequence[Solution]) -> None:
         if any(no.is_independent_no for no in noes):
             return
         if self.batch.confirm:
@@ -222,8 +240,7 @@ class RoundTripper(Caller):
         witnesses = Witnesses([] if solution.witness is None else [solution.witness], False)
         if self.witnesses > 1:
             witnesses = gather(solution, self.witnesses, self.solver, self.rng)
-        if _is_witness(solution.instance, given):
-            witnesses.found.insert(0, solution.instance.witness_shape.clean(given))
+        witnesses.found[:0] = self.if_a_witness(solution.instance, given)
         return witnesses
 
 
@@ -240,12 +257,6 @@ def of_a_step(finding: Finding) -> Counterexample:
 def _place(case: Case) -> tuple[bool, int]:
     is_no = bool(case.solution and case.solution.answer == "no")
     return not is_no, looseness(case.instance) * (-1 if is_no else 1)
-
-
-def _is_witness(instance: Problem, given: Any) -> bool:
-    with suppress(TypeError):
-        return given is not None and bool(instance.is_witness(given))
-    return False
 
 
 def _settle(solution: Solution, witness: Any, direction: str) -> None:
