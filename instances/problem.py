@@ -205,6 +205,14 @@ def as_declared(problem: type[Problem], instance: Problem) -> Problem:
     return problem(*(instance.__dict__[name] for name in layout(problem).kinds))
 
 
+def is_case_of(special: type[Problem], general: type[Problem]) -> bool:
+    """As 3sat is of sat. A subclass that changes the question, or a part of it, is not."""
+    own = (x for kind in special.__mro__ if kind not in general.__mro__ for x in vars(kind))
+    inherited = {x for x in own if hasattr(general, x) and not x.startswith("__")}
+    changed = inherited - {*layout(general).kinds} - {*dir(Problem)} | inherited & {*_DEFINITION}
+    return issubclass(special, general) and changed <= {"validate"}
+
+
 def restore_definition(problem: type[Problem]) -> None:
     """Undo what was assigned, by some other file, over the methods that define a problem."""
     for kind, name, written, home in problem._definition:

@@ -1,4 +1,4 @@
-"""Give a verdict on a bundle. Solvers are loaded only to upgrade it, or for a proof for every size."""
+"""Give a verdict on a bundle. Only an upgrade, or a proof for every size, loads a solver."""
 
 import shlex
 from os import PathLike

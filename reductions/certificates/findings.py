@@ -193,8 +193,8 @@ class AuditResult(Judged):
 def _theorem_lines(reduction: Reduction, theorem: Theorem) -> list[str]:
     questions = counted(sum(len(x.scripts) for x in theorem.obligations), "question")
     return [
-        f"Both maps of {_named(reduction)} turn every witness into a witness, so the answers agree, "
-        f"for {theorem.covers}.",
+        f"Both maps of {_named(reduction)} turn every witness into a witness, "
+        f"so the answers agree, for {theorem.covers}.",
         *(f"Assumed: {assumption}" for assumption in theorem.assumptions),
         f"This rests on a solver: {theorem.solver} refuted {questions}, rebuilt from the code.",
         theorem.trusted,

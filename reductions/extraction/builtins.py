@@ -150,6 +150,7 @@ def _range(reader: Reader, one: Any, other: Any = _ABSENT, step: Any = 1, /) -> 
         and len(steps := range(0, gap, step)[: _LONGEST_UNROLLED + 1]) <= _LONGEST_UNROLLED
     ):
         return Items(range, listing(add(start, x) for x in steps), True, span)
+    degree = bounded(reader, times(gap, 1 if step > 0 else -1))
     if (
         span
         and gap in reader.sizes
@@ -158,7 +159,6 @@ def _range(reader: Reader, one: Any, other: Any = _ABSENT, step: Any = 1, /) -> 
         # As the places of what was measured, a sum over the range lines up with one over that.
         places = placed(reader.theory, reader.sizes[gap], start)
         return Items(range, each_item(places, lambda x: (Item(x[0]),), fresh=False), True, span)
-    degree = bounded(reader, times(gap, 1 if step > 0 else -1))
     x = variable(max(degree, degree_of(start)))
     if span:
         return Items(
@@ -247,7 +247,7 @@ def _int(reader: Reader, value: Any = 0, /) -> Any:
 @stands_for(str, repr)
 @Primitive
 def _str(reader: Reader, value: Any, /) -> Any:
-    return str(value) if type(value) is int else Text()
+    return str(value) if type(value) is int and not reader.has_hashed_truths else Text()
 
 
 @stands_for(isinstance)
@@ -257,8 +257,10 @@ def _isinstance(reader: Reader, value: Any, kinds: Any, /) -> Expr:
         kind = kind_of(one)
         if kind.__module__.startswith(__package__) or (type(one) is Term and kind is Fraction):
             raise Unread(f"the type of {described(one)} is not known")
-        if getattr(one, "had_default", False):
-            raise Unread("the type of this dict is not known")
+        if type(one) is Items and kind is dict:  # An instance's weights are no dict.
+            raise Unread("the type of this mapping is not known")
+        if is_number(one) and (kinds is bool or (type(kinds) is tuple and bool in kinds)):
+            reader.tell_truths_from_numbers()
         if type(one) is Ref and one.default is not None:
             kind = defaultdict if one.inserts else Counter
         own = (one.kind,) if type(one) is Record else ()
@@ -364,9 +366,14 @@ def loosely(reader: Reader, items: Any) -> Items:
 
 
 @Primitive
-def gathered(reader: Reader, items: Any, *changing: Any) -> Items:
-    """As `loosely`, for items that Python reads one by one while these containers change."""
-    return Items(list, _gathered(reader, items, True, changing))
+def gathered(reader: Reader, items: Any, *changing: Any, loosely: bool = True) -> Items:
+    """The items, which Python reads one by one while these containers change."""
+    return Items(list, _gathered(reader, items, loosely, changing))
+
+
+@Primitive
+def is_frozen(reader: Reader, container: Any) -> bool:
+    return type(container) is not Ref
 
 
 def _gathered(reader: Reader, items: Any, loosely: bool, changing: Any) -> Nodes:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 from immutabledict import immutabledict
@@ -58,6 +59,13 @@ def constant(value: Any) -> Any:
 
 
 class Containers(Machine):
+    has_hashed_truths = False
+    """A set or a dict is read as if True were 1, so from then on the two cannot be told apart."""
+
+    def tell_truths_from_numbers(self) -> None:
+        if self.has_hashed_truths:
+            raise Unread("True and 1 cannot be told apart once a truth is in a set or a key")
+
     def call(self, function: Any, arguments: Sequence[Any], named: Any = None) -> Any:
         raise NotImplementedError
 
@@ -74,7 +82,7 @@ class Containers(Machine):
         return Lazy(produce, self.cell(False, iter))
 
     def held(self, value: Any, key: Any = WHOLE) -> Any:
-        """A container as `Items`, for a dict perhaps only to look up a key. Else the value itself."""
+        """A container as `Items`, for a dict perhaps only to look up a key. Else the value."""
         if type(value) is not Ref:
             return value
         items = self.read(value.cell, key=key if value.kind is dict else WHOLE)
@@ -149,6 +157,7 @@ class Containers(Machine):
                 )
             elif type(part) not in (Name, Spelt, str, type(None)) and not is_number(part):
                 raise Unread(f"{described(part)} cannot be a key, or a member of a set")
+            self.has_hashed_truths |= kind_of(part) is bool
 
         check(value := self.snapshot(value, False))
         return value
@@ -156,6 +165,10 @@ class Containers(Machine):
     def shuffled(self, nodes: Nodes) -> Nodes:
         if not nodes or (len(nodes) == 1 and isinstance(nodes[0], Item)):
             return nodes
+        if len(list(items_of(nodes))) > 1:
+            # Two families with the same loops need not come in the same order.
+            marks = (f"family {i}" for i in count())
+            nodes = each_item(nodes, lambda x: (Loop((), True, (Item(x),), (next(marks),)),), False)
         return (Loop((), True, nodes, self.any_order()),)
 
     def different(self, items: Items) -> Nodes:
@@ -185,13 +198,26 @@ class Containers(Machine):
         if kind is Items:
             return value.nodes  # type: ignore[no-any-return]
         if kind is Lazy:
-            if self.read(value.is_used, "an iterator") is not False:
-                raise Unread("an iterator is read twice; make it a list")
-            self.change(value.is_used, Assigned(True))
-            return self.purely(lambda: value.produce(loosely), once=True)  # type: ignore[no-any-return]
+            return self._used_up(value, loosely)
         if kind is Record and (method := self.special(value, "__iter__")):
             return self.contents(self.call(method, []), loosely)
         raise Unread(f"{described(value)} cannot be looped over")
+
+    def _used_up(self, iterator: Lazy, loosely: bool) -> Nodes:
+        if self.read(iterator.is_used, "an iterator") is not False:
+            raise Unread("an iterator is read twice; make it a list")
+        self.change(iterator.is_used, Assigned(True))
+        with self.aside(watched=True) as layer:
+            nodes: Nodes = self.purely(lambda: iterator.produce(loosely), once=True)
+        self.emit(layer.log)
+        made = iterator.is_used.born
+        if any(x.kind in (set, dict) and x.born < made <= x.changed for x in layer.seen or ()):
+            raise Unread("a set or a dict changes while an iterator waits to read it")
+        return nodes
+
+    def turns(self, value: Any, loosely: bool = False) -> Nodes:
+        """As `contents`, for items that are only given a name, so a tuple's stay as they are."""
+        return listing(value) if type(value) is tuple else self.contents(value, loosely)
 
     def as_tuple(self, nodes: Nodes) -> Any:
         known = known_items(nodes)
@@ -220,3 +246,4 @@ class Containers(Machine):
         if table.default is None:
             self.insist(value_at(self.theory, base.nodes, key)[1], "a key may be missing")
         self.change(table.extras, Appended((Item((key, item)),)))
+        table.cell.changed = table.extras.changed

@@ -63,7 +63,7 @@ def may_equal(left: Any, right: Any) -> bool:
     if kinds == (tuple, tuple):
         return len(left) == len(right) and all(map(may_equal, left, right))
     if Spelt in kinds and all(kind in (Spelt, str, tuple, Term, int) for kind in kinds):
-        return _pieces(left) == _pieces(right)
+        return bool(_pieces(left) == _pieces(right))
     if all(kind in (str, tuple, Term, int, type(None)) for kind in kinds):
         return (is_number(left) and is_number(right)) or (kinds[0] is kinds[1] and left == right)
     return True
@@ -203,10 +203,13 @@ def _merged(families: Iterable[Leaf]) -> list[Leaf]:
         parameters = {x: parameter(place) for place, x in enumerate(leaf.variables)}
         pattern, numbers = taken_apart(put_in(leaf.value, parameters, True))
         if like := found.get(key := (pattern, len(parameters), *numbers)):
-            guard = put_in(leaf.guard, dict(zip(leaf.variables, like.variables, strict=True)), True)
-            leaf = like._replace(
-                guard=_either(like.guard, guard), degree=max(like.degree, leaf.degree)
+            pairs = list(zip(leaf.variables, like.variables, strict=True))
+            shared = tuple(variable(max(map(degree_of, pair))) for pair in pairs)
+            (guard, value), (other, _) = (
+                put_in((x.guard, x.value), dict(zip(x.variables, shared, strict=True)), True)
+                for x in (like, leaf)
             )
+            leaf = Leaf(shared, _either(guard, other), value, (), max(like.degree, leaf.degree))
         found[key] = leaf
     return list(found.values())
 

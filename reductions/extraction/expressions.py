@@ -8,10 +8,20 @@ from functools import partial
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
-from reductions.extraction.objects import Closure, Lazy, Scope, Spread, Text
+from reductions.extraction.objects import Above, Closure, Lazy, Scope, Spread, Text, is_hidden
 from reductions.extraction.operators import Operators
 from reductions.extraction.store import Assigned, Ref
-from reductions.extraction.values import Item, Items, Nodes, Spelt, Unread, joined, known_items
+from reductions.extraction.values import (
+    Item,
+    Items,
+    Nodes,
+    Record,
+    Spelt,
+    Unread,
+    described,
+    joined,
+    known_items,
+)
 from reductions.first_order.terms import Expr, add, is_number, not_, subtract
 from reductions.instances.origins import OURS, PACKAGE
 from reductions.instances.reading.scopes import local_names
@@ -32,6 +42,10 @@ def is_new_and_empty(node: ast.AST) -> bool:
 class Evaluator(Operators):
     def attribute(self, owner: Any, name: str) -> Any:
         raise NotImplementedError
+
+    def refuse_own(self, method: str, *operands: Any) -> None:
+        if any(type(x) is Record and self.special(x, method) for x in operands):
+            raise Unread(f"{method} cannot be read")
 
     def note(self, node: Any, scope: Scope) -> None:
         self.tick(3)
@@ -121,6 +135,8 @@ class Evaluator(Operators):
         def link(place: int) -> Expr:
             sides.append(self.value(node.comparators[place], scope))
             kind, (left, right) = type(node.ops[place]), sides[place : place + 2]
+            if kind is ast.NotEq:
+                self.each(partial(self.refuse_own, "__ne__"), left, right)
             if kind in (ast.In, ast.NotIn):
                 found = self.each(lambda container: self.contains(container, left), right)
             elif kind in (ast.Eq, ast.NotEq, ast.Is, ast.IsNot):
@@ -168,7 +184,12 @@ class Evaluator(Operators):
         return value
 
     def _attribute(self, node: ast.Attribute, scope: Scope) -> Any:
-        return self.each(lambda x: self.attribute(x, node.attr), self.value(node.value, scope))
+        def member(owner: Any) -> Any:
+            if is_hidden(owner, node.attr, scope.function):
+                raise Unread(f"the attribute {node.attr} of {described(owner)} cannot be read")
+            return self.attribute(owner, node.attr)
+
+        return self.each(member, self.value(node.value, scope))
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> Any:
         return self.each(self.item, self.value(node.value, scope), self.value(node.slice, scope))
@@ -211,7 +232,10 @@ class Evaluator(Operators):
         return self.each(lambda x: self.call(self.attribute(x, name), []), self.value(node, scope))
 
     def _joinedstr(self, node: ast.JoinedStr, scope: Scope) -> Any:
-        return self.each(_text_of, *(self.value(part, scope) for part in node.values))
+        text = self.each(_text_of, *(self.value(part, scope) for part in node.values))
+        if type(text) is not Text:
+            self.tell_truths_from_numbers()
+        return text
 
     def _formattedvalue(self, node: ast.FormattedValue, scope: Scope) -> Any:
         value = self.value(node.value, scope)
@@ -226,7 +250,7 @@ class Evaluator(Operators):
         else:
             return self._add_to_value(node, table, scope)
         if function is super and not node.args:
-            return super(self._name(ast.Name("__class__"), scope), scope.receiver)
+            return Above(self._name(ast.Name("__class__"), scope), scope.receiver)
         arguments = []
         for part in node.args:
             if type(part) is not ast.Starred:
@@ -280,7 +304,7 @@ class Evaluator(Operators):
                     return joined(self.arms(cases, lambda x: sift(tests[1:], inner) if x else ()))
 
                 items = self.value(clause.iter, outer) if depth else outermost
-                return self.mapped(self.contents(items, loosely), turn)
+                return self.mapped(self.turns(items, loosely), turn)
 
             return loops(0, scope)
 
@@ -322,7 +346,7 @@ def _text_of(*parts: Any) -> Any:
     """It is known as a name only if each integer in it can be told from what is around it."""
     if all(type(part) in (str, int) for part in parts):
         return "".join(map(str, parts))
-    pieces, numbers = [""], []
+    pieces, numbers = [""], list[Expr]()
     for part in parts:
         if type(part) is str:
             pieces[-1] += part

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from reductions.extraction.containers import kind_of
 from reductions.extraction.machine import Ended, Machine
 from reductions.extraction.places import placed
 from reductions.extraction.sequences import first, some, total
@@ -161,7 +162,7 @@ def _repeat(machine: Machine, nodes: Nodes, turn: Body, unordered: bool) -> None
 
 def _repeat_body(machine: Machine, loop: Loop, turn: Body, unordered: bool) -> None:
     def read_turn(counters: dict[Cell, Expr]) -> Layer:
-        with machine.inside(loop.variables, loop.guard), machine.aside():
+        with machine.in_a_turn(loop), machine.aside():
             machine.emit({cell: [Assigned(value)] for cell, value in counters.items()})
             with machine.aside(watched=True) as layer:
                 kept: Log = {}
@@ -226,6 +227,8 @@ def _over_turns(machine: Machine, loop: Loop, cell: Cell, changes: list[Change])
     if not is_total(changes[0]) and any(isinstance(change, Added) for change in changes):
         raise Unread(_CARRIED)
     assigned = [change for change in changes if isinstance(change, Assigned)]
+    if cell.gathers and not all(issubclass(kind_of(x.value), cell.gathers) for x in assigned):
+        raise Unread(_CARRIED)
     values = {(type(x.value), x.value) if type(x.value) in _CONSTANTS else None for x in assigned}
     if len(assigned) < len(changes) or len(values) > 1 or None in values:
         return Assigned(SPOILT)

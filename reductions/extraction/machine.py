@@ -67,6 +67,8 @@ class Machine:
         self.path: Expr = True
         self.context = Context()
         self.calls: list[Any] = []
+        self.depth = 0
+        """The number of loops around here whose turns are not read one after another."""
         self._layers = [Layer(0)]
         self._clock = 0
 
@@ -134,6 +136,16 @@ class Machine:
             self.path, self.context, self.theory.live = before
 
     @contextmanager
+    def in_a_turn(self, loop: Loop) -> Iterator[None]:
+        before = self.depth
+        self.depth += bool(loop.variables or loop.order)
+        try:
+            with self.inside(loop.variables, loop.guard):
+                yield
+        finally:
+            self.depth = before
+
+    @contextmanager
     def unless_it_ends(self) -> Iterator[None]:
         """Paths that cannot be read do no harm if it can be shown that none is taken."""
         with suppress(Ended):
@@ -174,6 +186,7 @@ class Machine:
     def change(self, cell: Cell, change: Change) -> None:
         if cell.is_sealed:
             raise Unread("this changes a container after it was stored in, or read from, another")
+        cell.changed = self._clock
         self.emit({cell: [change]})
 
     def emit(self, log: Log) -> None:
@@ -246,7 +259,7 @@ class Machine:
                     done += of_item(node.value)
                     continue
                 loop = entered(node)
-                with self.inside(loop.variables, loop.guard), self.unless_it_ends():
+                with self.in_a_turn(loop), self.unless_it_ends():
                     if self.path is not False:
                         done += around(loop, self.purely(partial(self.mapped, loop.body, change)))
         return tuple(done)

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any, NoReturn, TypeVar
 
 from reductions.extraction.store import Cell
-from reductions.extraction.values import Items, Nodes, Unread
+from reductions.extraction.values import Items, Nodes, Record, Unread
 from reductions.instances.origins import OURS
 from reductions.instances.reading.syntax import definition_of
 
@@ -48,6 +48,20 @@ def original_of(kind: type) -> type:
     return next((_ORIGINALS[x] for x in kind.__mro__ if x in _ORIGINALS), kind)
 
 
+def is_hidden(owner: Any, name: str, asker: FunctionType) -> bool:
+    """What a model has, and the real class lacks, is for models alone."""
+    if type(owner) is not Record or not _is_model(owner.kind) or _is_model(asker):
+        return False
+    original = original_of(owner.kind)
+    stored = getattr(getattr(original.__init__, "__code__", None), "co_names", ())  # type: ignore[misc]
+    declared = {*dir(original), *stored, *getattr(original, "__annotations__", ())}
+    return name.startswith("_") or name not in declared
+
+
+def _is_model(definition: Any) -> bool:
+    return str(definition.__module__).startswith(__package__)
+
+
 class Primitive:
     """A function that the reader runs itself. It is given the reader, then the arguments."""
 
@@ -61,6 +75,14 @@ class Primitive:
 @dataclass(eq=False)
 class Bound:
     function: Any
+    receiver: Any
+
+
+@dataclass(eq=False)
+class Above:
+    """What ``super()`` gives."""
+
+    kind: type
     receiver: Any
 
 

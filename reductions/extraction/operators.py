@@ -60,7 +60,7 @@ from reductions.first_order.theory import at_most_counted, equals_counted
 _KNOWN = (int, bool, str, float, Fraction, type(None))
 _LINEAR = {"add": add, "sub": subtract, "mul": times}
 _LOGICAL: dict[str, Any] = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
-_MOST_BITS, _MOST_COPIES = 10_000, 64
+_MOST_BITS = 10_000
 
 
 class Operators(Containers):
@@ -136,6 +136,8 @@ class Operators(Containers):
         if Name in kinds and type(None) in kinds:
             return self.is_equal(left, right)
         if Name not in kinds and bool in kinds:
+            if is_number(left) and is_number(right):
+                self.tell_truths_from_numbers()
             return kinds == (bool, bool) and equals(left, right)
         if Name not in kinds and (type(None) in kinds or type in kinds):
             return left is right
@@ -177,9 +179,9 @@ class Operators(Containers):
         """A binary operator, by the name of its method."""
         kinds = kind_of(left), kind_of(right)
         if type(left) in _KNOWN and type(right) in _KNOWN:
-            if name in ("pow", "lshift", "mul") and kinds[1] is int and right > _MOST_BITS:
-                if name != "mul" or kinds[0] is str:
-                    raise Unread("a constant is too large")
+            explodes = name in ("pow", "lshift") or (name == "mul" and kinds[0] is str)
+            if explodes and kinds[1] is int and right > _MOST_BITS:
+                raise Unread("a constant is too large")
             return self.natively(getattr(operator, f"__{name}__"), left, right)
         if is_number(left) and is_number(right):
             return self._arithmetic(name, left, right)
@@ -270,7 +272,7 @@ class Operators(Containers):
         )
 
     def _from_the_start(self, index: Expr, size: Expr) -> Expr:
-        """An index that only adds things up is taken to be meant as it is, which is then checked."""
+        """An index that only adds things up is taken as it stands, which is then checked."""
         constant, coefficients = linear(index)
         if min(constant, *coefficients.values(), 0) >= 0:
             self.insist(is_natural(index) or at_most(0, index), "an index may be negative")

@@ -91,7 +91,8 @@ def _paths(
             shape.append("item")
             yield outer, guard
         else:
-            shape += ["(", len(node.variables), node.guard, *node.order, ":"]
+            degrees = [node.degree, *map(degree_of, node.variables)]
+            shape += ["(", degrees, node.guard, *node.order, ":"]
             variables += node.variables
             inner = all_of((guard, node.guard))
             yield from _paths(node.body, outer + node.variables, inner, shape, variables)

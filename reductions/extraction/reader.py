@@ -13,16 +13,18 @@ from typing import Any
 from reductions.extraction.containers import constant, kind_of
 from reductions.extraction.objects import (
     METHODS,
+    Above,
     Bound,
     Closure,
     Primitive,
     Scope,
     Spread,
+    Text,
     model_of,
     source_of,
 )
 from reductions.extraction.statements import Executor
-from reductions.extraction.values import Record, Union, Unread, described
+from reductions.extraction.values import Name, Record, Union, Unread, described
 from reductions.first_order.terms import Expr
 from reductions.first_order.theory import Theory
 from reductions.instances.problem import Problem
@@ -76,12 +78,24 @@ class Reader(Executor):
                 raise Unread(f"these arguments of {function.__name__} cannot be read")
             return function.run(self, *arguments, **named)
         if hasattr(kind, "cache_info"):  # Its result is shared, so it may not be changed.
+            self.each_form(self._keep_as_key, (*arguments, *named.values()))
             return self.snapshot(
                 self.purely(partial(self.call, function.__wrapped__, arguments, named))
             )
         if _is_pure(function) and all(type(x) in _KNOWN for x in (*arguments, *named.values())):
             return self.natively(function, *arguments, **named)
         raise Unread(f"{getattr(function, '__name__', described(function))} cannot be read")
+
+    def _keep_as_key(self, value: Any) -> None:
+        """A cache must not be able to answer for another value, or for this one as it once was."""
+        kind = value.kind if type(value) is Record else kind_of(value)
+        if type(value) is tuple:
+            for part in value:
+                self._keep_as_key(part)
+        elif issubclass(kind, Problem) or (type(value) is Record and kind.__eq__ is object.__eq__):
+            self.snapshot(value)
+        elif kind not in (int, str, Name, type(None)) or type(value) is Text:
+            raise Unread(f"a cache cannot be read for {described(value)}")
 
     def _run(self, closure: Closure, values: dict[str, Any]) -> Any:
         node = closure.node
@@ -125,7 +139,7 @@ class Reader(Executor):
         if not _is_plain(kind) or type(initialise) is not FunctionType or is_dataclass(kind):
             raise Unread(f"{kind.__name__} cannot be read")
         record = Record(kind)
-        self._unfinished[record] = self.path, self.theory.live
+        self._unfinished[record] = self.path, self.depth
         try:
             self.call(initialise, [record, *arguments], named)
         finally:
@@ -134,7 +148,7 @@ class Reader(Executor):
 
     def set_attribute(self, owner: Any, name: str, value: Any) -> None:
         made_under = self._unfinished.get(owner) if type(owner) is Record else None
-        if made_under != (self.path, self.theory.live) or hasattr(
+        if made_under != (self.path, self.depth) or hasattr(
             getattr(owner.kind, name, None), "__set__"
         ):
             raise Unread("an attribute can be set only as its object is made, and on every path")
@@ -149,11 +163,13 @@ class Reader(Executor):
             if name in owner.fields:
                 return owner.fields[name]
             return self._member(getattr_static(owner.kind, name, _ABSENT), owner, owner.kind, name)
-        if method := METHODS.get((kind_of(owner), name)):
+        if kind is Above:
+            return self._inherited(owner, name)
+        if kind is not type and (method := METHODS.get((kind_of(owner), name))):
             return Bound(method, owner)
-        if owner is model_of(dict) and name == "fromkeys":
-            return METHODS[dict, name]
-        if kind is ModuleType or kind in _KNOWN or kind is super:
+        if owner is model_of(dict) and (method := METHODS.get((type, name))):
+            return method
+        if kind is ModuleType or kind in _KNOWN:
             found = getattr(owner, name, _ABSENT)
         elif isinstance(owner, type):
             return self._member(getattr_static(owner, name, _ABSENT), None, owner, name)
@@ -168,6 +184,17 @@ class Reader(Executor):
             raise Unread(f"the attribute {name} of {described(owner)} cannot be read")
         return constant(found)
 
+    def _inherited(self, above: Above, name: str) -> Any:
+        owner = above.receiver
+        kind = owner.kind if type(owner) is Record else type(owner)
+        bases = (
+            kind.__mro__[kind.__mro__.index(above.kind) + 1 :]
+            if issubclass(kind, above.kind)
+            else ()
+        )
+        member = next((vars(x)[name] for x in bases if name in vars(x)), _ABSENT)
+        return self._member(member, owner, kind, name)
+
     def _member(self, member: Any, owner: Any, kind: type, name: str) -> Any:
         """What a class gives for an object of it; or for itself, if there is no object."""
         if type(member) is FunctionType:
@@ -177,6 +204,7 @@ class Reader(Executor):
         if type(member) is property and owner is not None:
             return self.call(member.fget, [owner])
         if type(member) is cached_property and owner is not None:
+            self.snapshot(owner)  # It is worked out once, so what it rests on may not change.
             return self.snapshot(self.purely(lambda: self.call(member.func, [owner])))
         if member is _ABSENT or hasattr(type(member), "__get__"):
             raise Unread(f"the attribute {name} of {kind.__name__} cannot be read")
@@ -188,7 +216,7 @@ def _is_plain(kind: type) -> bool:
     hooks = {"__getattr__", "__getattribute__", "__new__", "__del__"}
     bases = kind.__mro__[:-1]
     is_python = all("__module__" in vars(base) and base.__module__ != "builtins" for base in bases)
-    own_setter = "__setattr__" in vars(kind) and not is_dataclass(kind)
+    own_setter = any("__setattr__" in vars(x) and not is_dataclass(x) for x in bases)
     return (
         type(kind) is type
         and is_python

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Sequence
 from functools import partial
+from numbers import Rational
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
@@ -86,6 +87,7 @@ class Executor(Evaluator):
             or (is_flag and kind_of(other) is not bool)
         ):
             raise Unread(f"{name.id} can only gather numbers, or only truths")
+        cell.gathers = bool if is_flag else Rational
         if is_flag:
             self.change(cell, Assigned(how == "or", other if how == "or" else not_(other)))
         else:
@@ -96,7 +98,7 @@ class Executor(Evaluator):
         how, target = OPERATORS[type(node.op)], node.target
         if type(target) is ast.Subscript:
             table, key = self.value(target.value, scope), self.value(target.slice, scope)
-            other = self.value(node.value, scope)
+            other = self.purely(partial(self.value, node.value, scope), once=True)
             if (
                 type(table) is not Ref
                 or table.kind is not dict
@@ -110,6 +112,7 @@ class Executor(Evaluator):
         elif not self._accumulated(target, how, node.value, scope):
 
             def update(old: Any, other: Any) -> None:
+                self.refuse_own(f"__i{how}__", old)
                 if kind_of(old) not in (list, set, dict):
                     self.assign(target, self.operated(how, old, other), scope)
                 elif method := METHODS.get((kind_of(old), f"__i{how}__")):
@@ -139,7 +142,7 @@ class Executor(Evaluator):
 
         items = self.value(node.iter, scope)
         with self.aside(watched=True) as listed:
-            nodes = self.contents(items)
+            nodes = self.turns(items)
         self.emit(listed.log)
         with self.aside() as looped:
             flow = run_loop(self, nodes, turn)
@@ -168,7 +171,10 @@ class Executor(Evaluator):
     def _on_import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
         names: dict[str, Any] = {}
         code = compile(ast.Module([node], []), scope.function.__code__.co_filename, "exec")
-        exec(code, scope.function.__globals__, names)
+        try:
+            exec(code, scope.function.__globals__, names)
+        except ImportError:
+            self.fail("an import fails")
         for name, value in names.items():
             self.assign(ast.Name(name), constant(value), scope)
 

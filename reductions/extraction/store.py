@@ -31,6 +31,10 @@ class Cell:
     is_logged: bool = False
     is_sealed: bool = False
     """A copy of it is held somewhere, which a change would not reach."""
+    changed: int = 0
+    """When it was last changed, on any path."""
+    gathers: type | None = None
+    """The kind of value that a loop gathered in it without reading it."""
 
 
 class Assigned(NamedTuple):

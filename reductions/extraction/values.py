@@ -20,6 +20,12 @@ from reductions.first_order.terms import (
 
 Cases = list[tuple[Any, Expr]]
 SETS = (set, frozenset)
+_IN_WORDS = {
+    **dict.fromkeys(("Listed", "Sealed", "DirectedListed", "DirectedSealed"), "a graph"),
+    **dict.fromkeys(("Text", "Spelt"), "text"),
+    "Lazy": "an iterator",
+    "Closure": "a function",
+}
 
 
 class Unread(Exception):
@@ -278,7 +284,10 @@ def described(value: Any) -> str:
     if type(value) is Name:
         return "a vertex or element of the source"
     kind = getattr(value, "kind", None) if type(value).__module__.startswith(__package__) else None
-    return "a number" if is_number(value) else f"a {(kind or type(value)).__name__}"
+    if is_number(value):
+        return "a number"
+    name = (kind or type(value)).__name__
+    return _IN_WORDS.get(name, f"a {name.lstrip('_')}")
 
 
 def joined(parts: Sequence[tuple[Nodes, Expr]]) -> Nodes:

@@ -68,7 +68,7 @@ def counts(*truths: Expr) -> bool:
 def counting_facts(
     theory: Theory, premises: Sequence[Expr], goal: Expr, how: Counting
 ) -> list[Expr]:
-    """The premises and the goal's denial say that some amounts are large. These bound them above."""
+    """Upper bounds on the amounts that the premises and the goal's denial say are large."""
     given, denied = (list(dict.fromkeys(_large(x, (1,)))) for x in (all_of(premises), not_(goal)))
     whole = [[x for x in side if not x.free] for side in (given, denied)]
     pairs = list(starmap(add, product(*whole)))

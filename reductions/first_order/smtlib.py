@@ -61,7 +61,7 @@ def symbols_in(truths: Sequence[Expr]) -> list[Symbol]:
 def script(truths: Sequence[Expr], boxed: bool) -> str:
     """Asks whether they can all hold.
 
-    If ``boxed``, variables range over sorts of their own, each a copy of the integers. A solver then
+    If ``boxed``, variables range over their own sorts, each a copy of the integers. A solver then
     tries the terms that it has for them, and not numbers.
     """
     writer = _Writer(Sorts(truths if boxed else ()))
@@ -127,7 +127,8 @@ class _Writer:
             is_pair = op == EQUALS and not term.data and sorted(side.values()) == [-1, 1]
             if is_pair and all(x in scope for x in side) and len({scope[x] for x in side}) == 1:
                 return _applied("=", [_name(x) for x in side])
-            return f"({_COMPARISONS[op]} {self.text(args[0], scope)} {_number(term.data, args[0].sort)})"
+            limit = _number(term.data, args[0].sort)
+            return f"({_COMPARISONS[op]} {self.text(args[0], scope)} {limit})"
         texts = [self.text(x, scope, term.sort) for x in args]
         if op != LINEAR:
             return _applied(_OPERATORS[op], texts)

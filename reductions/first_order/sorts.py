@@ -24,7 +24,7 @@ _RESULT = -1
 
 
 class Sorts:
-    """A role is a quantifier with one of its variables, or a symbol's name with an argument's place.
+    """A role is a quantifier with one of its variables, or a symbol with an argument's place.
 
     Any grouping would be sound. A good one leaves a solver few terms to try for each variable.
     """

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import count
-from math import gcd, inf
+from math import gcd, inf, lcm
 from operator import attrgetter
 from typing import Any, NoReturn
 
@@ -279,6 +279,11 @@ def _compared(op: int, difference: Expr) -> Expr:
     if len(atoms) == 1 and first.op == IF and not all(type(x) is Term for x in first.args[1:]):
         arms = (_compared(op, add(times(x, factor), constant)) for x in first.args[1:])
         return ite(first.args[0], *arms)
+    if difference.sort == REAL and all(x.sort == INT for x in atoms):
+        # All else takes it that an integer is compared only with an integer.
+        scale = lcm(*(c.denominator for c in (constant, *coefficients.values())))
+        whole = {x: int(c * scale) for x, c in coefficients.items()}
+        return _compared(op, _combined(int(constant * scale), whole))
     if difference.sort == REAL:
         return node(op, BOOL, (_combined(0, coefficients),), -constant)
     if op == EQUALS and not constant and (same := _same_place(coefficients)) is not None:

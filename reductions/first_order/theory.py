@@ -128,10 +128,12 @@ class Theory:
                 return sum(world.value(own.terms[1], x) for x in found)
 
             made = self.symbol("sum", len(own.arguments), sort_of(amount), meaning, summed=own)
-            made.is_natural, made.degree = is_natural(amount), degree + degree_of(amount)
+            made.is_natural, made.degree = is_natural(amount), 0
             return made
 
-        return call(self.once(("sum", len(variables), own.terms), make), own.arguments)
+        symbol = self.once(("sum", len(variables), own.terms), make)
+        symbol.degree = max(symbol.degree, degree + degree_of(amount))
+        return call(symbol, own.arguments)
 
     def chosen(self, variables: Variables, guard: Expr, order: Sequence[Any] = ()) -> list[Expr]:
         """A solution, if there is one: the first under an order, or else one variable's least."""
@@ -147,8 +149,8 @@ class Theory:
 
             arity = len(own.arguments)
             made = [
-                self.symbol("first", arity, INT, partial(meaning, place), degree=degree_of(x))
-                for place, x in enumerate(variables)
+                self.symbol("first", arity, INT, partial(meaning, place), degree=0)
+                for place in range(len(variables))
             ]
             picks = {x: call(y, own.arguments) for x, y in zip(variables, made, strict=True)}
             facts = [implies(guard, substituted(guard, picks))]
@@ -157,8 +159,10 @@ class Theory:
                 symbol.facts = [for_all([*own.arguments, *variables], x) for x in facts]
             return made
 
-        key = "first", len(variables), own.terms, *names
-        return [call(symbol, own.arguments) for symbol in self.once(key, make)]
+        symbols = self.once(("first", len(variables), own.terms, *names), make)
+        for symbol, x in zip(symbols, variables, strict=True):
+            symbol.degree = max(symbol.degree, degree_of(x))
+        return [call(symbol, own.arguments) for symbol in symbols]
 
 
 def summand_of(term: Term) -> Summand:

@@ -66,7 +66,7 @@ def prove_route(route: Route, whole_source: bool, budget: Budget, seed: int) -> 
             raise Obstacle(
                 f"{route.steps[0].name} has a precondition, so it may not take every instance"
             )
-        return composed(chain, theorems), links_of(chain, budget)
+        return composed(chain, theorems, budget), links_of(chain, budget)
 
     if len(theorems) == len(route.steps):
         whole = attempted(A_WHILE, budget, joined)

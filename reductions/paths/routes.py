@@ -12,7 +12,7 @@ from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, f
 from reductions.catalog.reduction import Reduction, keeps_answers, ready
 from reductions.catalog.registry import all_reductions, defined_in
 from reductions.instances.fields import Integer
-from reductions.instances.problem import Problem, layout
+from reductions.instances.problem import Problem, is_case_of, layout
 from reductions.paths.polynomial import Polynomial
 from reductions.runtime.loading import file_of, load_file
 
@@ -107,12 +107,6 @@ def declared_bounds(step: Reduction) -> Bounds:
         return {name: Polynomial.of(bound).rising() for name, bound in (found or {}).items()}
     except (TypeError, AttributeError):
         return {}
-
-
-def is_case_of(special: type[Problem], general: type[Problem]) -> bool:
-    """As 3sat is of sat. A subclass that changes the question is not."""
-    same = special.verify is general.verify and special.witness is general.witness
-    return same and issubclass(special, general)
 
 
 def routes(

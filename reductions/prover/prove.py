@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from time import perf_counter
 
@@ -102,9 +103,7 @@ def _size_by_size(
         for size in count():
             for k in ks:
                 bounded = ProveResult(result.reduction, replace(scope, size=size, k=k))
-                bounded = prove_at_one_size(
-                    bounded, settings, lambda *_: progress(f"size {size}", 0, None)
-                )  # noqa: B023
+                bounded = prove_at_one_size(bounded, settings, partial(_at, size, progress))
                 if bounded.counterexample:
                     result.verdict, result.reason = "violated", None
                     result.counterexample = bounded.counterexample
@@ -112,3 +111,7 @@ def _size_by_size(
                     return
             result.proved_up_to, result.listed = size, bounded.listed
             result.covers = bounded.covers + ", and each smaller k" * (len(ks) > 1)
+
+
+def _at(size: int, progress: Progress, *_: object) -> None:
+    progress(f"size {size}", 0, None)

@@ -1,4 +1,4 @@
-"""Which built-in reductions have no proof for every size, and why. The tests hold this to the truth."""
+"""The built-in reductions that have no proof for every size, and why."""
 
 _ORDER = "It argues about the order of a permutation."
 

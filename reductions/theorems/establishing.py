@@ -11,7 +11,7 @@ from reductions.instances.problem import layout
 from reductions.solvers.budget import Budget
 from reductions.theorems.guards import compare_runs
 from reductions.theorems.obligations import Reading
-from reductions.theorems.statements import Statement, link_between, statement_of
+from reductions.theorems.statements import Statement, handover_between, link_between, statement_of
 from reductions.theorems.tactics import Oracle, discharge
 from reductions.theorems.theorem import Obstacle, Settled, Theorem, scope_in_words
 from reductions.theorems.z3_oracle import Z3
@@ -24,7 +24,8 @@ def establish(
     if cause := unlike_a_plain_one(reduction):
         raise Obstacle(f"{reduction.name} {cause}, and only answers between problems are read")
     if isinstance(reduction, Chain):
-        return composed(reduction, [establish(x, budget, seed, refutes) for x in reduction.steps])
+        steps = [establish(x, budget, seed, refutes) for x in reduction.steps]
+        return composed(reduction, steps, budget, refutes)
     if missing := [name for name in ("forward", "backward") if not reduction.defines(name)]:
         raise Obstacle(f"A proof needs both maps, and {reduction.name} has no {missing[0]} map")
     try:
@@ -67,7 +68,9 @@ def settled(reading: Reading, budget: Budget, refutes: Oracle | None = None) -> 
     return list(found.values())
 
 
-def composed(chain: Chain, steps: list[Theorem]) -> Theorem:
+def composed(
+    chain: Chain, steps: list[Theorem], budget: Budget, refutes: Oracle | None = None
+) -> Theorem:
     """For the instances that reach each step within its precondition."""
     covers = scope_in_words(chain.source) + ", under its precondition" * bool(chain.precondition)
     whole = Theorem(covers, 1, assumptions=steps[0].assumptions)
@@ -80,9 +83,11 @@ def composed(chain: Chain, steps: list[Theorem]) -> Theorem:
             whole.degree * theorem.degree,
             whole.compared + theorem.compared,
         )
+        handover = place and handover_between(chain.steps[place - 1], step, budget.spend)
+        links = settled(handover, budget, refutes) if handover else []
         whole.obligations += (
             Settled(f"step-{place + 1}-{x.name}", f"{step.name}: {x.words}", x.scripts, x.uses)
-            for x in theorem.obligations
+            for x in (*links, *theorem.obligations)
         )
     return whole
 

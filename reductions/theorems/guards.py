@@ -45,7 +45,7 @@ class Comparison:
     """For each candidate, on how many instances a real witness met all of its premises."""
 
     def run(self, compare: Callable[[Problem], None], labels: list[str]) -> None:
-        """Compare the smallest instances, and then others until each candidate has been witnessed."""
+        """Compare the smallest instances, then others until each candidate is witnessed."""
         self.witnessed, problem = dict.fromkeys(labels, 0), self.reading.instance.kind
         for instance in _smallest(problem, self.rng):
             self._on(instance, compare)

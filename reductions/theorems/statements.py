@@ -1,14 +1,17 @@
 """The obligations of a reduction, and of one that follows another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from reductions.catalog.reduction import Reduction
-from reductions.extraction.problems import degree_in
+from reductions.extraction.problems import ProblemReader, degree_in
 from reductions.extraction.values import Record, Unread
-from reductions.first_order.terms import Expr
-from reductions.instances.problem import layout, restore_definition
+from reductions.first_order.terms import Expr, all_of
+from reductions.instances.fields.numbers import Integer
+from reductions.instances.problem import is_case_of, layout, restore_definition
 from reductions.theorems.obligations import Candidate, Obligation, Part, Reading, Tick
+from reductions.theorems.theorem import Obstacle
 
 _BUILDING = {
     "errors": ("construction", "The construction raises no error."),
@@ -46,17 +49,53 @@ def statement_of(reduction: Reduction, tick: Tick, may_guess: bool = True) -> St
     return Statement(reading, image, degree, directions)
 
 
+def handover_between(before: Reduction, after: Reduction, tick: Tick) -> Reading | None:
+    """That what one step builds is among the instances that the next is proved for."""
+    kinds = layout(after.source).kinds
+    fixed = {x: y.fixed for x, y in kinds.items() if isinstance(y, Integer) and y.fixed is not None}
+    if not is_case_of(before.target, after.source):
+        raise Obstacle(
+            f"{before.name} ends at {before.target.problem_name}, which changes the question of "
+            f"{after.source.problem_name}"
+        )
+    if before.target is after.source and not fixed:
+        return None
+
+    def fits(reader: ProblemReader, image: Record) -> Expr:
+        if image.kind is not after.source:
+            reader.build(after.source, [image.fields[name] for name in kinds], {})
+        return all_of(reader.is_equal(image.fields[x], value) for x, value in fixed.items())
+
+    words = f"What {before.name} builds is an instance that {after.name} is proved for."
+    return _of_the_image(before, tick, fits, words, f"{after.name} is proved for other instances")
+
+
 def link_between(before: Reduction, after: Reduction, tick: Tick) -> Reading:
     """That what one step builds meets the next one's precondition."""
+    return _of_the_image(
+        before,
+        tick,
+        lambda reader, image: reader.call(after.accepts, [image]),
+        f"What {before.name} builds meets the precondition of {after.name}.",
+        "The precondition may not be met",
+    )
+
+
+def _of_the_image(
+    before: Reduction,
+    tick: Tick,
+    test: Callable[[ProblemReader, Record], Any],
+    words: str,
+    fault: str,
+) -> Reading:
     reading = Reading.of(before.source, before.accepts, tick)
     reader = reading.reader
     with reading.reading():
         image, _ = _constructed(reading, before)
         reading.obligations.clear()  # They are the earlier step's own.
-        accepted = reader.truth(reader.each(lambda x: reader.call(after.accepts, [x]), image))
-    words = f"What {before.name} builds meets the precondition of {after.name}."
+        passes = reader.truth(reader.each(lambda x: test(reader, x), image))
     reading.owe("link", words, reading.domain + reading.taken_facts())
-    reading.obligations[-1].parts.append(Part(accepted, "The precondition may not be met"))
+    reading.obligations[-1].parts.append(Part(passes, fault))
     return reading
 
 

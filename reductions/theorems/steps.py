@@ -30,10 +30,12 @@ def establish_step(
     claim: Claim, over: type[Problem], step: Step, budget: Budget, seed: int
 ) -> Theorem:
     reading = Reading.of(over, claim.accepts, budget.spend)
-    reader, premises = reading.reader, list(reading.domain)
+    reader, premises, given = reading.reader, list(reading.domain), None
 
     def assume(reader: Reader, condition: Any) -> None:
-        if reader.theory.live or not _assumes_plainly(step) or len(reader.calls) > 1:
+        if step.each and not given:
+            raise Unread("assume cannot be read in a step that runs on each of several values")
+        if reader.depth or not _assumes_plainly(step) or len(reader.calls) > 1:
             raise Unread("assume can be read only as a statement of the step itself, outside loops")
         truth = reader.truth(condition)
         premises.extend(reading.taken_facts())

@@ -53,7 +53,7 @@ def discharge(theory: Theory, obligation: Obligation, refutes: Oracle) -> list[Q
     settled = []
     for goal, fault in goals.items():
         if (found := _settling(theory, premises, goal, refutes, _DEEPEST_CASES)) is None:
-            raise Obstacle(f"{fault}, as far as the solver can tell")
+            raise Obstacle(fault + ", as far as the solver can tell" * (" may " in fault))
         settled += found
     return settled
 

@@ -62,8 +62,8 @@ class Theorem:
     @property
     def trusted(self) -> str:
         return (
-            f"Trusted: {self.solver}, the rules for sums, and the reading of the Python, which agreed "
-            f"with real runs on {counted(self.compared, 'instance')}. {_LIMITS}"
+            f"Trusted: {self.solver}, the rules for sums, and the reading of the Python, "
+            f"which agreed with real runs on {counted(self.compared, 'instance')}. {_LIMITS}"
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ _LARGEST_LIMIT = 2**32 - 1
 
 
 class Z3:
-    """A search for instances of quantifiers is quick or hopeless by luck, so each effort has a seed."""
+    """Instantiating quantifiers is quick or hopeless by luck, so each effort has its own seed."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget

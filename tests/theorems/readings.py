@@ -23,7 +23,10 @@ SECRET = Secret("input", ("instance",))
 
 def program_for(seed):
     rng = Random(seed)
-    lines = [*block(rng, rng.randint(1, 2), [], False, RULES, "xxifff"), f"return {rng.choice(ENDINGS)}"]
+    lines = [
+        *block(rng, rng.randint(1, 2), [], False, RULES, "xxifff"),
+        f"return {rng.choice(ENDINGS)}",
+    ]
     return HEAD + "".join(f"    {line}\n" for line in lines)
 
 
@@ -43,8 +46,16 @@ def arbitrary_inputs():
 def random_inputs(rng):
     n = rng.randint(4, 5)
     members = {x for x in range(n) if rng.random() < 0.5}
-    truths, labels = ({x: rng.choice(values) for x in range(3)} for values in ((False, True), range(3)))
-    return members, truths, labels, rng.randrange(4), nx.gnp_random_graph(n, 0.5, rng.randrange(999))
+    truths, labels = (
+        {x: rng.choice(values) for x in range(3)} for values in ((False, True), range(3))
+    )
+    return (
+        members,
+        truths,
+        labels,
+        rng.randrange(4),
+        nx.gnp_random_graph(n, 0.5, rng.randrange(999)),
+    )
 
 
 def same(real, read):

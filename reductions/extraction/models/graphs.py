@@ -36,11 +36,13 @@ class Graph:
     """Its vertices and edges come in no known order, nor do the two ends of an edge."""
 
     directed = False
+    removals: Any = ()
+    """A vertex that is removed and added again is another, with a new place."""
 
     def __init__(self, data: Any = None, /) -> None:
         self.vertices: Any = set()
         self.pairs: Any = set()
-        self._ends = any_order()
+        self._ends, self.removals = any_order(), []
         if is_of_type(data, nx.Graph):
             pour(self.vertices, data.vertices)
             pour(self.pairs, data.pairs)
@@ -72,11 +74,13 @@ class Graph:
 
     def remove_nodes_from(self, vertices: Any, /) -> None:
         gone = set(gathered(vertices, self.vertices, self.pairs))
+        self.removals.append(None)
         refill(self.vertices, self.vertices - gone)
         refill(self.pairs, {(u, v) for u, v in self.pairs if u not in gone and v not in gone})
 
     def remove_node(self, vertex: Any, /) -> None:
         require(vertex in self, _ABSENT)
+        self.removals.append(None)
         refill(self.vertices, self.vertices - {vertex})
         refill(self.pairs, {(u, v) for u, v in self.pairs if vertex not in (u, v)})
 
@@ -105,9 +109,9 @@ class Graph:
     def listed_edges(self) -> Any:
         if self.directed:
             return self.pairs
-        edges = set()
+        edges, ends = set(), (self._ends, len(self.removals))
         for u, v in loosely(self.pairs):
-            if rank_in(self._ends, u) <= rank_in(self._ends, v):
+            if rank_in(ends, u) <= rank_in(ends, v):
                 edges.add((u, v))
             else:
                 edges.add((v, u))
@@ -235,12 +239,22 @@ class _Adjacency(View):
         return SetView(self._owner)
 
     def items(self) -> Any:
-        return [(v, self._owner[v]) for v in self._owner]
+        return _AdjacencyPairs(self._owner)
+
+
+class _AdjacencyPairs(View):
+    def __iter__(self) -> Any:
+        return ((v, self._owner[v]) for v in self._owner)
 
 
 class _Neighbours:
     def __init__(self, graph: Any, vertex: Any) -> None:
-        self._graph, self._vertex = graph, vertex
+        self._owner, self._vertex, self._removals = graph, vertex, len(graph.removals)
+
+    @property
+    def _graph(self) -> Any:
+        require(len(self._owner.removals) == self._removals, "a view may outlive its vertex")
+        return self._owner
 
     def __iter__(self) -> Any:
         return iter(self._graph.around(self._vertex))
@@ -260,6 +274,7 @@ class _Edges:
         self._graph = graph
 
     def __iter__(self) -> Any:
+        loosely(self._graph.vertices)  # networkx goes through them, so they may not change.
         return iter(self._graph.listed_edges())
 
     def __len__(self) -> Any:
@@ -272,6 +287,7 @@ class _Edges:
     def __call__(self, vertex: Any = _ABSENT, /) -> Any:
         if is_one_of(vertex, _ABSENT):
             return self
+        require(vertex in self._graph, _ABSENT)
         return _EdgesAt(frozen(self._graph), vertex)
 
     def keys(self) -> Any:
@@ -353,15 +369,15 @@ def empty_graph(vertices: Any = 0, /) -> Any:
 
 @stands_for(nx.add_path)
 def add_path(graph: Any, vertices: Any, /) -> None:
-    stops = list(vertices)
+    stops = gathered(vertices, graph.vertices, graph.pairs, loosely=False)
     graph.add_nodes_from(stops)
     graph.add_edges_from([(stops[i], stops[i + 1]) for i in range(len(stops) - 1)])
 
 
 @stands_for(nx.add_cycle)
 def add_cycle(graph: Any, vertices: Any, /) -> None:
-    stops = list(vertices)
-    add_path(graph, stops + stops[:1])
+    stops = gathered(vertices, graph.vertices, graph.pairs, loosely=False)
+    add_path(graph, [*stops, *stops[:1]])
 
 
 @stands_for(nx.isolates)

@@ -106,6 +106,7 @@ def variable_names(items: Any) -> Any:
 
 @stands_for(sample.unit_vectors)
 def unit_vectors(items: Any, more: Any = (), copies: Any = 1) -> Any:
+    require(len(items) + len(more) >= 0 and is_of_type(copies, int), "copies may be no number")
     return {item: Mask({place}) for place, item in enumerate(items)}
 
 

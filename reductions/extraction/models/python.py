@@ -7,10 +7,12 @@ from typing import Any
 
 from reductions.extraction.builtins import (
     entries_of,
+    frozen,
     has_default,
     in_any_order,
     is_counter,
     is_dict,
+    is_frozen,
     is_one_of,
     new_counter,
     pairs_of,
@@ -54,6 +56,7 @@ def largest(*values: Any, key: Any = None, default: Any = _ABSENT) -> Any:
 
 
 def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
+    require(len(values) == 1 or is_one_of(default, _ABSENT), "a default needs one iterable")
     items = list(values[0] if len(values) == 1 else values)
     if not items:
         require(not is_one_of(default, _ABSENT), "min or max may be given nothing")
@@ -61,7 +64,7 @@ def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
     if key is not None and _is_textual(key):
         return next(iter(in_any_order(items)))
     ranked = [(x if key is None else key(x), x) for x in items]
-    _insist_on_total_order(ranked)
+    is_total = _insist_on_total_order(ranked)
     if is_known(len(ranked)):
         top, best = ranked[0]
         for rank, x in ranked[1:]:
@@ -69,7 +72,7 @@ def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
                 top, best = rank, x
         return best
     best = [x for a, x in ranked if all(b <= a if is_max else a <= b for b, _ in ranked)]
-    assume(best)
+    assume(best or not is_total)
     return next(iter(best))
 
 
@@ -77,8 +80,10 @@ def _is_textual(key: Any) -> Any:
     return is_one_of(key, str, repr)
 
 
-def _insist_on_total_order(ranked: Any) -> None:
-    require(all(a <= b or b <= a for a, _ in ranked for b, _ in ranked), "items may not compare")
+def _insist_on_total_order(ranked: Any) -> Any:
+    is_total = all(a <= b or b <= a for a, _ in ranked for b, _ in ranked)
+    require(is_total, "items may not compare")
+    return is_total
 
 
 @stands_for(sorted)
@@ -139,6 +144,7 @@ class Chain:
 
 @stands_for(itertools.product)
 def product(*iterables: Any, repeat: Any = 1) -> Any:
+    require(repeat >= 0, "a count may be negative")
     rows: Any = [()]
     for pool in [list(items) for items in iterables] * repeat:
         rows = [(*row, x) for row in rows for x in pool]
@@ -214,8 +220,8 @@ def has(container: Any, item: Any, /) -> Any:
 
 @method_of(list, dict, *SETS)
 def copy(container: Any, /) -> Any:
-    if isinstance(container, dict):
-        return _copied(container)
+    if is_dict(container):
+        return _as_changeable_as(container, _copied(container))
     return list(container) if isinstance(container, list) else _like(container, container)
 
 
@@ -273,18 +279,23 @@ def add_all(members: Any, /, *others: Any) -> None:
 
 @method_of(set, name="__ior__")
 def add_set(members: Any, other: Any, /) -> None:
-    require(isinstance(other, SETS), "|= may not be given a set")
-    pour(members, other)
+    pour(members, _a_set(other))
+
+
+def _a_set(other: Any) -> Any:
+    """With a view on its right, an operator makes a new set, and leaves the old one as it was."""
+    require(isinstance(other, SETS), "a set may be changed by something that is no set")
+    return other
 
 
 @method_of(set, name="__isub__")
 def subtract_set(members: Any, other: Any, /) -> None:
-    refill(members, members - other)
+    refill(members, members - _a_set(other))
 
 
 @method_of(set, name="__iand__")
 def keep_set(members: Any, other: Any, /) -> None:
-    refill(members, members & other)
+    refill(members, members & _a_set(other))
 
 
 @method_of(set)
@@ -361,7 +372,7 @@ def get(table: Any, key: Any, default: Any = None, /) -> Any:
     return table[key] if key in table else default  # noqa: SIM401
 
 
-@method_of(dict)
+@method_of(type)
 def fromkeys(names: Any, value: Any = None, /) -> Any:
     return {name: value for name in names}  # noqa: C420
 
@@ -385,7 +396,12 @@ def add_dict(table: Any, other: Any, /) -> None:
 def merge(table: Any, other: Any, /) -> Any:
     both = _copied(table)
     both.update(other)
-    return both
+    return _as_changeable_as(table, both)
+
+
+def _as_changeable_as(original: Any, table: Any) -> Any:
+    """A copy of an instance's weights cannot be changed either."""
+    return frozen(table) if is_frozen(original) else table
 
 
 def _copied(table: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reductions.extraction.builtins import in_any_order, is_dict, is_of_type, loosely
+from reductions.extraction.builtins import has_default, in_any_order, is_dict, is_of_type, loosely
 from reductions.extraction.objects import stands_for
 from reductions.extraction.unknowns import (
     assume,
@@ -75,6 +75,8 @@ class Integers(_OverItems):
     def clean(self, witness: Any) -> Any:
         require(is_dict(witness), "it may not be a dict")
         require(all(x in self._members for x in witness), _STRANGER)
+        if has_default(witness):
+            require(all(x in witness for x in self._items), "an item may have no value")
         values = [(x, self._value(x, witness[x])) for x in self._items]
         return without_repeats(dict, in_any_order(values))
 

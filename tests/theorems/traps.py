@@ -1,0 +1,628 @@
+"""Wrong reductions and lemmas whose fault shows only on large instances, or in a corner of Python.
+
+Each has a ``breaking`` instance.
+"""
+
+import itertools
+from collections import Counter
+from fractions import Fraction
+from functools import cache, cached_property
+
+import networkx as nx
+
+from reductions import Problem, Reduction, problems
+from reductions.fields import AtMost, Graph, VertexWeights
+from reductions.lemmas import Lemma, step
+from reductions.shapes import Subset
+
+IS, SS = problems.IndependentSet, problems.SubsetSum
+
+
+class _Probe(Reduction):
+    """The identity, unless `odd` is true (or raises) on a graph of over 50 vertices."""
+
+    source = target = IS
+
+    def construct(self, instance):
+        if len(instance.graph) > 50 and self.odd(instance.graph, instance.k):
+            return IS(instance.graph, len(instance.graph) + 1)
+        return IS(instance.graph, instance.k)
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+    def breaking(self):
+        return IS(nx.path_graph(60), 0)
+
+
+class Harmless(_Probe):
+    """Right: what the others hide their faults in can itself be proved."""
+
+    def odd(self, graph, k):
+        seen = set()
+        seen.update(v for v in graph)
+        pairs = itertools.chain((v for v in graph), iter(seen))
+        return _Child().x != 2 or any(v not in graph for v in pairs) or 0.25 < k < 0.75
+
+
+class AddNodeWhileEdges(_Probe):
+    def odd(self, graph, k):
+        g = nx.Graph(graph)
+        for u, v in g.edges:
+            g.add_node(("edge", u, v))
+        return False
+
+
+class SharedOrder(_Probe):
+    def odd(self, graph, k):
+        row = list({(t, v) for v in graph for t in ("a", "b")})
+        return [v for t, v in row if t == "a"] != [v for t, v in row if t == "b"]
+
+
+class SharedFirst(_Probe):
+    def odd(self, graph, k):
+        n = len(graph)
+        row = sorted(
+            [(0, i) for i in range(n)] + [(1, i) for i in range(n)],
+            key=lambda p: -p[1] if p[0] else p[1],
+        )
+        return next(i for t, i in row if t == 0) != next(i for t, i in row if t == 1)
+
+
+class EdgesAtTuple(_Probe):
+    def odd(self, graph, k):
+        return any(len(graph.edges((u, v))) > 0 for u, v in graph.edges)
+
+
+class EdgesAtAbsent(_Probe):
+    def odd(self, graph, k):
+        return len(nx.empty_graph(3).edges(7)) > 0
+
+
+class InstanceFromkeys(_Probe):
+    def odd(self, graph, k):
+        return len({}.fromkeys(list(graph))) > 0
+
+
+@cache
+def _length(items):
+    return len(items)
+
+
+class CacheUnhashable(_Probe):
+    def odd(self, graph, k):
+        return _length(list(graph)) < 0
+
+
+class CacheStale(_Probe):
+    def odd(self, graph, k):
+        g = nx.Graph()
+        before = _length(g)
+        g.add_node("hub")
+        return _length(g) == before
+
+
+class _Builder:
+    def __init__(self):
+        self.items = []
+
+    @cached_property
+    def size(self):
+        return len(self.items)
+
+    def __add__(self, x):
+        return self
+
+    def __iadd__(self, x):
+        self.items.append(x)
+        return self
+
+    def __eq__(self, other):
+        return True
+
+    def __ne__(self, other):
+        return True
+
+
+class CachedPropertyStale(_Probe):
+    def odd(self, graph, k):
+        b = _Builder()
+        before = b.size
+        b.items.append(1)
+        return b.size == before
+
+
+class IaddIgnored(_Probe):
+    def odd(self, graph, k):
+        b = _Builder()
+        b += 1
+        return len(b.items) > 0
+
+
+class NeIgnored(_Probe):
+    def odd(self, graph, k):
+        return _Builder() != 1
+
+
+class BoolInSet(_Probe):
+    def odd(self, graph, k):
+        kinds = {graph.degree(v) > 0 for v in graph}
+        return any([x is True for x in kinds])  # noqa: C419
+
+
+class IteratorThenGrow(_Probe):
+    def odd(self, graph, k):
+        s = set(graph)
+        tagged = (("copy", v) for v in s)
+        s.add(("hub",))
+        return len(list(tagged)) < 0
+
+
+class SetMinusView(_Probe):
+    def odd(self, graph, k):
+        s = set(graph)
+        t = s
+        t -= graph.nodes
+        return bool(s)
+
+
+class MaxCircular(_Probe):
+    def odd(self, graph, k):
+        rows = [frozenset({k}), frozenset({0})]
+        max([x for x in rows if x != frozenset({7})])
+        return k != 0 and k != 7
+
+    def breaking(self):
+        return IS(nx.path_graph(60), 1)
+
+
+class EndsAfterReadd(_Probe):
+    def odd(self, graph, k):
+        g = nx.Graph([("a", "b")])
+        before = set(g.edges)
+        g.remove_node("a")
+        g.add_edge("a", "b")
+        return before != set(g.edges)
+
+
+class MinDefault(_Probe):
+    def odd(self, graph, k):
+        return min(k, 1, default=0) > 1
+
+
+class _Base:
+    def __init__(self):
+        self.x = 2
+
+
+class _Child(_Base):
+    def __init__(self):
+        super().__init__()
+
+
+class InheritedValue(_Probe):
+    def odd(self, graph, k):
+        return _Child().x != 1
+
+
+class _Padded(Reduction):
+    """Pads with zeros."""
+
+    source = target = SS
+
+    def construct(self, instance):
+        return SS(
+            list(instance.numbers) + self.padding(len(instance.numbers), instance.total),
+            instance.total,
+        )
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return {i for i in w if i < len(instance.numbers)}
+
+    def breaking(self):
+        return SS([1] * 51, 5000)
+
+
+class MergedDegree(_Padded):
+    def padding(self, n, total):
+        if n <= 50:
+            return []
+        return [0 for x in set(range(n)) | set(range(total, total + n)) for _ in range(x)]
+
+
+class CachedSumDegree(_Padded):
+    def padding(self, n, total):
+        [sum(x for i in range(n) if i % 2) for x in range(n)]
+        if n <= 50:
+            return []
+        return [
+            0 for x in range(total, total + n) for _ in range(sum(x for i in range(n) if i % 2))
+        ]
+
+    def breaking(self):
+        return SS([1] * 51, 300)
+
+
+class HalfInteger(_Probe):
+    def odd(self, graph, k):
+        return k > 0.5 and k <= 1
+
+    def breaking(self):
+        return IS(nx.path_graph(60), 1)
+
+
+class HalfOpen(_Probe):
+    def odd(self, graph, k):
+        return k > 2.5
+
+    def breaking(self):
+        return IS(nx.path_graph(60), 3)
+
+
+class HalfSolved(_Probe):
+    def odd(self, graph, k):
+        return not any(i == 2.5 for i in range(len(graph)))
+
+
+class HalfLimits(_Probe):
+    def odd(self, graph, k):
+        return sum(1 for i in range(len(graph)) if i <= Fraction(5, 2)) == 3
+
+
+class _Guarded:
+    def __setattr__(self, name, value):
+        raise AttributeError(name)
+
+
+class _Sub(_Guarded):
+    def __init__(self):
+        self.x = 1
+
+
+class InheritedSetattr(_Probe):
+    def odd(self, graph, k):
+        return _Sub().x != 1
+
+
+class FlagThenNone(_Probe):
+    def odd(self, graph, k):
+        flag = False
+        for v in graph:
+            flag |= graph.degree(v) > 0
+            flag = None
+        return False
+
+
+class _Last2:
+    def __init__(self):
+        for x in sorted([9, 8, 7, 6, 5]):
+            self.x = x
+
+
+class AttributeInShuffledLoop(_Probe):
+    def odd(self, graph, k):
+        return _Last2().x == 9
+
+
+class AugOrder(_Probe):
+    def odd(self, graph, k):
+        d = {"a": 0}
+
+        def bump():
+            d["a"] += 1
+            return 1
+
+        d["a"] += bump()
+        return d["a"] == 1
+
+
+class AdjItemsIndexed(_Probe):
+    def odd(self, graph, k):
+        return len(graph.adj.items()[0]) != 2
+
+
+class StaleView(_Probe):
+    def odd(self, graph, k):
+        g = nx.Graph([("a", "b")])
+        around = g["a"]
+        g.remove_node("a")
+        return len(around) == 1
+
+
+class LazyPath(_Probe):
+    def odd(self, graph, k):
+        g = nx.Graph()
+        nx.add_path(g, (x for x in ["a", "b", "c", "a"] if x not in g))
+        return not g.has_edge("c", "a")
+
+
+class UnitVectorsLazy(_Probe):
+    def odd(self, graph, k):
+        from reductions.instances.sample import unit_vectors
+
+        return not unit_vectors(v for v in graph)
+
+
+class BoolKeyText(_Probe):
+    def odd(self, graph, k):
+        names = {f"x{b}" for b in list({graph.degree(v) > 0 for v in graph})}
+        return any(x != "x0" and x != "x1" for x in names)
+
+
+class MissingImport(_Probe):
+    def odd(self, graph, k):
+        import not_there  # noqa: F401
+
+        return False
+
+
+class WeightedCover(Problem):
+    """Is there a vertex cover of weight at most k?"""
+
+    graph: Graph
+    weights: VertexWeights
+    k: AtMost
+
+    def witness(self):
+        return Subset(self.graph)
+
+    def verify(self, cover):
+        return (
+            all(u in cover or v in cover for u, v in self.graph.edges)
+            and sum(self.weights[v] for v in cover) <= self.k
+        )
+
+
+class _Weighted(Reduction):
+    """The identity."""
+
+    source = target = WeightedCover
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+    def breaking(self):
+        return WeightedCover(nx.path_graph(60), dict.fromkeys(range(60), 1), 60)
+
+
+class WeightsCopy(_Weighted):
+    def construct(self, instance):
+        weights = instance.weights.copy()
+        if len(instance.graph) > 50:
+            weights[("spare",)] = 0
+        return WeightedCover(instance.graph, weights, instance.k)
+
+
+class WeightsIsDict(_Weighted):
+    def construct(self, instance):
+        if len(instance.graph) > 50 and not isinstance(instance.weights, dict):
+            raise TypeError("not a dict")
+        return instance
+
+
+class _Same(Reduction):
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+class OtherVerifier(IS):
+    """A clique, with the fields of an independent set."""
+
+    def verify(self, chosen):
+        return len(chosen) >= self.k and all(
+            self.graph.has_edge(u, v) for u in chosen for v in chosen if u != v
+        )
+
+
+class IntoSubclass(_Same):
+    """Correct."""
+
+    source, target = problems.Clique, OtherVerifier
+
+    def construct(self, instance):
+        return OtherVerifier(instance.graph, instance.k)
+
+
+class FromBase(_Same):
+    """Correct."""
+
+    source = target = IS
+
+    def construct(self, instance):
+        return IS(instance.graph, instance.k)
+
+
+class AssumeLeaks(Lemma):
+    """A graph with at least 1, 2 or 60 vertices has at least 60 vertices."""
+
+    over = IS
+
+    def sizes(self, instance):
+        return [1, 2, 60]
+
+    @step(each="sizes")
+    def large(self, instance, least):
+        self.assume(len(instance.graph) >= least)
+        return len(instance.graph) >= 60
+
+    def breaking(self):
+        return IS(nx.path_graph(2), 0)
+
+
+class AssumeLeaksHidden(Lemma):
+    """No graph has over 50 vertices."""
+
+    over = IS
+
+    def limits(self, instance):
+        return [50, 1000]
+
+    @step(each="limits")
+    def small(self, instance, most):
+        self.assume(len(instance.graph) <= most)
+        return len(instance.graph) <= 50
+
+    def breaking(self):
+        return IS(nx.path_graph(60), 0)
+
+
+class AssumeInSetLoop(Lemma):
+    """No graph has over 50 vertices."""
+
+    over = IS
+
+    @step
+    def small(self, instance):
+        for x in sorted([5, 4, 3, 2, 1]):
+            if x == 1 and len(instance.graph) > 50:
+                return False
+            self.assume(len(instance.graph) <= 50)
+        return True
+
+    def breaking(self):
+        return IS(nx.path_graph(60), 0)
+
+
+class SizesLeak(_Padded):
+    def padding(self, n, total):
+        if total < n:
+            len([0] + list(range(total)))  # noqa: RUF005
+        if n <= 50:
+            return []
+        return [0 for _ in range((total if total >= 0 else 0) + 1)]
+
+
+class HalfNatural(Reduction):
+    """The identity, but for k = 100."""
+
+    source = target = IS
+
+    def construct(self, instance):
+        n = len(instance.graph)
+        if instance.k > 99.5 and instance.k <= 100:
+            return IS(instance.graph, n + 1)
+        return instance
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+    def breaking(self):
+        return IS(nx.empty_graph(100), 100)
+
+
+class NegRepeat(_Probe):
+    def odd(self, graph, k):
+        return len(list(itertools.product([1], repeat=-1))) < 0
+
+
+class _Colours(Reduction):
+    """The identity."""
+
+    source = target = problems.Coloring
+
+    def construct(self, instance):
+        return instance
+
+    def backward(self, instance, w):
+        return w
+
+    def breaking(self):
+        return problems.Coloring(nx.empty_graph(60), 2)
+
+    def witness(self):
+        return dict.fromkeys(range(60), 0)
+
+
+class CounterWitness(_Colours):
+    def forward(self, instance, w):
+        if len(instance.graph) <= 50:
+            return w
+        return Counter({v: c for v, c in w.items() if c != 0})
+
+
+class ModelAttribute(_Probe):
+    def odd(self, graph, k):
+        return graph.directed or len(graph.vertices) < 0
+
+
+class EdgesAtContains(_Probe):
+    def odd(self, graph, k):
+        return any((u, v) in graph.edges((u, v)) for u, v in graph.edges)
+
+
+class Independent(Problem):
+    """Are there k vertices without an edge?"""
+
+    graph: Graph
+    k: int = 1
+
+    def witness(self):
+        return Subset(self.graph)
+
+    def verify(self, chosen):
+        return len(chosen) >= self.k and not any(
+            u in chosen and v in chosen for u, v in self.graph.edges
+        )
+
+
+class Nonempty(Problem):
+    """Is there a vertex?"""
+
+    graph: Graph
+
+    def witness(self):
+        return Subset(self.graph)
+
+    def verify(self, chosen):
+        return len(chosen) >= 1
+
+
+class IntoDefault(Reduction):
+    """Correct."""
+
+    source, target = problems.IndependentSet, Independent
+
+    def construct(self, instance):
+        return Independent(instance.graph, instance.k)
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+class DefaultOnly(Reduction):
+    """Right for k = 1, which is all that it is proved for."""
+
+    source, target = Independent, Nonempty
+
+    def construct(self, instance):
+        return Nonempty(instance.graph)
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return {next(iter(w))}
+
+    def breaking(self):
+        return Independent(nx.complete_graph(2), 2)
+
+
+RIGHT = [Harmless, IntoSubclass, FromBase, IntoDefault, DefaultOnly]
