@@ -11,6 +11,7 @@ from reductions.solvers.engines import open_engine
 from reductions.solvers.methods.cliques import clique_partition
 from reductions.solvers.methods.hitting_kernel import Kernel
 from reductions.solvers.methods.hitting_search import HittingSearch
+from reductions.solvers.methods.hitting_swaps import swaps
 from reductions.solvers.run import Run
 
 _LOCAL_SEARCH_LIMIT = 3_000_000
@@ -26,8 +27,7 @@ class HittingSets:
         sets = list(sets)
         solving = run.shortcuts or len(sets) > _LEFT_TO_A_LIBRARY
         kernel = Kernel(sets, weights, run.budget, solving)
-        self._run, self._taken = run, kernel.taken
-        self._taken_weight = sum(weights[element] for element in kernel.taken)
+        self._kernel = kernel
         self._parts = [_Component(group, weights, run) for group in kernel.components()]
         if not self._parts and not run.shortcuts:
             self._parts = [_Component([], weights, run)]
@@ -35,12 +35,12 @@ class HittingSets:
     @property
     def lower(self) -> int:
         """No hitting set is lighter."""
-        return self._taken_weight + sum(part.lower for part in self._parts)
+        return self._kernel.weight + sum(part.lower for part in self._parts)
 
     def within(self, k: int) -> set[int] | None:
         """A hitting set of weight at most k, if there is one."""
         lower = self.lower
-        upper = self._taken_weight + sum(part.upper for part in self._parts)
+        upper = self._kernel.weight + sum(part.upper for part in self._parts)
         for part in self._parts:
             others_lower, others_upper = lower - part.lower, upper - part.upper
             while others_lower + part.lower <= k < others_upper + part.upper and not part.is_solved:
@@ -49,7 +49,7 @@ class HittingSets:
             lower, upper = others_lower + part.lower, others_upper + part.upper
         if lower > k:
             return None
-        return self._taken.union(*(part.best for part in self._parts))
+        return self._kernel.lifted(x for part in self._parts for x in part.best)
 
 
 class _Component:
@@ -112,6 +112,9 @@ class _Component:
         formula = Formula()
         variable = dict(zip(self._elements, formula.block(len(self._elements)), strict=True))
         formula.clauses += ([variable[element] for element in members] for members in self._sets)
+        for element, other, rest in swaps(self._sets, self._weights, self._run.budget):
+            own = -variable[element] if other == element else variable[other]
+            formula.clauses.append([own, *(-variable[x] for x in rest)])
         terms = []
         for clique in self._cliques:
             whole = variable[clique[0]]

@@ -11,6 +11,7 @@ from reductions.solvers.engines.lp import best_packing
 from reductions.solvers.methods.cliques import clique_partition
 from reductions.solvers.methods.hitting_kernel import Kernel
 from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.methods.hitting_swaps import swaps
 from reductions.solvers.refutations.trusted.rejection import Steps
 from reductions.solvers.run import Run
 
@@ -30,7 +31,8 @@ def hitting_steps(
     kernel = Kernel(sets, weights, run.budget, solving=True)
     groups = kernel.components()
     parts = [_disjoint_cliques(group, weights, run) for group in groups]
-    short = k + 1 - sum(weights[x] for x in kernel.taken) - sum(part["floor"] for part in parts)
+    short = k + 1 - kernel.weight - sum(part["floor"] for part in parts)
+    swapped: list[Any] = []
     for group, part in zip(groups, parts, strict=True):
         if short <= 0:
             break
@@ -44,8 +46,10 @@ def hitting_steps(
             shared = _overlapping_cliques(group, weights, run)
             if shared["floor"] >= floor:
                 part.update(shared)
+            else:
+                swapped += (swap[:2] for swap in swaps(group, weights, run.budget))
         part["floor"] = floor
-    return {"dominance": kernel.steps, "parts": parts}
+    return {"dominance": kernel.steps, "swaps": swapped, "parts": parts}
 
 
 def _disjoint_cliques(sets: Sets, weights: Sequence[int], run: Run) -> Steps:

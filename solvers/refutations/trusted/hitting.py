@@ -1,7 +1,7 @@
 """Hit every one of some sets with elements of total weight at most k."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from reductions.instances.logic.formula import Formula, Limit
@@ -19,17 +19,22 @@ def hitting_formula(
     So a hitting set within k is under the floor in some part, which is what the formula says.
     """
     family = _Family(sets, weights)
-    for rule, *pair in steps["dominance"]:
-        element, other = positions(pair, len(weights))
-        tick(1 + len(family.holding[element]) + len(family.holding[other]))
-        if rule == "take":
-            family.take(element, other)
-            k -= weights[element]
-        else:
-            insist(rule == "drop", f"there is no rule {rule!r:.40}")
-            family.drop(element, other)
+    rules: dict[str, Callable[..., None]] = {
+        "take": family.take, "drop": family.drop, "fold": family.fold,
+        "unconfined": family.take_unconfined,
+    }  # fmt: skip
+    for rule, *named in steps["dominance"]:
+        insist(rule in rules, f"there is no rule {rule!r:.40}")
+        element, *others = elements = positions(named, len(weights))
+        tick(sum(1 + len(family.holding[x]) for x in elements))
+        rules[rule](element, *others)
+        k -= 0 if rule == "drop" else weights[element]
     left = sorted(map(sorted, set().union(*family.holding)))
     formula = Formula(len(weights), [[element + 1 for element in members] for members in left])
+    for pair in steps.get("swaps", ()):
+        element, other = positions(pair, len(weights))
+        tick(1 + len(family.holding[element]) + len(family.holding[other]))
+        formula.clauses.append(family.unless_swapped(element, other))
     counted: list[int] = []
     under = formula.block(len(steps["parts"]))
     for part, is_under in zip(steps["parts"], under, strict=True):
@@ -113,6 +118,63 @@ class _Family:
         )
         for members in self._remove_sets_of(element):
             self._add(members - {element})
+
+    def fold(self, middle: int, kept: int, merged: int) -> None:
+        """A hitting set has both ends, or the middle. With the middle and an end, it may as well
+        have both ends. So without the middle, or the merged end, it hits the merged sets.
+        """
+        insist(
+            len({middle, kept, merged}) == 3
+            and self.weights[middle] == self.weights[kept] == self.weights[merged]
+            and self.holding[middle] == {frozenset((middle, x)) for x in (kept, merged)},
+            f"element {middle} cannot be folded",
+        )
+        self._remove_sets_of(middle)
+        for members in self._remove_sets_of(merged):
+            self._add(members - {merged} | {kept})
+
+    def take_unconfined(self, element: int, *chain: int) -> None:
+        """Suppose that every lightest hitting set leaves out all of ``out``, and so has ``near``.
+
+        Each of the chain could be swapped for its one neighbour in ``out``, unless its further
+        neighbour is left out as well. The last has no further one, which is a contradiction.
+        """
+        out, near, further = set[int](), set[int](), {element}
+        for inside in chain:
+            insist(len(further) == 1, f"element {element} is not shown to be unconfined")
+            out |= further
+            near |= further | self._neighbours(*further)
+            swaps = self._neighbours(inside) & out
+            insist(
+                inside not in out
+                and all(len(members) == 2 for members in self.holding[inside])
+                and len(swaps) == 1
+                and self.weights[min(swaps)] <= self.weights[inside],
+                f"element {inside} cannot be swapped",
+            )
+            further = self._neighbours(inside) - near
+        insist(not further, f"element {element} is not shown to be unconfined")
+        self._remove_sets_of(element)
+
+    def unless_swapped(self, element: int, other: int) -> list[int]:
+        """A clause that holds in the lightest hitting set whose elements rank earliest.
+
+        If it has all the element's neighbours, it lacks the element. If it lacks just the other,
+        which ranks earlier, then the other would take the element's place.
+        """
+        rest = self._neighbours(element)
+        ranks = [(self.weights[x], -len(self.holding[x]), x) for x in (other, element)]
+        insist(
+            len(rest) == len(self.holding[element])
+            and (other == element or (other in rest and ranks[0] < ranks[1])),
+            f"element {element} cannot be swapped for {other}",
+        )
+        if other == element:
+            return [-x - 1 for x in sorted({element, *rest})]
+        return [other + 1, *(-x - 1 for x in sorted(rest - self._neighbours(other) - {other}))]
+
+    def _neighbours(self, element: int) -> set[int]:
+        return {x for pair in self.holding[element] if len(pair) == 2 for x in pair} - {element}
 
     def _add(self, members: frozenset[int]) -> None:
         for element in members:
