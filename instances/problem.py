@@ -16,6 +16,7 @@ from reductions.instances.origins import is_built_in
 from reductions.instances.shapes import Shape
 
 _DEFINITION = ("verify", "witness", "is_witness", "validate")
+_SET_ON_EACH = ("problem_name", "_definition", "_layout")
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -209,7 +210,9 @@ def is_case_of(special: type[Problem], general: type[Problem]) -> bool:
     """As 3sat is of sat. A subclass that changes the question, or a part of it, is not."""
     own = (x for kind in special.__mro__ if kind not in general.__mro__ for x in vars(kind))
     inherited = {x for x in own if hasattr(general, x) and not x.startswith("__")}
-    changed = inherited - {*layout(general).kinds} - {*dir(Problem)} | inherited & {*_DEFINITION}
+    changed = inherited - {*layout(general).kinds} - {*dir(Problem), *_SET_ON_EACH} | inherited & {
+        *_DEFINITION
+    }
     return issubclass(special, general) and changed <= {"validate"}
 
 

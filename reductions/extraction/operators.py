@@ -172,7 +172,7 @@ class Operators(Containers):
             rank.facts = [for_all([x := variable()], equals(call(undo, [call(rank, [x])]), x))]
             return rank
 
-        self.theory.assumptions["Any two of the source's names can be compared with <."] = None
+        self.theory.assumptions["The source's names are totally ordered by <."] = None
         return call(self.theory.once("rank", make), [name.position])
 
     def operated(self, name: str, left: Any, right: Any) -> Any:

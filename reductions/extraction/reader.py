@@ -43,6 +43,8 @@ class Reader(Executor):
         self.size: Expr = 0
         """The sum of the source's sizes."""
         self.is_constructing = False
+        self.has_odd_names = False
+        """The source's names are elements, which unlike vertices may be None."""
         self.may_guess = False
         """It may simplify by what is likely, and owe a proof of that."""
         self.degree: float = 0

@@ -181,8 +181,17 @@ def _within(reader: Reader, amount: Any, limit: Any, what: Any) -> None:
 
 
 @Primitive
-def name_at(reader: Reader, position: Expr) -> Name:
+def name_at(reader: Reader, position: Expr, may_be_none: bool = False) -> Name:
+    reader.has_odd_names |= may_be_none
     return Name(position)
+
+
+@Primitive
+def is_none(reader: Reader, value: Any) -> Expr:
+    def test(one: Any) -> Expr:
+        return (type(one) is not Name or reader.has_odd_names) and reader.is_same(one, None)
+
+    return reader.each(test, value)
 
 
 @Primitive

@@ -140,7 +140,8 @@ def _is_size(atom: Term) -> bool:
 
 
 def _small_combinations(amounts: Sequence[Term]) -> Iterator[Expr]:
-    sums = list(dict.fromkeys(x for x in parts_of(*amounts) if is_sum(x)))
+    # A sum under a quantifier has no meaning outside it.
+    sums = [x for x in parts_of(*amounts) if is_sum(x) and x.free <= free_in(*amounts)]
     yield from sums
     for one in sums:
         sizes = filter(_is_size, parts_of(summand_of(one).amount))

@@ -79,6 +79,7 @@ def closed(variables: Variables, body: Expr) -> Expr:
     if not used:
         return body
     levels = range(body.height, body.height + len(used))
+    assert free_in(body).difference(used).isdisjoint(map(bound, levels)), "a variable is captured"
     body = substituted(body, dict(zip(used, map(bound, levels), strict=True)), True)
     if type(body) is bool:
         return body

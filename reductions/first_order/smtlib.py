@@ -95,7 +95,7 @@ class _Writer:
             self._texts[key] = self._written(value, scope)
         elif len(text := self._texts[key]) > _LONGEST_REPEATED:
             name, own = (
-                f"part.{len(self.definitions)}",
+                f"part..{len(self.definitions)}",
                 sorted((_name(x), scope[x]) for x in value.free),
             )
             self.definitions.append(

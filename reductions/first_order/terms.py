@@ -201,10 +201,8 @@ def times(left: Expr, right: Expr) -> Expr:
 
 def quotient(dividend: Expr, divisor: Expr) -> Expr:
     """Rounded down, for a positive divisor."""
-    if type(divisor) is int:
+    if type(divisor) is int and divisor > 0:
         constant, coefficients = linear(dividend)
-        if divisor <= 0:
-            return 0
         if not any(c % divisor for c in coefficients.values()):
             return _combined(
                 constant // divisor, {x: c // divisor for x, c in coefficients.items()}

@@ -61,9 +61,10 @@ class PathResult(Judged):
 
     @property
     def fixed_k(self) -> int | None:
-        """The target's k, if it is declared constant and every instance tried agreed."""
+        """The target's k, if it is declared constant, and the trial and any proof agree."""
         k = self.route.constant_k if self.route else None
-        return k if self.trial.parameters == {k} else None
+        is_doubted = self.proof is not None and self.proof.is_complete and self.proof.k != k
+        return k if self.trial.parameters == {k} and not is_doubted else None
 
     @property
     def conclusion(self) -> str:
@@ -157,7 +158,7 @@ class PathResult(Judged):
             "Proof": self.proof.blocks() if self.proof else [],
             "Gap": texts(self.trial.gap and f"{self.trial.gap}."),
             "Assumptions": _listed(self.assumptions),
-            "Size": _size(route) if route.steps else [],
+            "Size": _size(route, bool(self.proof)) if route.steps else [],
             "What follows": _listed(follows),
             "What does not follow": _listed(does_not_follow),
             "Other chains": [Verbatim(_others(self.others))] if self.others else [],
@@ -188,9 +189,9 @@ def _argument(result: PathResult) -> list[str]:
     return lines or ["They are the same problem."]
 
 
-def _size(route: Route) -> list[Block]:
+def _size(route: Route, beside_a_proof: bool) -> list[Block]:
     lines = [f"  {name} ≤ {bound}" for name, bound in (route.bounds or {}).items()]
-    opening = f"{_growth(route).capitalize()}."
+    opening = f"{_growth(route).capitalize()}{', as declared and not as proved' * beside_a_proof}."
     if lines:
         opening += f" The target's measures, by those of the {route.source.problem_name} instance:"
     return texts(opening, *lines)

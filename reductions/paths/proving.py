@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reductions.catalog.chain import Chain
+from reductions.catalog.reduction import Reduction
+from reductions.instances.problem import Problem
 from reductions.paths.routes import Route
 from reductions.report.blocks import Block, Table, texts
 from reductions.solvers.budget import Budget
@@ -17,6 +19,8 @@ class ChainProof:
     """For each step, its proof or why it has none."""
     links: list[Settled] = field(default_factory=list)
     whole: Theorem | str = "A step is not proved"
+    k: int | None = None
+    """The target's k, if that is proved to be constant."""
 
     @property
     def is_complete(self) -> bool:
@@ -50,25 +54,50 @@ class ChainProof:
         return [Table(("step", "proved", "degree"), rows), *texts(*links, *lines)]
 
 
-def prove_route(route: Route, whole_source: bool, budget: Budget, seed: int) -> ChainProof:
+class _Itself(Reduction):
+    """What comes before the first step."""
+
+    def __init__(self, problem: type[Problem]) -> None:
+        self.source = self.target = problem
+        self.name = problem.problem_name
+
+    def construct(self, instance: Problem) -> Problem:
+        return instance
+
+
+def prove_route(
+    route: Route,
+    target: type[Problem],
+    wanted_k: int | None,
+    whole_source: bool,
+    budget: Budget,
+    seed: int,
+) -> ChainProof:
     """The first step's precondition must always hold if the chain is to take the whole source."""
-    from reductions.theorems.establishing import composed, links_of
+    from reductions.theorems.establishing import composed, handed, links_of
+    from reductions.theorems.statements import parameter_after
 
-    found = {
-        id(step): theorem_for(step, budget, A_WHILE, seed) for step in dict.fromkeys(route.steps)
-    }
-    proof = ChainProof({step.name: found[id(step)] for step in route.steps})
-    theorems = [x for step in route.steps if isinstance(x := found[id(step)], Theorem)]
+    steps = route.steps
+    found = {id(x): theorem_for(x, budget, A_WHILE, seed) for x in dict.fromkeys(steps)}
+    proof = ChainProof({step.name: found[id(step)] for step in steps})
+    theorems = [x for step in steps if isinstance(x := found[id(step)], Theorem)]
 
-    def joined() -> tuple[Theorem, list[Settled]]:
-        chain = Chain(route.steps)
-        if whole_source and route.steps[0].precondition:
-            raise Obstacle(
-                f"{route.steps[0].name} has a precondition, so it may not take every instance"
-            )
-        return composed(chain, theorems, budget), links_of(chain, budget)
+    def joined() -> tuple[Theorem, list[Settled], int | None]:
+        chain, k = Chain(steps), None
+        if whole_source and steps[0].precondition:
+            raise Obstacle(f"{steps[0].name} has a precondition, so it may not take every instance")
+        links = [
+            *handed(_Itself(route.source), chain.source, budget),
+            *links_of(chain, budget),
+            *handed(steps[-1], target, budget),
+        ]
+        for step in steps if route.constant_k is not None else ():
+            k = parameter_after(step, k, budget.spend)
+        if wanted_k not in (None, k):
+            raise Obstacle(f"The chain may not end at k = {wanted_k}")
+        return composed(chain, theorems, budget), links, k
 
-    if len(theorems) == len(route.steps):
+    if len(theorems) == len(steps):
         whole = attempted(A_WHILE, budget, joined)
-        proof.whole, proof.links = (whole, []) if isinstance(whole, str) else whole
+        proof.whole, proof.links, proof.k = (whole, [], None) if isinstance(whole, str) else whole
     return proof

@@ -7,11 +7,11 @@ from reductions.catalog.chain import Chain
 from reductions.catalog.reduction import Reduction, unlike_a_plain_one
 from reductions.extraction.unknowns import WRONG_GUESS
 from reductions.instances.fields import Bound
-from reductions.instances.problem import layout
+from reductions.instances.problem import Problem, layout
 from reductions.solvers.budget import Budget
 from reductions.theorems.guards import compare_runs
 from reductions.theorems.obligations import Reading
-from reductions.theorems.statements import Statement, handover_between, link_between, statement_of
+from reductions.theorems.statements import Statement, handover, link_between, statement_of
 from reductions.theorems.tactics import Oracle, discharge
 from reductions.theorems.theorem import Obstacle, Settled, Theorem, scope_in_words
 from reductions.theorems.z3_oracle import Z3
@@ -83,13 +83,19 @@ def composed(
             whole.degree * theorem.degree,
             whole.compared + theorem.compared,
         )
-        handover = place and handover_between(chain.steps[place - 1], step, budget.spend)
-        links = settled(handover, budget, refutes) if handover else []
+        links = handed(chain.steps[place - 1], step.source, budget, refutes) if place else []
         whole.obligations += (
             Settled(f"step-{place + 1}-{x.name}", f"{step.name}: {x.words}", x.scripts, x.uses)
             for x in (*links, *theorem.obligations)
         )
     return whole
+
+
+def handed(
+    before: Reduction, wanted: type[Problem], budget: Budget, refutes: Oracle | None = None
+) -> list[Settled]:
+    reading = handover(before, wanted, budget.spend)
+    return settled(reading, budget, refutes) if reading else []
 
 
 def links_of(chain: Chain, budget: Budget) -> list[Settled]:

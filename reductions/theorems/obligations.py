@@ -117,9 +117,14 @@ class Reading:
         reader = self.reader
         return reader.each(lambda x: reader.call(reader.attribute(x, method), arguments), owner)
 
-    def candidate(self, instance: Any, label: str) -> Candidate:
+    def candidate(self, instance: Any, label: str, name: str, words: str) -> Candidate:
+        """Any fault in making its shape is owed under this name."""
         reader, self.about = self.reader, label
-        value = self.run(self.run(instance, "witness"), "unknown", Secret(label, (label,)))
+        shape = self.run(instance, "witness")
+        # Where the shape is at fault, what is assumed of its members may be contradictory.
+        self.domain += self.taken_facts()
+        self.owe(name, words, self.domain)
+        value = self.run(shape, "unknown", Secret(label, (label,)))
         value = reader.snapshot(value)
         passes = self.verdict(instance, value)
         return Candidate(instance, label, value, self.taken_facts(), passes)

@@ -9,7 +9,7 @@ from reductions.extraction.problems import ProblemReader, degree_in
 from reductions.extraction.values import Record, Unread
 from reductions.first_order.terms import Expr, all_of
 from reductions.instances.fields.numbers import Integer
-from reductions.instances.problem import is_case_of, layout, restore_definition
+from reductions.instances.problem import Problem, is_case_of, layout, restore_definition
 from reductions.theorems.obligations import Candidate, Obligation, Part, Reading, Tick
 from reductions.theorems.theorem import Obstacle
 
@@ -49,25 +49,35 @@ def statement_of(reduction: Reduction, tick: Tick, may_guess: bool = True) -> St
     return Statement(reading, image, degree, directions)
 
 
-def handover_between(before: Reduction, after: Reduction, tick: Tick) -> Reading | None:
-    """That what one step builds is among the instances that the next is proved for."""
-    kinds = layout(after.source).kinds
+def handover(before: Reduction, wanted: type[Problem], tick: Tick) -> Reading | None:
+    """That what a step builds is an instance of the wanted problem, with any default of its."""
+    kinds, name = layout(wanted).kinds, wanted.problem_name
     fixed = {x: y.fixed for x, y in kinds.items() if isinstance(y, Integer) and y.fixed is not None}
-    if not is_case_of(before.target, after.source):
-        raise Obstacle(
-            f"{before.name} ends at {before.target.problem_name}, which changes the question of "
-            f"{after.source.problem_name}"
-        )
-    if before.target is after.source and not fixed:
+    if not is_case_of(before.target, wanted):
+        raise Obstacle(f"{before.target.problem_name} changes the question of {name}")
+    if before.target is wanted and not fixed:
         return None
 
     def fits(reader: ProblemReader, image: Record) -> Expr:
-        if image.kind is not after.source:
-            reader.build(after.source, [image.fields[name] for name in kinds], {})
+        if image.kind is not wanted:
+            reader.build(wanted, [image.fields[field] for field in kinds], {})
         return all_of(reader.is_equal(image.fields[x], value) for x, value in fixed.items())
 
-    words = f"What {before.name} builds is an instance that {after.name} is proved for."
-    return _of_the_image(before, tick, fits, words, f"{after.name} is proved for other instances")
+    defaults = "".join(f", with {x} = {value}" for x, value in fixed.items())
+    words = f"What {before.name} gives is a valid instance of {name}{defaults}."
+    return _of_the_image(before, tick, fits, words, f"{before.name} may not give {name}{defaults}")
+
+
+def parameter_after(step: Reduction, given: int | None, tick: Tick) -> int | None:
+    """The target's k, if the source's alone fixes it. It is None if that is not known."""
+    if not (name := layout(step.target).parameter):
+        return None
+    reading = Reading.of(step.source, step.accepts, tick)
+    if given is not None and (own := layout(step.source).parameter):
+        reading.instance.fields[own] = given
+    with reading.reading():
+        k = reading.reader.each(lambda x: x.fields[name], _constructed(reading, step)[0])
+    return k if type(k) is int else None
 
 
 def link_between(before: Reduction, after: Reduction, tick: Tick) -> Reading:
@@ -126,9 +136,10 @@ def _direction(
 ) -> Direction:
     reader = reading.reader
     origin, goal = ("source", "target")[:: 1 if name == "forward" else -1]
-    given = reading.candidate(start, origin)
+    verifier = f"{origin}-verifier", f"The {origin}'s verifier raises no error."
+    given = reading.candidate(start, origin, *verifier)
     premises = reading.domain + given.fits
-    reading.owe(f"{origin}-verifier", f"The {origin}'s verifier raises no error.", premises)
+    reading.owe(*verifier, premises)
     found = reader.call(getattr(reduction, name), [reading.instance, reading.own_copy(given.value)])
     mapped = reader.each(lambda x: reading.run(reading.run(end, "witness"), "clean", x), found)
     mapped = reader.snapshot(mapped)

@@ -10,7 +10,7 @@ from reductions.extraction.objects import Primitive, Scope, source_of
 from reductions.extraction.reader import Reader
 from reductions.extraction.sequences import some
 from reductions.extraction.values import Item, Record, Unread
-from reductions.first_order.terms import not_
+from reductions.first_order.terms import Expr, not_
 from reductions.instances.problem import Problem
 from reductions.solvers.budget import Budget
 from reductions.theorems.establishing import settled
@@ -30,7 +30,7 @@ def establish_step(
     claim: Claim, over: type[Problem], step: Step, budget: Budget, seed: int
 ) -> Theorem:
     reading = Reading.of(over, claim.accepts, budget.spend)
-    reader, premises, given = reading.reader, list(reading.domain), None
+    reader, premises, given = reading.reader, list[Expr](), None
 
     def assume(reader: Reader, condition: Any) -> None:
         if step.each and not given:
@@ -53,7 +53,7 @@ def establish_step(
 
     with reading.reading():
         given = _arbitrary_witness(reading, owner, step)
-        premises += [*reading.taken_facts(), *(given.fits if given else ())]
+        premises += [*reading.domain, *reading.taken_facts(), *(given.fits if given else ())]
         reading.owe("runs", _RUNS, premises)
         if given:
             premises.append(given.passes)
@@ -100,7 +100,7 @@ def _arbitrary_witness(reading: Reading, owner: Record, step: Step) -> Candidate
                 return None
     if type(subject) is not Record:
         raise Unread("the instance whose witnesses are taken must have one form")
-    return reading.candidate(subject, "witness")
+    return reading.candidate(subject, "witness", "runs", _RUNS)
 
 
 def _assumes_plainly(step: Step) -> bool:

@@ -41,7 +41,9 @@ class Kernel:
             before, self._waiting = len(self.sets), dict.fromkeys(self._sets_of)
             self._exhaust(self._examine_and_fold)
             for element in list(self._sets_of):
-                if 0 < len(self._sets_of[element]) <= _COMPARED_UP_TO and (chain := self._escape(element)):
+                if 0 < len(self._sets_of[element]) <= _COMPARED_UP_TO and (
+                    chain := self._escape(element)
+                ):
                     self._take("unconfined", element, *chain)
                     self._exhaust(self._examine_and_fold)
 

@@ -58,7 +58,7 @@ def test_a_target_that_grows_with_a_number_is_not_polynomial(kind):
 @pytest.mark.parametrize(
     ("kinds", "why"),
     [
-        ((traps.IntoDefault, traps.DefaultOnly), "proved for other instances"),
+        ((traps.IntoDefault, traps.DefaultOnly), "may not give independent, with k = 1"),
         ((traps.IntoSubclass, traps.FromBase), "changes the question"),
     ],
 )
@@ -72,3 +72,8 @@ def test_a_step_must_be_given_what_it_is_proved_for(kinds, why):
 def test_what_one_turn_assumes_is_no_premise_of_another(kind):
     [name] = steps_of(kind)
     assert "assume can" in step_theorem_for(kind(), traps.IS, name, Budget(), 0)
+
+
+def test_an_element_that_becomes_a_vertex_is_assumed_not_to_be_none():
+    theorem = theorem_for(find_reduction(traps.NoneElement), Budget(), WORK)
+    assert theorem.assumptions == ["Nothing in the source is named None."]

@@ -13,7 +13,7 @@ import networkx as nx
 from reductions import Problem, Reduction, problems
 from reductions.fields import AtMost, Graph, VertexWeights
 from reductions.lemmas import Lemma, step
-from reductions.shapes import Subset
+from reductions.shapes import Permutation, Subset
 
 IS, SS = problems.IndependentSet, problems.SubsetSum
 
@@ -625,4 +625,114 @@ class DefaultOnly(Reduction):
         return Independent(nx.complete_graph(2), 2)
 
 
-RIGHT = [Harmless, IntoSubclass, FromBase, IntoDefault, DefaultOnly]
+class CapturedVariable(Reduction):
+    """Adds 1 to k if two vertices have over 50 common neighbours."""
+
+    source = target = IS
+
+    def construct(self, instance):
+        g = instance.graph
+
+        def shared(u, v):
+            return sum(1 for x in g if g.has_edge(u, x) and g.has_edge(v, x))
+
+        return IS(g, instance.k + int(any(shared(u, v) > 50 for u in g for v in g)))
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+    def breaking(self):
+        return IS(nx.star_graph(60), 60)
+
+    def witness(self):
+        return set(range(1, 61))
+
+
+class _Ordering(Problem):
+    graph: Graph
+
+    def witness(self):
+        return Permutation([0, 0] if len(self.graph) > 50 else [0, 1])
+
+    def verify(self, order):
+        return True
+
+
+class _Small(Problem):
+    graph: Graph
+
+    def witness(self):
+        return Subset([0])
+
+    def verify(self, chosen):
+        return len(self.graph) <= 50
+
+
+class PermutationRepeats(Reduction):
+    source, target = _Ordering, _Small
+
+    def construct(self, instance):
+        return _Small(instance.graph)
+
+    def forward(self, instance, w):
+        return set()
+
+    def backward(self, instance, w):
+        return [0, 1]
+
+    def breaking(self):
+        return _Ordering(nx.path_graph(60))
+
+    def witness(self):
+        return [0]
+
+
+class _Tour(Problem):
+    graph: Graph
+
+    def witness(self):
+        return Permutation(self.graph)
+
+    def verify(self, order):
+        return True
+
+
+class ViewAsPermutation(Reduction):
+    source = target = _Tour
+
+    def construct(self, instance):
+        return instance
+
+    def forward(self, instance, w):
+        return instance.graph.nodes if len(instance.graph) > 50 else w
+
+    def backward(self, instance, w):
+        return w
+
+    def breaking(self):
+        return _Tour(nx.path_graph(60))
+
+    def witness(self):
+        return list(range(60))
+
+
+class NoneElement(Reduction):
+    """Right, unless an element is None."""
+
+    source = target = problems.HittingSet
+
+    def construct(self, instance):
+        nx.Graph().add_nodes_from(instance.elements)
+        return instance
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+RIGHT = [Harmless, NoneElement, IntoSubclass, FromBase, IntoDefault, DefaultOnly]

@@ -73,7 +73,7 @@ class SimpleGraph:
 class ElementList:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         _one_kind(items)
-        return tuple(name_at(i) for i in range(size_of(secret, lambda real: len(real))))
+        return tuple(name_at(i, True) for i in range(size_of(secret, lambda real: len(real))))
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         elements = tuple(

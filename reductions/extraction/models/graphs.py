@@ -22,6 +22,7 @@ from reductions.extraction.unknowns import (
     decided,
     has_repeats,
     is_marked_in,
+    is_none,
     rank_in,
     refuse,
     require,
@@ -219,7 +220,7 @@ class DirectedListed(DiGraph, Listed):
 
 
 def _checked(vertex: Any) -> Any:
-    require(not is_one_of(vertex, None), "a vertex may be None")
+    require(not is_none(vertex), "a vertex may be None")
     return vertex
 
 
@@ -247,7 +248,7 @@ class _AdjacencyPairs(View):
         return ((v, self._owner[v]) for v in self._owner)
 
 
-class _Neighbours:
+class _Neighbours(View):
     def __init__(self, graph: Any, vertex: Any) -> None:
         self._owner, self._vertex, self._removals = graph, vertex, len(graph.removals)
 
@@ -269,7 +270,7 @@ class _Neighbours:
         return SetView(self)
 
 
-class _Edges:
+class _Edges(View):
     def __init__(self, graph: Any) -> None:
         self._graph = graph
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from reductions.extraction.builtins import has_default, in_any_order, is_dict, is_of_type, loosely
+from reductions.extraction.models.python import View
 from reductions.extraction.objects import stands_for
 from reductions.extraction.unknowns import (
     assume,
@@ -131,7 +132,9 @@ class Permutation(_OverItems):
         return order
 
     def clean(self, witness: Any) -> Any:
-        require(not is_of_type(witness, (str, dict, set, frozenset)), "it may not be a sequence")
+        require(
+            not is_of_type(witness, (str, dict, set, frozenset, View)), "it may not be a sequence"
+        )
         order = list(witness)
         require(len(order) == self._length, "it may list the wrong number of items")
         require(all(x in self._members for x in order), _STRANGER)

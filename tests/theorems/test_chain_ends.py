@@ -1,0 +1,143 @@
+"""A proved chain starts and ends at the problems that were asked for."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from reductions import Problem, Reduction, path
+from reductions.fields import AtLeast, Graph, NumberList, Numbers, Parts
+from reductions.logic import every, total
+from reductions.shapes import Labelling, Subset
+
+
+class Few(Problem):
+    graph: Graph
+    k: Parts
+
+    def witness(self):
+        return Labelling(self.graph, self.k)
+
+    def verify(self, c):
+        return every(self.graph.edges, lambda u, v: c[u] != c[v])
+
+
+class Start(Problem):
+    graph: Graph
+
+    def witness(self):
+        return Labelling(self.graph, 3 if len(self.graph) <= 500 else 4)
+
+    def verify(self, c):
+        return every(self.graph.edges, lambda u, v: c[u] != c[v])
+
+
+class DeclaredK(Reduction):
+    """Declares k = 3."""
+
+    source, target = Start, Few
+
+    @staticmethod
+    def overhead(vertices, edges):
+        return {"vertices": vertices, "edges": edges, "k": 3}
+
+    def construct(self, instance):
+        return Few(instance.graph, 3 if len(instance.graph) <= 500 else 4)
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+class Three(Problem):
+    graph: Graph
+    k: Parts = 3
+
+    def witness(self):
+        return Labelling(self.graph, self.k)
+
+    def verify(self, c):
+        return every(self.graph.edges, lambda u, v: c[u] != c[v])
+
+
+class Four(Three):
+    k: Parts = 4
+
+
+class FirstHandover(Reduction):
+    """Right for k = 3 only."""
+
+    source, target = Three, Few
+
+    def construct(self, instance):
+        return Few(instance.graph, 3)
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+class Naturals(Problem):
+    """Easy: take all of the numbers."""
+
+    numbers: Numbers
+    k: AtLeast
+
+    def witness(self):
+        return Subset(range(len(self.numbers)))
+
+    def verify(self, w):
+        return total(w, lambda i: self.numbers[i]) >= self.k
+
+
+class Signed(Naturals):
+    numbers: Annotated[Sequence[int], NumberList(least=None)]
+
+
+class AllOfThem(Problem):
+    numbers: Annotated[Sequence[int], NumberList(least=None)]
+    k: AtLeast
+
+    def witness(self):
+        return Subset(range(len(self.numbers)))
+
+    def verify(self, w):
+        return total(w, lambda i: self.numbers[i]) >= self.k
+
+
+class WiderSource(Reduction):
+    """Right for natural numbers only."""
+
+    source, target = Naturals, AllOfThem
+
+    def construct(self, instance):
+        return AllOfThem([abs(x) for x in instance.numbers], instance.k)
+
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+def test_a_declared_k_is_claimed_only_if_it_is_proved():
+    assert path(Start, Few, using=DeclaredK).fixed_k == 3
+    proved = path(Start, Few, using=DeclaredK, prove=True)
+    assert proved.proved and proved.fixed_k is None
+    assert not path(Start, Few, using=DeclaredK, k=3, prove=True).proved
+
+
+def test_a_subclass_with_another_default_is_not_covered():
+    assert path(Three, Few, using=FirstHandover, prove=True).proved
+    assert not path(Four, Few, using=FirstHandover, prove=True).proved
+
+
+def test_a_subclass_with_wider_fields_is_not_covered():
+    assert path(Naturals, AllOfThem, using=WiderSource, prove=True).proved
+    assert not path(Signed, AllOfThem, using=WiderSource, prove=True).proved
+
+
+def test_a_narrower_subclass_is_covered():
+    assert path("3sat", "max-sat", prove=True).proved
