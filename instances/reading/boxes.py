@@ -1,5 +1,6 @@
 """Lists, sets, dicts and graphs whose entries are there only under conditions."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -124,7 +125,7 @@ class Table(Group):
 class Net(Box):
     """A networkx graph without attributes."""
 
-    __slots__ = ("arcs", "arcs_in", "directed", "edges_ordered", "frozen", "vertices")
+    __slots__ = ("arcs", "arcs_in", "directed", "edges_ordered", "frozen", "removals", "vertices")
 
     def __init__(self, circuit: Circuit, kind: type, directed: bool) -> None:
         super().__init__(circuit, kind)
@@ -132,6 +133,8 @@ class Net(Box):
         self.vertices = Group(circuit, dict, ordered=True)
         self.arcs: dict[Any, dict[Any, Truth]] = {}
         self.arcs_in = {} if directed else self.arcs
+        self.removals = Counter[Any]()
+        """How often each vertex may have been removed."""
 
     def entries(self) -> Cases:
         self.ordered = self.vertices.ordered
@@ -165,6 +168,7 @@ class Net(Box):
 
     def remove_vertex(self, vertex: Any, condition: Truth) -> None:
         self.vertices.discard(vertex, condition)
+        self.removals[vertex] += 1
         for other in self.arcs.get(vertex, ()):
             self.remove_edge(vertex, other, condition)
         for other in self.arcs_in.get(vertex, ()):

@@ -8,6 +8,7 @@ from inspect import getattr_static, signature
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
+import networkx as nx
 from immutabledict import immutabledict
 
 from reductions.instances.logic.choices import Choice
@@ -70,6 +71,8 @@ def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
         if type(member) is cached_property and not (
             _is_library(member.func) and heap.is_known(owner)
         ):
+            if not (_is_library(member.func) or heap.is_older(owner) or _is_constant(heap, owner)):
+                heap.refuse(f"{name} is cached by an object that this call made, and may change")
             return heap.shared(heap.purely(lambda: heap.call(member.func, [owner])))
     is_computed = hasattr(kind, "__getattr__") and not _is_library(kind.__getattr__)
     if is_computed or not _is_library(getattr(type(member), "__get__", None)):
@@ -144,8 +147,27 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
     if _is_ours(function):
         return with_unknowns(heap, function, arguments, named)
     if hasattr(function, "cache_info"):
-        return heap.shared(heap.purely(lambda: heap.call(function.__wrapped__, arguments, named)))
+        given = [function.__self__, *arguments] if kind is MethodType else arguments
+        if not all(_is_constant(heap, x) for x in (*given, *named.values())):
+            heap.refuse(f"{name} has a cache, so it cannot be given anything that can change")
+        return heap.shared(heap.purely(lambda: heap.call(function.__wrapped__, given, named)))
     return on_each(heap, function, arguments, named)
+
+
+def _is_constant(heap: Heap, value: Any) -> bool:
+    """Whether a cache can hash it, and would find it the same at a later call."""
+    value = heap.current(value)
+    kind = type(value)
+    if kind is Either or kind_of(value) is tuple:
+        parts = value.cases if kind is Either else heap.as_box(value).entries()
+        return all(_is_constant(heap, part) for part, _ in parts)
+    if kind_of(value) in GRAPHS:
+        return bool(value.frozen if kind is Net else nx.is_frozen(value))
+    if kind_of(value) is frozenset or kind in ATOMS or hasattr(kind, "problem_name"):
+        return True
+    if issubclass(kind, Unknown):
+        return not issubclass(kind, Box | Stream)
+    return issubclass(kind, Hashable) and heap.is_older(value)
 
 
 def _is_ours(function: Any) -> bool:

@@ -158,10 +158,13 @@ def by_key(heap: Heap, key: Any, run: Callable[[Any], Any]) -> Any:
     """Run a function on each hashable value that the key may be."""
 
     def checked(known: Any) -> Any:
+        # Sets and graphs take some of these without an error, each in its own way.
+        if kind_of(heap.current(known)) in (list, set, *DICTS):
+            heap.refuse("a key or a vertex must be hashable; use a frozenset or a tuple")
         if not is_fixed(known):
-            on_each(heap, hash, [known])
             if not heap.is_known(known):
                 heap.refuse("a key, or a member of a set, cannot be an unknown collection")
+            heap.purely(lambda: on_each(heap, hash, [known]))
         return run(known)
 
     return heap.each([key], checked)
@@ -177,8 +180,6 @@ def contains(heap: Heap, container: Any, item: Any) -> Truth:
         heap.reads(container, KEYS)
         found = by_key(heap, item, container.abilities["has"])
     elif kind in (Group, Table, Net, *_KEYED):
-        if kind_of(heap.current(item)) is set or (kind in (Net, *GRAPHS) and type(item) is list):
-            heap.refuse("this looks for an unhashable value; use a frozenset or a tuple")
         found = by_key(heap, item, lambda key: _has_key(heap, container, key))
     elif kind in (Row, View, Stream, list, tuple) and not heap.is_known(container, item):
         found = short_circuit(heap, container, lambda entry: is_equal(heap, entry, item), True)

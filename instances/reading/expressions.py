@@ -27,7 +27,7 @@ from reductions.instances.reading.containers import (
     unpacked,
 )
 from reductions.instances.reading.heap import Heap
-from reductions.instances.reading.iteration import collected, iterate, settled
+from reductions.instances.reading.iteration import collected, iterate, opened, settled
 from reductions.instances.reading.iterators import either_way_round
 from reductions.instances.reading.merging import is_truth
 from reductions.instances.reading.methods import update_dict
@@ -264,7 +264,7 @@ class Evaluator(Heap):
         items = self._outermost(node, scope)
         if type(items) is Stream and items.pairs is not None and len(node.generators) == 1:
             return either_way_round(self, items, produce)
-        return Stream(self.circuit, partial(produce, items))
+        return Stream(self.circuit, partial(produce, opened(self, items)))
 
     def _listcomp(self, node: ast.ListComp, scope: Scope) -> Any:
         return settled(self, collected(self, self._generatorexp(node, scope)))

@@ -9,20 +9,29 @@ import networkx as nx
 from reductions.instances.logic import acyclic, connected, reachable
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.values import Truth, add_up, all_of, any_of, not_
-from reductions.instances.reading.boxes import Net, Row, Stream, View
+from reductions.instances.reading.boxes import Net, Row, View
 from reductions.instances.reading.comparing import by_key, kind_of
 from reductions.instances.reading.heap import KEYS, Heap
-from reductions.instances.reading.iteration import iterate
+from reductions.instances.reading.iteration import opened
 
 _ABSENT = "the node is not in the graph"
 
 
 def _adjacent(net: Net, vertex: Any, inward: bool) -> View:
     def listing() -> Row:
-        return Row(net.circuit, list, list(arcs.items()), net.edges_ordered)
+        return Row(net.circuit, list, list(arcs().items()), net.edges_ordered)
 
-    arcs = (net.arcs_in if inward else net.arcs)[vertex]
-    return View(net, listing, has=lambda other: arcs.get(other, False))
+    def arcs() -> dict[Any, Truth]:
+        if (
+            net.removals[vertex] > removals
+        ):  # networkx's view then shows the neighbours that it had.
+            net.circuit.refuse(
+                "a vertex is removed while its neighbours are viewed; list them first"
+            )
+        return (net.arcs_in if inward else net.arcs)[vertex]
+
+    removals = net.removals[vertex]
+    return View(net, listing, has=lambda other: arcs().get(other, False))
 
 
 def _adjacency(heap: Heap, net: Net, inward: bool) -> View:
@@ -43,7 +52,7 @@ def _adjacency(heap: Heap, net: Net, inward: bool) -> View:
 def _edges_at(heap: Heap, net: Net, vertex: Any) -> Any:
     def view(known: Any) -> View:
         def listing() -> Row:
-            arcs = [((known, other), there) for other, there in net.arcs[known].items()]
+            arcs = [((known, other), there) for other, there in near.entries()]
             return Row(net.circuit, list, arcs, net.edges_ordered)
 
         heap.reads(net, KEYS)
@@ -51,6 +60,7 @@ def _edges_at(heap: Heap, net: Net, vertex: Any) -> Any:
         if is_there is not True and (known is None or isinstance(known, Iterable)):
             heap.refuse("ask for one vertex's edges at a time")
         heap.insist(is_there, nx.NetworkXError(_ABSENT))
+        near = _adjacent(net, known, False)
         return View(net, listing, has=lambda _: heap.refuse("use has_edge"))
 
     if kind_of(heap.current(vertex)) in (list, set, dict):
@@ -71,12 +81,12 @@ def neighbours(
 
 def _degree(heap: Heap, net: Net, sides: str, vertex: Any, error: Any = nx.NetworkXError) -> Any:
     """A loop counts twice."""
-    if kind_of(heap.current(vertex)) in (list, set, dict) or vertex is None:
+    if kind_of(heap.current(vertex)) in (list, set, dict):
         heap.refuse("ask for one vertex's degree at a time")
 
     def counted(known: Any) -> Any:
         heap.reads(net, KEYS)
-        if known not in net.arcs and isinstance(known, Iterable):
+        if known is None or (known not in net.arcs and isinstance(known, Iterable)):
             heap.refuse("ask for one vertex's degree at a time")
         heap.insist(net.vertices.has(known), error(_ABSENT))
         arcs = [*net.arcs[known].values()] * ("out" in sides)
@@ -136,10 +146,6 @@ def _nodes(net: Net) -> View:
     return view
 
 
-def _stream(heap: Heap, items: Any) -> Stream:
-    return Stream(heap.circuit, partial(iterate, heap, items))
-
-
 def attribute(heap: Heap, net: Net, name: str) -> Any:
     """One of a graph's views; or None."""
     if name in ("adj", "succ", "pred"):
@@ -164,13 +170,11 @@ def has_part(heap: Heap, graph: Any, *ends: Any) -> Any:
             return graph.has_edge(*known)
         return graph.vertices.has(*known) if type(graph) is Net else known[0] in graph
 
-    if any(kind_of(heap.current(end)) in (list, set, dict) for end in ends):
-        heap.refuse("a vertex must be hashable")
     heap.reads(graph, KEYS)
     return by_keys(heap, ends, has)
 
 
-def _isolates(heap: Heap, net: Net) -> Stream:
+def _isolates(heap: Heap, net: Net) -> Any:
     def listing() -> Row:
         def alone(v: Any) -> Truth:
             return not_(any_of([*net.arcs[v].values(), *net.arcs_in[v].values()]))
@@ -178,7 +182,7 @@ def _isolates(heap: Heap, net: Net) -> Stream:
         found = [(v, all_of((there, alone(v)))) for v, there in net.entries()]
         return Row(net.circuit, list, found, net.ordered)
 
-    return _stream(heap, View(net, listing))
+    return opened(heap, View(net, listing))
 
 
 def _is_connected(heap: Heap, net: Net) -> Truth:
@@ -190,7 +194,7 @@ def _is_connected(heap: Heap, net: Net) -> Truth:
 
 
 def _walker(inward: bool) -> Any:
-    return lambda heap, net, v: _stream(heap, neighbours(heap, net, v, inward, nx.NetworkXError))
+    return lambda heap, net, v: opened(heap, neighbours(heap, net, v, inward, nx.NetworkXError))
 
 
 def _count_edges(heap: Heap, net: Net) -> Any:

@@ -21,7 +21,7 @@ from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Truth
 from reductions.instances.names import Names
-from reductions.instances.reading.boxes import Box, Group, Net, Row, Table, View
+from reductions.instances.reading.boxes import Box, Group, Net, Row, Stream, Table, View
 from reductions.instances.reading.guards import Guard
 from reductions.instances.reading.machine import Machine
 from reductions.instances.reading.merging import ATOMS
@@ -60,6 +60,7 @@ class Heap(Machine):
         self._boxes: dict[int, tuple[Any, Any]] = {}
         self._pinned: dict[int, Any] = {}
         self._settled: dict[int, Any] = {}
+        self._resized: dict[Hashable, int] = {}
         self.is_in_our_verifier = False
 
     def made(self, value: Any) -> Any:
@@ -80,7 +81,10 @@ class Heap(Machine):
 
     def shared(self, value: Any) -> Any:
         """Python would keep this for later calls, so it may not change."""
-        self._older |= {id(x): x for x in (*state_of(value)[0], self.current(value))}
+        held = [*state_of(value)[0], self.current(value)]
+        if Stream in map(type, held):
+            self.refuse("an iterator in a cache can be read only once; make it a tuple")
+        self._older |= {id(x): x for x in held}
         return value
 
     def current(self, value: Any) -> Any:
@@ -104,9 +108,15 @@ class Heap(Machine):
         origin = self.origin(container)
         if type(container) in DICTS and not origin.time:
             self.refuse("this changes a dict that may belong to something else, such as a graph")
+        if any(part == KEYS for part, _ in uses):
+            self._resized[self._place(container, KEYS)] = self.now()
         for part, mode in uses if self.turns or self.fixed_before else ():
             self.use(self._place(container, part), mode, origin.time)
         return self.guard.beyond(origin.guard)
+
+    def is_resized_since(self, container: Any, time: int) -> bool:
+        """Whether entries may have been added or removed."""
+        return self._resized.get(self._place(container, KEYS), 0) > time
 
     def overwrites(self, container: Any) -> Truth:
         return self.changes(container, (KEYS, WRITE), (VALUES, WRITE), (None, WRITE))

@@ -1,5 +1,6 @@
 """Loop over anything, with each item under the condition that it is there."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,8 @@ from reductions.instances.reading.heap import DICTS, KEYS, Heap, looked_at
 from reductions.instances.reading.merging import Either
 
 _MOST_TURNS = 5_000_000
+_GRAPH_VIEWS = ("networkx.classes.coreviews", "networkx.classes.reportviews")
+_RESIZED = "a container changes after an iterator over it is made; make it a list"
 
 
 def iterate(heap: Heap, iterable: Any, visit: Visit) -> None:
@@ -36,6 +39,33 @@ def iterate(heap: Heap, iterable: Any, visit: Visit) -> None:
         heap.refuse(f"an unknown {kind.__name__} cannot be looped over")
     else:
         _iterate_natively(heap, value, visit)
+
+
+def opened(heap: Heap, iterable: Any) -> Any:
+    """As ``iter``, for a later loop. Python's fails if a set or a dict is resized in between."""
+    value, started = heap.current(iterable), heap.now()
+    if type(value) in (Stream, list, tuple, range, str, frozenset, Row):
+        return iterable
+    if issubclass(type(value), Arithmetic) and type(value) is not Choice:
+        heap.fail(TypeError("a number is not iterable"))
+
+    options = [x for x, _ in value.cases] if type(value) is Either else [value]
+    # These change without a note of ours, but their own iterators notice.
+    probes = [iter(x) for x in options if type(x) is deque or type(x).__module__ in _GRAPH_VIEWS]
+
+    def produce(visit: Visit) -> None:
+        for probe in probes:
+            try:
+                next(probe, None)
+            except RuntimeError:
+                heap.refuse(_RESIZED)
+        for option in options:
+            for source in [option] if issubclass(type(option), Box) else looked_at(option):
+                if type(source) not in (list, Row) and heap.is_resized_since(source, started):
+                    heap.refuse(_RESIZED)
+        iterate(heap, iterable, visit)
+
+    return Stream(heap.circuit, produce)
 
 
 def read_ahead(heap: Heap, listing: Callable[[], Row], visit: Visit) -> None:

@@ -17,7 +17,7 @@ from reductions.instances.reading.comparing import (
     truth,
 )
 from reductions.instances.reading.heap import Heap
-from reductions.instances.reading.iteration import collected, iterate, read_ahead, settled
+from reductions.instances.reading.iteration import collected, iterate, opened, read_ahead, settled
 from reductions.instances.reading.machine import BY_ORDER
 from reductions.instances.reading.merging import is_alike, is_whole
 from reductions.instances.reading.native import ENDLESS, directly, on_each
@@ -33,6 +33,7 @@ def mapped(heap: Heap, function: Callable[[Any], Any], items: Any) -> Stream:
     def produce(visit: Visit) -> None:
         iterate(heap, items, lambda item, present: visit(function(item), present))
 
+    items = opened(heap, items)
     return Stream(heap.circuit, produce)
 
 
@@ -54,6 +55,7 @@ def _filter(heap: Heap, test: Any, items: Any) -> Stream:
 
         iterate(heap, items, sift)
 
+    items = opened(heap, items)
     return Stream(heap.circuit, produce)
 
 
@@ -64,6 +66,7 @@ def _flattened(heap: Heap, collections: Any) -> Stream:
 
         iterate(heap, collections, inner)
 
+    collections = opened(heap, collections)
     return Stream(heap.circuit, produce)
 
 
@@ -82,6 +85,7 @@ def _enumerate(heap: Heap, items: Any, start: Any = 0) -> Stream:
 
     if not is_whole(start):
         heap.refuse("enumerate starts from an integer")
+    items = opened(heap, items)
     return Stream(heap.circuit, produce)
 
 
@@ -94,6 +98,7 @@ def _from_rows(heap: Heap, arrange: Callable[..., Any], *iterables: Any) -> Stre
             heap.refuse(BY_ORDER)
         return Row(heap.circuit, list, list(arrange(*rows)))
 
+    iterables = tuple(opened(heap, items) for items in iterables)
     return Stream(heap.circuit, partial(read_ahead, heap, listing))
 
 

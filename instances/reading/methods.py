@@ -11,6 +11,7 @@ from reductions.instances.reading.boxes import Group, Row, Stream, Table, View
 from reductions.instances.reading.comparing import (
     as_group,
     by_key,
+    cases_of_any,
     compared,
     contains,
     is_equal,
@@ -165,6 +166,9 @@ def _pop_key(heap: Heap, table: Any, key: Any, *default: Any) -> Any:
 
 def update_dict(heap: Heap, table: Any, other: Any) -> None:
     other = heap.current(other)
+    if (cases := cases_of_any(other)) is not None:
+        heap.branch(cases, partial(update_dict, heap, table))
+        return
     if kind_of(table) is Counter or (
         kind_of(other) not in MAPPINGS and hasattr(type(other), "keys")
     ):

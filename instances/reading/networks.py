@@ -10,8 +10,8 @@ import networkx as nx
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.logic import graph_of
 from reductions.instances.logic.values import all_of, any_of, not_
-from reductions.instances.reading.boxes import Group, Net, Stream, View
-from reductions.instances.reading.comparing import by_key, kind_of
+from reductions.instances.reading.boxes import Box, Group, Net, Stream, View
+from reductions.instances.reading.comparing import by_key, cases_of_any, kind_of
 from reductions.instances.reading.graph_queries import by_keys, has_part
 from reductions.instances.reading.heap import GRAPHS, KEYS, Heap
 from reductions.instances.reading.iteration import collected, iterate
@@ -65,12 +65,19 @@ def _remove_all(heap: Heap, graph: Any, name: str, items: Any) -> None:
         there = has_part(heap, heap.current(graph), *ends)
         heap.when(there, lambda: _change(heap, graph, name, *ends))
 
-    # Removing one twice, or in another order, comes to the same.
-    row = collected(heap, items)
-    if type(heap.current(items)) in (Stream, View):
-        heap.refuse("what is removed may be read from the graph itself; make it a list first")
-    is_edge = name == "remove_edge"
-    heap.loop(row.items, True, lambda x, _: _pair(heap, x, remove) if is_edge else remove(x))
+    def visit(item: Any, _: Any) -> None:
+        _pair(heap, item, remove) if name == "remove_edge" else remove(item)
+
+    def remove_each(parts: Any) -> None:
+        parts = heap.current(parts)
+        if type(parts) in (Stream, View) or parts is heap.current(graph):
+            heap.refuse("what is removed may be read from the graph itself; make it a list first")
+        if issubclass(type(parts), Box):  # Removing in another order comes to the same.
+            heap.loop(collected(heap, parts).items, True, visit)
+        else:
+            iterate(heap, parts, visit)
+
+    heap.each([items], remove_each, cases_of_any)
 
 
 def _walk(closed: bool, heap: Heap, graph: Any, vertices: Any) -> None:

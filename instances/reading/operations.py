@@ -5,6 +5,7 @@ Known values go to Python's own operation, in which any unknown inside them refu
 
 import itertools
 import operator
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from typing import Any
@@ -40,7 +41,7 @@ class Lazy:
     def __init__(self, entries: Entries = ()) -> None:
         self.entries: Any = entries
         self.ordered = True
-        """Known only once it has been read."""
+        """As far as it has been read."""
 
     def take(self, items: Any) -> Entries:
         """The entries of something from which this iterator is made."""
@@ -58,7 +59,9 @@ class Lazy:
 
     def _drained(self, source: "Lazy") -> Entries:
         entries, source.entries = source.entries, None
-        yield from entries
+        for entry in entries:
+            self.ordered &= source.ordered
+            yield entry
         self.ordered &= source.ordered
 
 
@@ -184,12 +187,21 @@ def _deciding(entries: Entries, decisive: bool) -> Iterator[Truth]:
             yield all_of((there, value)) if decisive else any_of((not_(there), value))
 
 
+def _decided(items: Any, decisive: bool) -> Truth:
+    lazy = items if type(items) is Lazy else Lazy()
+    truths = _deciding(_entries(items) if lazy is items else lazy.take(items), decisive)
+    result = any_of(truths) if decisive else all_of(truths)
+    if not lazy.ordered:
+        deque(truths, 0)  # Python may meet the rest first, and raise an error there.
+    return result
+
+
 def all_(items: Any) -> Truth:
-    return all_of(_deciding(_entries(items), False))
+    return _decided(items, False)
 
 
 def any_(items: Any) -> Truth:
-    return any_of(_deciding(_entries(items), True))
+    return _decided(items, True)
 
 
 def sum_(items: Any) -> Any:
