@@ -140,7 +140,9 @@ def was_sealed(graph: nx.Graph) -> bool:
 def edges_of(graph: Any) -> Any:
     """``graph.edges``, but quicker to loop over."""
     if type(graph) is UnknownGraph:
-        return Possible(graph.circuit, graph.edges.entries)
+        edges = Possible(graph.circuit, graph.edges.entries)
+        edges.ordered = graph.in_order
+        return edges
     return getattr(graph, _EDGE_LIST, None) or graph.edges
 
 

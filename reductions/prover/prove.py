@@ -16,7 +16,13 @@ from reductions.prover.result import ProveResult
 from reductions.runtime.pool import cores
 from reductions.runtime.progress import Progress, silent
 from reductions.search.settings import Settings
-from reductions.theorems.attempts import A_MOMENT, A_WHILE, step_theorem_for, theorem_for
+from reductions.theorems.attempts import (
+    A_MOMENT,
+    A_WHILE,
+    OUT_OF_WORK,
+    step_theorem_for,
+    theorem_for,
+)
 
 SECONDS_FOR_SIZES = 20.0
 _BESIDE_A_THEOREM = 250_000
@@ -47,12 +53,7 @@ def prove(
     settings = Settings(seed, engine, timeout=timeout, threads=cores(jobs) > 1, jobs=1)
     check_request(found, scope)
     if size is None or engine == "auto":
-        progress("reading it for every size", 0, None)
-        work = A_WHILE if size is None else A_MOMENT
-        attempt = theorem_for(found, settings.budget(), work, seed)
-        result.theorem, result.obstacle = (
-            (None, attempt) if isinstance(attempt, str) else (attempt, None)
-        )
+        _try_every_size(result, A_WHILE if size is None else A_MOMENT, settings, progress)
     if size is not None:
         result = _at_one_size(result, settings, progress)
     elif result.theorem:
@@ -68,6 +69,17 @@ def prove(
     return result
 
 
+def _try_every_size(
+    result: ProveResult, work: float, settings: Settings, progress: Progress
+) -> bool:
+    progress("reading it for every size", 0, None)
+    attempt = theorem_for(result.reduction, settings.budget(), work, settings.seed)
+    result.theorem, result.obstacle = (
+        (None, attempt) if isinstance(attempt, str) else (attempt, None)
+    )
+    return result.theorem is not None
+
+
 def _rest_on_theorem(result: ProveResult) -> None:
     assert result.theorem
     result.verdict, result.reason, result.proved = "holds", None, list(DIRECTIONS)
@@ -76,13 +88,20 @@ def _rest_on_theorem(result: ProveResult) -> None:
 
 def _at_one_size(result: ProveResult, settings: Settings, progress: Progress) -> ProveResult:
     if result.theorem is None:
-        return prove_at_one_size(result, settings, progress)
-    with suppress(CannotProve, TooLarge):
-        second = prove_at_one_size(
-            replace(result, proved=[], steps=[]), settings, progress, _BESIDE_A_THEOREM
-        )
-        if second.verdict != "undecided" or second.is_vacuous:
-            return replace(second, theorem=result.theorem if second.verdict == "holds" else None)
+        try:
+            return prove_at_one_size(result, settings, progress)
+        except (CannotProve, TooLarge):
+            is_worth_more = result.obstacle == OUT_OF_WORK
+            if not (is_worth_more and _try_every_size(result, A_WHILE, settings, progress)):
+                raise
+    else:
+        with suppress(CannotProve, TooLarge):
+            second = prove_at_one_size(
+                replace(result, proved=[], steps=[]), settings, progress, _BESIDE_A_THEOREM
+            )
+            if second.verdict != "undecided" or second.is_vacuous:
+                theorem = result.theorem if second.verdict == "holds" else None
+                return replace(second, theorem=theorem)
     _rest_on_theorem(result)
     return result
 

@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 A_MOMENT, A_WHILE = 3_000_000, 15_000_000
 """Work, which is the same on every machine."""
+OUT_OF_WORK = "No proof was found in the work allowed"
 _CALL_LIMIT = 120
 
 
@@ -30,11 +31,7 @@ def attempted(work: float, budget: Budget, run: Callable[[], T]) -> T | str:
     try:
         return guarded(limited, budget, call_limit=_CALL_LIMIT)
     except (OutOfBudget, Overrun):
-        return (
-            "The time ran out"
-            if not budget.seconds_left
-            else "No proof was found in the work allowed"
-        )
+        return OUT_OF_WORK if budget.seconds_left else "The time ran out"
 
 
 def theorem_for(reduction: Reduction, budget: Budget, work: float, seed: int = 0) -> Theorem | str:

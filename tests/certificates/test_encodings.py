@@ -1,6 +1,7 @@
 """No steps may make a yes-instance's formula unsatisfiable, and the found ones refute every no."""
 
 import json
+from collections import Counter
 from itertools import combinations, product
 from random import Random
 
@@ -12,6 +13,9 @@ from reductions import Sample, problems, solve
 from reductions.catalog.registry import built_in_problems
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.logic.clausal import as_cnf
+from reductions.solvers.methods import hitting_kernel, hitting_swaps
+from reductions.solvers.methods.hitting_sets import HittingSets
+from reductions.solvers.refutations import floors
 from reductions.solvers.refutations.floors import hitting_steps
 from reductions.solvers.refutations.justifying import circuit_steps, justify
 from reductions.solvers.refutations.trusted.encodings import formula_of
@@ -248,3 +252,57 @@ def test_the_plain_encoding_agrees_with_trying_every_witness(name):
         else:
             expected = any(map(instance.verify, candidates))
         assert satisfiable(formula_of(instance, plain_steps(instance), tick)) == expected, instance
+
+
+def sparse_family(rng, size):
+    weights = rng.choices((1, 1, 1, 1, 1, 2), k=size)
+    widths = rng.choices((2, 3), (9, 1), k=rng.randint(size, 2 * size))
+    return [rng.sample(range(size), width) for width in widths], weights
+
+
+def test_any_accepted_fold_chain_or_swap_keeps_the_least_weight():
+    rng, accepted = Random(4), Counter()
+    for _ in range(150):
+        sets, weights = sparse_family(rng, 6)
+        least = lightest(sets, weights)
+        singles = [[weight, [element]] for element, weight in enumerate(weights)]
+
+        def survives(steps, paid, sets=sets, weights=weights, least=least, singles=singles):
+            part = {"floor": least - paid + 1, "scale": 1, "cliques": singles}
+            steps = {"dominance": [], "parts": [part]} | steps
+            try:
+                formula = hitting_formula(sets, weights, least, steps, tick)
+            except Rejected:
+                return False
+            assert satisfiable(as_cnf(formula)), (sets, weights, steps)
+            return True
+
+        for rule, width in (("fold", 3), ("unconfined", 1), ("unconfined", 2), ("unconfined", 3)):
+            for named in product(range(6), repeat=width):
+                accepted[rule, width] += survives(
+                    {"dominance": [[rule, *named]]}, weights[named[0]]
+                )
+        pairs = [x for x in product(range(6), repeat=2) if survives({"swaps": [x]}, 0)]
+        accepted["swaps"] += len(pairs) * survives({"swaps": pairs}, 0)
+    assert accepted.pop(("unconfined", 1)) == 0
+    assert min(accepted.values()) > 50
+
+
+@pytest.mark.parametrize("engine", ["auto", "pysat", "ortools"])
+def test_folds_chains_and_swaps_agree_with_brute_force(engine, monkeypatch):
+    monkeypatch.setattr(hitting_kernel, "_WORTH_MORE_RULES", 0)
+    monkeypatch.setattr(hitting_swaps, "_FEWEST_ELEMENTS", 0)
+    monkeypatch.setattr(floors, "_EASY_GAP", -1)
+    rng, used = Random("auto"), Counter()
+    for _ in range(120):
+        sets, weights = sparse_family(rng, 10)
+        if rng.random() < 0.5:
+            sets = [list(x) for x in nx.random_regular_graph(rng.choice((3, 4)), 10, rng).edges]
+        least, method = lightest(sets, weights), HittingSets(sets, weights, Run(engine))
+        found = method.within(least)
+        assert sum(weights[x] for x in found) == least and all(found & set(x) for x in sets)
+        assert method.within(least - 1) is None
+        steps = hitting_steps(sets, weights, least - 1, Run())
+        assert not satisfiable(as_cnf(hitting_formula(sets, weights, least - 1, steps, tick)))
+        used.update([step[0] for step in steps["dominance"]] + ["swap"] * bool(steps["swaps"]))
+    assert min(used[rule] for rule in ("fold", "unconfined", "swap")) >= 3
