@@ -52,7 +52,7 @@ def _accepts(own: CpSatModel, values: dict[Any, int]) -> bool:
 
 
 def _loaded(own: CpSatModel) -> tuple[Any, dict[Any, Any]]:
-    _, text, places = own.untranslated
+    _, text = own.untranslated
     model = imported("ortools.sat.python.cp_model").CpModel()
     if not model.proto.parse_text_format(text):
         raise LibraryError("CP-SAT could not read the model")
@@ -62,8 +62,8 @@ def _loaded(own: CpSatModel) -> tuple[Any, dict[Any, Any]]:
             getattr(limit, part).extend(getattr(goal, part))
     model.clear_objective()
     model.clear_hints()
-    keys = (key for key, _ in own.variables)
-    return model, dict(zip(keys, map(model.get_int_var_from_proto_index, places), strict=True))
+    keys = own.keys_by_index.items()
+    return model, {key: model.get_int_var_from_proto_index(index) for index, key in keys}
 
 
 def _solution(model: Any, variables: dict[Any, Any], run: Run) -> dict[Any, int] | None:

@@ -18,6 +18,12 @@ Rows = tuple[tuple[int, ...], ...]
 _MOST_LISTED_VALUES, _MOST_LISTED_COLUMNS, _LARGEST_UNKNOWN = 4, 4, 15
 
 
+def _entries(row: tuple[Any, ...], least: int | None) -> tuple[int, ...]:
+    if set(map(type, row)) == {int} and (least is None or min(row) >= least):
+        return row
+    return NumberList(least).clean(row, Context())
+
+
 @dataclass(frozen=True)
 class IntegerMatrix(Kind):
     """A tuple of rows of equal length, one for each item. A square one has as many columns."""
@@ -32,24 +38,26 @@ class IntegerMatrix(Kind):
         object.__setattr__(self, "square", self.square or self.symmetric or self.zero_diagonal)
 
     def clean(self, value: Any, context: Context) -> Rows:
-        rows = tuple(
-            self._row(sequence(row, "a row")) for row in sequence(value, "a sequence of rows")
-        )
+        given = enumerate(sequence(value, "a sequence of rows"))
+        rows = tuple(self._row(i, sequence(row, "a row")) for i, row in given)
         widths = set(map(len, rows))
         require(len(widths) < 2, "the rows differ in length")
         require(not self.square or widths <= {len(rows)}, "it is not square")
         require(not context or len(rows) == len(context.universe), "it needs a row for each item")
         for i, row in enumerate(rows):
             for j, x in enumerate(row) if self.symmetric or self.most is not None else ():
-                require(self.most is None or x <= self.most, f"an entry is over {self.most}")
+                is_exempt = self.most is None or (self.zero_diagonal and i == j)
+                require(is_exempt or x <= self.most, f"an entry is over {self.most}")
                 require(not self.symmetric or x == rows[j][i], "it is not symmetric")
             require(not self.zero_diagonal or row[i] == 0, "its diagonal is not 0")
         return rows
 
-    def _row(self, row: tuple[Any, ...]) -> tuple[int, ...]:
-        if set(map(type, row)) == {int} and (self.least is None or min(row) >= self.least):
-            return row
-        return NumberList(self.least).clean(row, Context())
+    def _row(self, place: int, row: tuple[Any, ...]) -> tuple[int, ...]:
+        """A diagonal of zeros need not be within the limits."""
+        if not self.zero_diagonal:
+            return _entries(row, self.least)
+        before, own, after = row[:place], row[place : place + 1], row[place + 1 :]
+        return _entries(before, self.least) + _entries(own, None) + _entries(after, self.least)
 
     def _cells(self, size: int, width: int, symmetric: bool) -> list[tuple[int, int]]:
         """The entries that are free."""

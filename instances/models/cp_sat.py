@@ -21,12 +21,16 @@ from reductions.instances.models.constraints import (
     domain_of,
     truth_of,
 )
-from reductions.instances.shapes.domains import Domain, Domains
+from reductions.instances.models.indexed import Indexed
+from reductions.instances.shapes.domains import Domain
 
 _OTHER_KINDS = (
     "automaton", "cumulative", "int_div", "int_mod", "int_prod", "interval", "inverse",
     "no_overlap", "no_overlap_2d", "reservoir", "routes",
 )  # fmt: skip
+_NEED_EXPRESSIONS = ("element", "table", "lin_max")
+"""Older models have variables in the first two instead. And a maximum of nothing makes a model
+infeasible for CP-SAT even where it is not enforced."""
 _LARGEST_SAFE = 1 << 52
 """An objective's offset is a double."""
 
@@ -76,6 +80,14 @@ class _Goal(Kind):
         return f"{'maximize' if factor < 0 else 'minimize'} {_written(scaled)}"
 
 
+class _Unshown(Kind):
+    def summary(self, name: str, value: Any) -> str:
+        return ""
+
+    def text(self, value: Any) -> str:
+        return ""
+
+
 class _Untranslated(Kind):
     def summary(self, name: str, value: Any) -> str:
         return f"with {', '.join(value[0])}" if value else ""
@@ -91,12 +103,14 @@ class CpSatModel(Model, name="cp-model"):
     has_machine_numbers: ClassVar[bool] = True
     variables: Annotated[Any, _Variables()]
     """(key, domain) pairs. Constants that have no name are left out."""
+    constants: Annotated[Any, _Unshown()]
+    """Those, as (index, value) pairs."""
     constraints: Annotated[Any, _Constraints()]
     """Each is its kind, the literals that enforce it, its expressions, and any further data."""
     objective: Annotated[Any, _Goal()]
     """The expression to minimise, and the factor by which its value is reported; or None."""
     untranslated: Annotated[Any, _Untranslated()]
-    """If there are other constraints: their kinds, the whole model, and each variable's index."""
+    """If there are other constraints: their kinds, and the whole model."""
 
     @classmethod
     def of(cls, model: Any) -> Self:
@@ -116,12 +130,20 @@ class CpSatModel(Model, name="cp-model"):
         }
         read, others = Reader(keys, constants), set[str]()
         constraints = [*_translated(proto, read, others), *_implied(proto, read)]
-        rest = (sorted(others), str(proto), list(keys)) if others else None
+        rest = (sorted(others), str(proto)) if others else None
         variables = [(key, given[i][1]) for i, key in keys.items()]
-        return cls(variables, constraints, _objective(proto, read), rest)
+        return cls(variables, list(constants.items()), constraints, _objective(proto, read), rest)
 
-    def witness(self) -> Domains:
-        return Domains(dict(self.variables), listed=not self.untranslated)
+    @cached_property
+    def keys_by_index(self) -> dict[int, Any]:
+        indices = set(range(len(self.variables) + len(self.constants))).difference(
+            dict(self.constants)
+        )
+        return dict(zip(sorted(indices), dict(self.variables), strict=True))
+
+    def witness(self) -> Indexed:
+        domains, constants = dict(self.variables), dict(self.constants)
+        return Indexed(domains, self.keys_by_index, constants, listed=not self.untranslated)
 
     def verify(self, values: dict[Any, int]) -> Truth:
         verdict = all_of(self._holds(values, *constraint) for constraint in self.constraints)
@@ -167,9 +189,8 @@ def _translated(proto: Any, read: Reader, others: set[str]) -> Iterator[tuple[An
     for constraint in proto.constraints:
         kinds = (x for x in (*TRANSLATIONS, *_OTHER_KINDS) if getattr(constraint, f"has_{x}")())
         kind = next(kinds, "an unknown constraint")
-        # Older models have variables in these two, in place of expressions.
-        is_old = kind in ("element", "table") and not len(getattr(constraint, kind).exprs)
-        if kind in TRANSLATIONS and not is_old:
+        is_empty = kind in _NEED_EXPRESSIONS and not len(getattr(constraint, kind).exprs)
+        if kind in TRANSLATIONS and not is_empty:
             parts = TRANSLATIONS[kind].read(read, getattr(constraint, kind))
             yield kind, read.literals(constraint.enforcement_literal), *parts
         else:

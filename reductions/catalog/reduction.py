@@ -180,9 +180,12 @@ def _validate_claim(made: Reduction) -> None:
                 f"{name}: declare {made.source.__name__}.k as AtMost or AtLeast, to optimise it; "
                 "or define source_optimum, to give the answer for each k"
             )
-        has_optimum = issubclass(made.target, Model) or layout(made.target).bound
+        bound = layout(made.target).bound
+        has_optimum = issubclass(made.target, Model) or (bound and bound.fixed is None)
         if made.defines("source_optimum") and not has_optimum:
-            raise InputError(f"{name}: {made.target.problem_name} has no bound, so no optimum")
+            raise InputError(
+                f"{name}: {made.target.problem_name} has no bound that can vary, so no optimum"
+            )
     elif made.defines("source_optimum"):
         raise InputError(f'{name}.source_optimum would never be called; set preserves = "optimum"')
     elif issubclass(made.target, Model) and made.target.is_an_objective:

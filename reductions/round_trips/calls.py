@@ -15,11 +15,16 @@ from reductions.instances.errors import InputError, InvalidInstance, NotAWitness
 from reductions.instances.modelling import passes
 from reductions.instances.models import Model
 from reductions.instances.origins import is_built_in
-from reductions.instances.problem import Problem, as_declared, layout, length_of, text_of
+from reductions.instances.problem import Problem, as_declared, length_of, text_of
 from reductions.instances.shapes import Labelling
 from reductions.round_trips.all_witnesses import AllWitnesses
 from reductions.round_trips.counterexample import Counterexample
-from reductions.round_trips.scope import as_posed, has_large_numbers, has_machine_numbers
+from reductions.round_trips.scope import (
+    as_posed,
+    free_bound,
+    has_large_numbers,
+    has_machine_numbers,
+)
 from reductions.runtime.guard import Overrun
 from reductions.runtime.tracebacks import user_traceback
 from reductions.search.examiner import LARGE_LENGTH, Batch, Examiner, Found
@@ -160,9 +165,9 @@ class Caller(Examiner):
 
     def _renumbered(self, result: Any, end: Problem) -> Any:
         """A map is not told the optimum, so it is the number of its colours or bins that counts."""
-        if self.reduction.preserves != "optimum" or not is_built_in(type(end)):
+        if self.reduction.preserves != "optimum" or not _has_our_verifier(type(end)):
             return result
-        bound, is_labelling = layout(type(end)).bound, type(end.witness_shape) is Labelling
+        bound, is_labelling = free_bound(type(end)), type(end.witness_shape) is Labelling
         if not (bound and bound.counts_parts and is_labelling and isinstance(result, Mapping)):
             return result
         numbers = {x: n for n, x in enumerate(sorted(set(map(index, result.values()))))}
@@ -196,6 +201,11 @@ class Caller(Examiner):
             found = _error(instance, f"{method} {type(error).__name__}", f"{method} {cause}")
             found.finding.traceback, found.finding.exhausted = user_traceback(error), exhausted
             raise found from None
+
+
+def _has_our_verifier(problem: type[Problem]) -> bool:
+    """Ours treat all labels alike, which one of the user's need not."""
+    return is_built_in(next(x for x in problem.__mro__ if "verify" in vars(x)))
 
 
 def _bad_map(kind: str, instance: Problem, mapped: str | None, reason: str) -> Found:

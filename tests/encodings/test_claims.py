@@ -436,3 +436,75 @@ def test_the_tutorials_repair_holds(monkeypatch, tmp_path):
         Path(name).write_text(body)
     monkeypatch.syspath_prepend(tmp_path)
     assert verify("test_routing.py:OneLoop", random=30, size=5, jobs=1).verdict == "holds"
+
+
+class ByIndex(Reduction):
+    """On one vertex its variable is fixed, and has a name that no other shares."""
+
+    source, target, preserves = problems.Coloring, cp_model.CpModel, "optimum"
+    label = ""
+
+    def construct(self, instance):
+        model, size = cp_model.CpModel(), len(instance.graph)
+        colour = {v: model.new_int_var(0, size - 1, self.label) for v in instance.graph}
+        used = model.new_int_var(0, size, "used")
+        for u, v in instance.graph.edges:
+            model.add(colour[u] != colour[v])
+        for x in colour.values():
+            model.add(x < used)
+        model.minimize(used)
+        return model
+
+    def forward(self, instance, colour):
+        return dict(enumerate(map(colour.get, instance.graph))) | {"used": len({*colour.values()})}
+
+    def backward(self, instance, solution):
+        return {v: solution[index] for index, v in enumerate(instance.graph)}
+
+    @step
+    def has_indices_in_steps(self, instance):
+        solutions = self.witnesses(self.construct(instance))
+        return all(x[len(instance.graph)] == x["used"] for x in solutions)
+
+
+@pytest.mark.parametrize("label", ["", "colour"])
+def test_a_map_may_go_by_index_on_every_instance(label):
+    right = variant(ByIndex, label=label)
+    assert verify(right, **QUICK).verdict == "holds"
+    shifted = variant(right, forward=lambda *x: ByIndex.forward(*x) | {0: 1})
+    point = problems.Coloring(nx.empty_graph(1), 1)
+    assert "outside its domain" in check(shifted, point, jobs=1).counterexample.message
+
+
+def test_colours_have_any_numbers_only_under_our_verifier_with_k_free():
+    class Inherited(problems.Coloring):
+        pass
+
+    class Own(problems.Coloring):
+        def verify(self, colour):
+            return super().verify(colour)
+
+    class Fixed(problems.Coloring):
+        k: Parts = 3
+
+    class Shifted(Reduction):
+        target, preserves = problems.Coloring, "optimum"
+
+        def construct(self, instance):
+            return problems.Coloring(instance.graph, 1)
+
+        def backward(self, instance, colour):
+            return {v: c + 5 for v, c in colour.items()}
+
+    verdicts = [
+        verify(variant(Shifted, source=x), **QUICK).verdict for x in (Inherited, Own, Fixed)
+    ]
+    assert verdicts == ["holds", "violated", "violated"]
+
+
+def test_a_target_whose_bound_is_fixed_has_no_optimum_to_convert():
+    class Three(problems.Coloring):
+        k: Parts = 3
+
+    with pytest.raises(InputError, match="no bound that can vary"):
+        verify(variant(Independent, target=Three), **QUICK)

@@ -34,9 +34,13 @@ def holding(annotation):
 SYMMETRIC = Annotated[tuple, IntegerMatrix(most=1, symmetric=True, zero_diagonal=True)]
 EQUAL = Annotated[tuple, StringList("acgt", same_length=True)]
 SIGNED = Annotated[tuple, IntegerMatrix(least=None, most=3, square=True)]
+APART = Annotated[tuple, IntegerMatrix(least=1, zero_diagonal=True)]
+BELOW = Annotated[tuple, IntegerMatrix(least=-9, most=-1, zero_diagonal=True)]
 
 
-@pytest.mark.parametrize("annotation", [String, Strings, EQUAL, Matrix, SYMMETRIC, SIGNED])
+@pytest.mark.parametrize(
+    "annotation", [String, Strings, EQUAL, Matrix, SYMMETRIC, SIGNED, APART, BELOW]
+)
 def test_instances_are_drawn_listed_and_stored(annotation):
     problem, rng = holding(annotation), Random(0)
     for size in range(7):
@@ -81,6 +85,8 @@ def test_shrinking_reaches_a_least_case(annotation, start, fails, least):
         (lambda: holding(EQUAL)(["a", "ac"]), "lengths differ"),
         (lambda: holding(Matrix)([[1], [1, 2]]), "differ in length"),
         (lambda: holding(SYMMETRIC)([[0, 1], [0, 0]]), "not symmetric"),
+        (lambda: holding(APART)([[0, 0], [1, 0]]), "at least 1"),
+        (lambda: holding(APART)([[1, 1], [1, 0]]), "diagonal"),
         (lambda: problems.TravelingSalesman([[0, 1]], 1), "not square"),
         (lambda: problems.TravelingSalesman([[1]], 1), "diagonal"),
         (lambda: problems.Qubo(3, {(0, 1, 2): 1}, 0), "over 2 variables"),

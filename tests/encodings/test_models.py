@@ -262,3 +262,22 @@ def test_a_variable_without_a_name_of_its_own_goes_by_its_index():
     for value, name in enumerate(["x", "twice", "twice", ""]):
         model.add(model.new_int_var(0, 9, name) == model.new_constant(value + 4))
     assert solve(model).witness == {"x": 4, 2: 5, 4: 6, 6: 7}
+
+
+def test_an_index_stands_for_its_variable():
+    model = cp_model.CpModel()
+    model.new_int_var(4, 4, "")
+    model.add(model.new_int_var(0, 9, "x") == 7)
+    ours, found = as_problem(model), solve(model).witness
+    assert (found, found[0], found[1]) == ({"x": 7}, 4, 7)
+    with pytest.raises(KeyError):
+        found[2]
+    assert all(map(ours.is_witness, [{0: 4, 1: 7}, {1: 7}, {"x": 7, 1: 7}]))
+    assert not any(map(ours.is_witness, [{0: 5, 1: 7}, {0: 4}, {"x": 7, 1: 6}, {1: 7, 2: 0}]))
+
+
+@pytest.mark.parametrize("add", ["add_max_equality", "add_min_equality"])
+def test_a_maximum_of_nothing_that_need_not_be_enforced_is_as_cp_sat_has_it(add):
+    model = cp_model.CpModel()
+    getattr(model, add)(model.new_int_var(0, 3, "x"), []).only_enforce_if(model.new_bool_var("b"))
+    assert (solve(model).answer == "yes") == bool(solutions_by_cp_sat(model, ["x", "b"]))
