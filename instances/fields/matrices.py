@@ -46,8 +46,8 @@ class IntegerMatrix(Kind):
         require(not context or len(rows) == len(context.universe), "it needs a row for each item")
         for i, row in enumerate(rows):
             for j, x in enumerate(row) if self.symmetric or self.most is not None else ():
-                is_exempt = self.most is None or (self.zero_diagonal and i == j)
-                require(is_exempt or x <= self.most, f"an entry is over {self.most}")
+                most = None if self.zero_diagonal and i == j else self.most
+                require(most is None or x <= most, f"an entry is over {self.most}")
                 require(not self.symmetric or x == rows[j][i], "it is not symmetric")
             require(not self.zero_diagonal or row[i] == 0, "its diagonal is not 0")
         return rows

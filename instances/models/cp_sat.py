@@ -32,7 +32,7 @@ _NEED_EXPRESSIONS = ("element", "table", "lin_max")
 """Older models have variables in the first two instead. And a maximum of nothing makes a model
 infeasible for CP-SAT even where it is not enforced."""
 _LARGEST_SAFE = 1 << 52
-"""An objective's offset is a double."""
+"""An objective's offset is a double, and so are its coefficients if one of them is."""
 
 library_accepts: Callable[["CpSatModel", dict[Any, int]], bool] | None = None
 """Solvers are a higher layer, so the one for untranslated models sets this as it is imported."""
@@ -182,7 +182,8 @@ class CpSatModel(Model, name="cp-model"):
 
     @property
     def may_be_rounded(self) -> bool:
-        return not -_LARGEST_SAFE < self.costs.offset < _LARGEST_SAFE
+        (terms, constant), _ = self.objective or (((), 0), 1)
+        return any(abs(x) >= _LARGEST_SAFE for x in (constant, *(c for _, c in terms)))
 
 
 def _translated(proto: Any, read: Reader, others: set[str]) -> Iterator[tuple[Any, ...]]:

@@ -24,6 +24,7 @@ from reductions.round_trips.scope import (
     free_bound,
     has_large_numbers,
     has_machine_numbers,
+    is_refusal_of_a_product,
 )
 from reductions.runtime.guard import Overrun
 from reductions.runtime.tracebacks import user_traceback
@@ -87,7 +88,8 @@ class Caller(Examiner):
         except TooLarge:
             raise
         except InvalidInstance as error:
-            if self._avoids_rounding and "overflow" in str(error):
+            is_overflow = "overflow" in str(error) or is_refusal_of_a_product(error, instance)
+            if self._avoids_rounding and is_overflow:
                 raise GivenUp(str(error)) from None
             raise _error(instance, "model", f"construct gave a faulty model: {error}") from None
         if self._avoids_rounding and isinstance(target, Model) and target.may_be_rounded:
@@ -192,6 +194,9 @@ class Caller(Examiner):
         except (Exception, SystemExit, Overrun) as error:
             if isinstance(error, NotAWitness) and arguments:
                 raise  # A step of a chain gave something that the next cannot take.
+            may_overflow = self._avoids_rounding and method == "construct"
+            if may_overflow and is_refusal_of_a_product(error, instance):
+                raise GivenUp("a number is too large for the library") from None
             cause = (
                 f"gave {error}" if isinstance(error, Overrun) else f"raised {type(error).__name__}"
             )

@@ -6,21 +6,23 @@ A problem at its optimal bound has just the optimal witnesses, so maps are check
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from numbers import Number
 from typing import Any
 
 from reductions.catalog.claim import GivenUp, Misuse
+from reductions.instances.errors import InvalidInstance
 from reductions.instances.logic.machine_numbers import is_numpy_bool
 from reductions.instances.logic.values import exact
 from reductions.instances.models import Model
-from reductions.instances.models.base import amount_text
+from reductions.instances.models.base import amount_text, coefficient
 from reductions.instances.problem import Problem
 from reductions.round_trips.calls import Caller
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.scope import free_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Found
-from reductions.search.witness_lists import every_witness
+from reductions.search.witness_lists import every_witness, witnesses_in_turn
 from reductions.search.witnesses import gather
 from reductions.solvers.decide import Solver
 from reductions.solvers.optimum import Optimum, optimize
@@ -126,8 +128,8 @@ class OptimumSteps(Caller):
         if claimed is None or (is_truth and not has_bound):
             return bool(claimed)
         if has_bound and isinstance(claimed, Number) and not is_truth:
-            with suppress(ArithmeticError, TypeError, ValueError):
-                return exact(claimed)
+            with suppress(InvalidInstance):
+                return exact(coefficient(claimed))
         wanted = (
             "a finite number, or None"
             if has_bound
@@ -156,8 +158,7 @@ class OptimumSteps(Caller):
                 continue
             try_on(self.if_a_witness(best.instance, first), direction)
             if (ties := self._ties(best, _MOST_TIES)) is None:
-                sample = gather(best, _SAMPLED_TIES, self.solver, self.rng).found
-                try_on(sample, direction)
+                try_on(self._some_ties(best), direction)
                 is_due = self.batch.confirm or self._all_witnesses.is_due(*ends)
                 if is_due and self.solver_covers(direction, *ends):
                     trip.by_solver = True
@@ -174,6 +175,15 @@ class OptimumSteps(Caller):
             listed = every_witness(best.instance, self.solver, self.rng, _FEW_CANDIDATES, most)
             return None if listed is None else listed.values()
         return None
+
+    def _some_ties(self, best: Solution) -> list[Any]:
+        """Small changes seldom lead from one optimal witness to another, so ask a solver too."""
+        sample = gather(best, _SAMPLED_TIES, self.solver, self.rng).found
+        with self.within_its_share():
+            more = witnesses_in_turn(best.instance, self.solver, self.rng)
+            for witness in islice(more, max(_SAMPLED_TIES - len(sample), 0)):
+                sample += [witness] * (witness not in sample)
+        return sample
 
     def _explain(
         self, failure: Any, source: Optimum, target: Optimum, noes: list[Solution]

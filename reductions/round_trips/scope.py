@@ -1,14 +1,18 @@
 """Which instances a claim is about, where that is not all that its precondition accepts."""
 
+import re
 from typing import Any
 
 from reductions.catalog.reduction import Reduction
+from reductions.instances.errors import InvalidInstance
 from reductions.instances.fields.inequalities import InequalityList
 from reductions.instances.fields.kind import Kind
 from reductions.instances.fields.numbers import Bound, Integer
 from reductions.instances.problem import Problem, fields_of, layout
 
 NUMBER_BITS = 30
+_SMALL_BITS, _LIBRARY_BITS = 10, 62
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e\+\d+)?")
 LEFT_OUT = (
     f"Numbers from 2^{NUMBER_BITS} up were left out, and a model with huge coefficients is "
     "undecided, since the library would round or refuse them."
@@ -50,10 +54,22 @@ def has_machine_numbers(reduction: Reduction) -> bool:
     return getattr(reduction.target, "has_machine_numbers", False)
 
 
-def has_large_numbers(instance: Problem) -> bool:
+def has_large_numbers(instance: Problem, bits: int = NUMBER_BITS) -> bool:
     numbers: list[Any] = []
     for _, kind, value in fields_of(instance):
         if isinstance(kind, InequalityList):
             numbers += (x for row, bound in value for x in (*row.values(), bound))
         numbers += [value] if isinstance(kind, Integer) else kind.numbers(value)
-    return any(abs(x) >> NUMBER_BITS for x in numbers)
+    return any(abs(x) >> bits for x in numbers)
+
+
+def is_refusal_of_a_product(error: BaseException, instance: Problem) -> bool:
+    """CP-SAT has no one error for a number past its integers, but each of them quotes it.
+
+    Where the instance's numbers are all small, the huge one is the encoding's own.
+    """
+    return (
+        isinstance(error, TypeError | InvalidInstance)
+        and has_large_numbers(instance, _SMALL_BITS)
+        and any(float(x) >= 1 << _LIBRARY_BITS for x in _NUMBER.findall(str(error)))
+    )

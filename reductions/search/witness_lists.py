@@ -76,20 +76,30 @@ def every_witness(
 ) -> dict[Any, Any] | None:
     """Each witness under its frozen value, or None if they cannot all be listed."""
     shape = instance.witness_shape
-    states = ground_states(instance, solver.runs[AUTO]) if solver.tuned else None
+    states = _ground_states(instance, solver)
     tried = None if states else listed_witnesses(instance, most_candidates, solver.budget.spend)
     if tried is not None:
         found = list(tried)
     elif shape.finite and len(shape.exact_unknowns()) == 1:
-        found, cost = [], 30 + length_of(instance) / (8 if states else 1)
-        for witness in islice(states or all_witnesses(instance, solver.runs[PYSAT], rng), most + 1):
-            solver.budget.spend(cost)
-            found.append(checked_witness(instance, witness))
+        found = list(islice(witnesses_in_turn(instance, solver, rng), most + 1))
         if len(found) > most:
             return None
     else:
         return None
     return {plain.frozen(witness): witness for witness in found}
+
+
+def witnesses_in_turn(instance: Problem, solver: Solver, rng: Random) -> Iterator[Any]:
+    """Different witnesses from a solver, each checked and paid for as it is taken."""
+    states = _ground_states(instance, solver)
+    cost = 30 + length_of(instance) / (8 if states else 1)
+    for witness in states or all_witnesses(instance, solver.runs[PYSAT], rng):
+        solver.budget.spend(cost)
+        yield checked_witness(instance, witness)
+
+
+def _ground_states(instance: Problem, solver: Solver) -> Iterator[Any] | None:
+    return ground_states(instance, solver.runs[AUTO]) if solver.tuned else None
 
 
 def count_of(

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
+from decimal import Decimal
 from itertools import combinations, product
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from reductions import (
     path,
     problems,
     prove,
+    solve,
     step,
     verify,
     verify_all,
@@ -508,3 +510,77 @@ def test_a_target_whose_bound_is_fixed_has_no_optimum_to_convert():
 
     with pytest.raises(InputError, match="no bound that can vary"):
         verify(variant(Independent, target=Three), **QUICK)
+
+
+class Squared(Reduction):
+    source, target, preserves = problems.Partition, cp_model.CpModel, "optimum"
+
+    def random(self, size, rng):
+        return problems.Partition([rng.randrange(75 * 10**7, 90 * 10**7) for _ in range(size)])
+
+    def ceiling(self, total):
+        return total**2
+
+    def construct(self, instance):
+        model, total = cp_model.CpModel(), sum(instance.numbers)
+        gap, square = model.new_int_var(-total, total, "gap"), self.ceiling(total)
+        model.add(gap == sum(2 * x * model.new_bool_var("") for x in instance.numbers) - total)
+        model.minimize(loss := model.new_int_var(0, square, "loss"))
+        model.add_multiplication_equality(loss, [gap, gap])
+        return model
+
+    def source_optimum(self, instance, loss):
+        return loss == 0
+
+
+@pytest.mark.parametrize("size", [3, 8])
+def test_a_square_that_cp_sat_refuses_is_no_fault_of_the_encoding(size):
+    result = verify(Squared, random=12, size=size, jobs=1)
+    assert result.counterexample is None and result.tally.undecided
+
+
+@pytest.mark.parametrize("huge", [cp_model.INT_MAX, 10**20])
+def test_a_constant_that_cp_sat_refuses_is_one(huge):
+    assert verify(variant(Squared, ceiling=lambda *_: huge), **QUICK).verdict == "violated"
+
+
+def test_a_float_objective_that_was_rounded_is_undecided():
+    def construct(self, instance):
+        model, total = cp_model.CpModel(), sum(instance.numbers)
+        chosen = [x * model.new_bool_var("") for x in instance.numbers]
+        model.add(2 * sum(chosen) == total * (even := model.new_bool_var("even")))
+        model.maximize((total**2 + 1) / 2 * even)
+        return model
+
+    def random(self, size, rng):
+        return problems.Partition([rng.randrange(75 * 10**7, 90 * 10**7)] * 2)
+
+    def source_optimum(self, instance, value):
+        return 2 * value == sum(instance.numbers) ** 2 + 1
+
+    halved = variant(Squared, construct=construct, random=random, source_optimum=source_optimum)
+    result = verify(halved, random=12, size=2, jobs=1)
+    assert result.counterexample is None and result.tally.undecided
+
+
+def test_an_optimum_may_be_a_decimal():
+    as_decimal = variant(Independent, source_optimum=lambda self, x, energy: Decimal(-energy))
+    assert verify(as_decimal, **QUICK).verdict == "holds"
+
+
+def test_ties_that_are_far_apart_are_sampled_too():
+    """Squares have two largest independent sets each, which differ in four places."""
+    squares = nx.disjoint_union_all([nx.cycle_graph(4)] * 10)
+
+    class FirstOnly(Unread):
+        def random(self, size, rng):
+            return problems.IndependentSet(squares, 0)
+
+        def backward(self, instance, sample):
+            with suppress(KeyError):
+                chosen = {v for v in instance.graph if sample[v]}
+                return chosen if len(chosen) < 20 or chosen == first else set()
+
+    ground = solve(Independent().construct(problems.IndependentSet(squares, 0)), optimum=True)
+    first = {v for v, bit in ground.witness.items() if bit}
+    assert verify(FirstOnly, random=1, size=40, jobs=1).verdict == "violated"
