@@ -1,6 +1,7 @@
 """Execute statements. Each gives None to go on, or else how it leaves."""
 
 import ast
+import re
 from collections.abc import Sequence
 from functools import partial
 from numbers import Rational
@@ -24,7 +25,9 @@ class Executor(Evaluator):
             self.note(node, scope)
             execute = getattr(self, f"_on_{type(node).__name__.lower()}", None)
             if execute is None:
-                raise Unread(f"this kind of statement ({type(node).__name__}) cannot be read")
+                raise Unread(
+                    f"a '{re.split(r'[ :]', ast.unparse(node))[0]}' statement cannot be read"
+                )
             if (flow := execute(node, scope)) is not None:
                 return then(self, flow, partial(self.block, statements[at + 1 :], scope))
         return None

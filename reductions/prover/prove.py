@@ -1,10 +1,12 @@
 """Prove a reduction for every size or for one, or refute it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from time import perf_counter
+from math import inf
+from time import perf_counter, time
 
 from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import ReductionLike, find_reduction
@@ -27,7 +29,8 @@ from reductions.theorems.attempts import (
 SECONDS_FOR_SIZES = 20.0
 _BESIDE_A_THEOREM = 250_000
 """The work that a proof at one size gets, once every size is proved. It is a second opinion."""
-_NUMBERS_OF_PARTS = range(4)
+_NUMBERS_OF_PARTS = _SMALLEST_SIZES = range(4)
+_SECONDS_FOR_THE_SMALLEST = 3.0
 
 
 def prove(
@@ -52,26 +55,51 @@ def prove(
     result = ProveResult(found, None if size is None else scope)
     settings = Settings(seed, engine, timeout=timeout, threads=cores(jobs) > 1, jobs=1)
     check_request(found, scope)
-    if size is None or engine == "auto":
-        _try_every_size(result, A_WHILE if size is None else A_MOMENT, settings, progress)
-    if size is not None:
-        result = _at_one_size(result, settings, progress)
-    elif result.theorem:
-        _rest_on_theorem(result)
-        steps = steps_of(type(found))
-        result.claims = {
-            x: step_theorem_for(found, found.source, x, settings.budget(), seed) for x in steps
-        }
+    if size is None:
+        _for_every_size(result, scope, settings, progress)
     else:
-        seconds = SECONDS_FOR_SIZES if timeout is None else timeout
-        _size_by_size(result, scope, replace(settings, timeout=seconds), progress)
+        if engine == "auto":
+            _try_every_size(result, scope, A_MOMENT, settings, progress)
+        result = _at_one_size(result, scope, settings, progress)
     result.seconds = perf_counter() - started
     return result
 
 
+def _for_every_size(
+    result: ProveResult, scope: Scope, settings: Settings, progress: Progress
+) -> None:
+    """A wrong reduction can keep Z3 busy, so the smallest sizes come before a longer attempt."""
+    budget, reduction = settings.budget(), result.reduction
+    half = replace(settings, timeout=settings.timeout and settings.timeout / 2)
+
+    def sizes(numbers: Iterable[int], seconds: float) -> None:
+        own = replace(settings, timeout=min(seconds, budget.seconds_left), started=time())
+        _size_by_size(result, scope, numbers, own, progress)
+
+    if not _try_every_size(result, scope, A_MOMENT, half, progress):
+        if result.obstacle == OUT_OF_WORK:
+            sizes(_SMALLEST_SIZES, _SECONDS_FOR_THE_SMALLEST)
+        if result.obstacle == OUT_OF_WORK and not result.counterexample:
+            _try_every_size(result, scope, A_WHILE, half, progress)
+    if result.theorem:
+        result.covers, result.proved_up_to, result.listed = "", None, None
+        _rest_on_theorem(result)
+        result.claims = {
+            x: step_theorem_for(reduction, reduction.source, x, budget, settings.seed)
+            for x in steps_of(type(reduction))
+        }
+    elif not result.counterexample:
+        start = 0 if result.proved_up_to is None else result.proved_up_to + 1
+        sizes(count(start), SECONDS_FOR_SIZES if settings.timeout is None else inf)
+
+
 def _try_every_size(
-    result: ProveResult, work: float, settings: Settings, progress: Progress
+    result: ProveResult, scope: Scope, work: float, settings: Settings, progress: Progress
 ) -> bool:
+    bound = layout(result.reduction.source).bound
+    if bound and None not in (bound.fixed, scope.k) and bound.fixed != scope.k:
+        result.obstacle = f"Such a proof covers only the default, k = {bound.fixed}"
+        return False
     progress("reading it for every size", 0, None)
     attempt = theorem_for(result.reduction, settings.budget(), work, settings.seed)
     result.theorem, result.obstacle = (
@@ -86,13 +114,15 @@ def _rest_on_theorem(result: ProveResult) -> None:
     result.covers = result.covers or result.theorem.covers
 
 
-def _at_one_size(result: ProveResult, settings: Settings, progress: Progress) -> ProveResult:
+def _at_one_size(
+    result: ProveResult, scope: Scope, settings: Settings, progress: Progress
+) -> ProveResult:
     if result.theorem is None:
         try:
             return prove_at_one_size(result, settings, progress)
         except (CannotProve, TooLarge):
             is_worth_more = result.obstacle == OUT_OF_WORK
-            if not (is_worth_more and _try_every_size(result, A_WHILE, settings, progress)):
+            if not (is_worth_more and _try_every_size(result, scope, A_WHILE, settings, progress)):
                 raise
     else:
         with suppress(CannotProve, TooLarge):
@@ -107,7 +137,7 @@ def _at_one_size(result: ProveResult, settings: Settings, progress: Progress) ->
 
 
 def _size_by_size(
-    result: ProveResult, scope: Scope, settings: Settings, progress: Progress
+    result: ProveResult, scope: Scope, sizes: Iterable[int], settings: Settings, progress: Progress
 ) -> None:
     bound = layout(result.reduction.source).bound
     is_open = bound and bound.counts_parts and bound.fixed is None and scope.k is None
@@ -119,12 +149,12 @@ def _size_by_size(
     )
     result.reason = result.obstacle
     with suppress(CannotProve, TooLarge):
-        for size in count():
+        for size in sizes:
             for k in ks:
                 bounded = ProveResult(result.reduction, replace(scope, size=size, k=k))
                 bounded = prove_at_one_size(bounded, settings, partial(_at, size, progress))
                 if bounded.counterexample:
-                    result.verdict, result.reason = "violated", None
+                    result.verdict, result.reason, result.covers = "violated", None, ""
                     result.counterexample = bounded.counterexample
                 if bounded.verdict != "holds" and not bounded.is_vacuous:
                     return

@@ -134,7 +134,12 @@ class ProveResult(Judged):
             unread,
             f"It took {self.seconds:.2f} s"
             + ("." if theorem else ", and says nothing about other sizes."),
-            f"It is proved for {theorem.covers}; leave out --size to see how." if theorem else None,
+            f"It is proved for {theorem.covers}; leave out --size to see how."
+            if theorem and theorem.covers != self.covers
+            else None,
+            "That is the proof for every size; leave out --size to see it."
+            if theorem and theorem.covers == self.covers
+            else None,
             *(f"Assumed for that: {x}" for x in (theorem.assumptions if theorem else ())),
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
             None

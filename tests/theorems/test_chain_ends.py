@@ -1,9 +1,9 @@
-"""A proved chain starts and ends at the problems that were asked for."""
+"""A proof is about the problems, and the k, that were asked for."""
 
 from collections.abc import Sequence
 from typing import Annotated
 
-from reductions import Problem, Reduction, path
+from reductions import Problem, Reduction, path, prove
 from reductions.fields import AtLeast, Graph, NumberList, Numbers, Parts
 from reductions.logic import every, total
 from reductions.shapes import Labelling, Subset
@@ -141,3 +141,9 @@ def test_a_subclass_with_wider_fields_is_not_covered():
 
 def test_a_narrower_subclass_is_covered():
     assert path("3sat", "max-sat", prove=True).proved
+
+
+def test_a_proof_for_the_default_k_does_not_stand_in_for_another():
+    assert prove(FirstHandover).verdict == "holds"
+    assert prove(FirstHandover, k=4).verdict == "violated"
+    assert prove(FirstHandover, 60, k=4).verdict == "violated"

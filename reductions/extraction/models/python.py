@@ -190,6 +190,7 @@ def extend(row: Any, items: Any, /) -> None:
 
 @method_of(list, tuple, range)
 def index(row: Any, item: Any, /) -> Any:
+    require(item in row, "index may find nothing")
     return next(place for place, x in enumerate(row) if x == item)
 
 
