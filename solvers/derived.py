@@ -14,6 +14,7 @@ from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
 from reductions.solvers import packings, untranslated
 from reductions.solvers.budget import Budget, OutOfBudget
+from reductions.solvers.digits import split_equations
 from reductions.solvers.query import Query
 from reductions.solvers.run import No, Run
 from reductions.solvers.solution import SolverFault
@@ -60,6 +61,7 @@ def decide(instance: Problem, run: Run) -> Any:
     packing = packings.packing_in(model.circuit, model.witness, model.verdict)
     if packing and (packed := packings.decide(packing, run)) is not None:
         return packed
+    split_equations(model.formula, run.budget)
     valuation = model.query.solve()
     if valuation is None:
         model.raise_any_error(instance)
