@@ -6,9 +6,8 @@ from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, fields_of, layout
 
 FORMAT = "reductions-instance"
-VERSION = 1
-_WITH_GRAPH_ATTRIBUTES = 2
-"""The version of a document in which a graph as a whole has attributes."""
+VERSION = 3
+"""The newest. A document gets the lowest that can hold it, so earlier releases read most."""
 
 P = TypeVar("P", bound=Problem)
 
@@ -19,28 +18,29 @@ def version_of(document: Any, format: str, newest: int, noun: str) -> int:
         raise InputError(f'not {noun}: expected a JSON object with "format": "{format}"')
     version: Any = document.get("version")
     if version not in range(1, newest + 1):
-        known = " and ".join(map(str, range(1, newest + 1)))
+        known = f"1 to {newest}" if newest > 2 else " and ".join(map(str, range(1, newest + 1)))
         raise InputError(f"version {version!r}; this release reads {known}")
     return int(version)
 
 
 def to_document(instance: Problem, witness: Any = None) -> dict[str, Any]:
     fields = {name: kind.to_json(value) for name, kind, value in fields_of(instance)}
-    is_newer = any(isinstance(x, dict) and "graph_attributes" in x for x in fields.values())
+    version = max(kind.json_version(fields[name]) for name, kind, _ in fields_of(instance))
     document = {
         "format": FORMAT,
-        "version": _WITH_GRAPH_ATTRIBUTES if is_newer else VERSION,
+        "version": version,
         "problem": instance.problem_name,
         "fields": fields,
     }
     if witness is not None:
-        document["witness"] = instance.witness_shape.to_json(witness)
+        document["witness"], needed = instance.witness_shape.to_stored(witness)
+        document["version"] = max(version, needed)
     return document
 
 
 def from_document(problem: type[P], document: Any, **overrides: Any) -> P:
     """The instance that a document holds, with some fields replaced if overrides are given."""
-    version_of(document, FORMAT, _WITH_GRAPH_ATTRIBUTES, "an instance")
+    version_of(document, FORMAT, VERSION, "an instance")
     if document.get("problem") != problem.problem_name:
         raise InputError(f"an instance of {document.get('problem')}, not of {problem.problem_name}")
     kinds, stored = layout(problem).kinds, document.get("fields")

@@ -41,6 +41,11 @@ def as_point(row: Any) -> Any:
         raise InvalidInstance(f"a coordinate is {error.args[0]!r}, not 0 or 1") from None
 
 
+def digits_of(point: Point, dimension: int) -> str:
+    """A point as text, first coordinate first."""
+    return bin(point | 1 << dimension)[:2:-1]
+
+
 def variable_names(items: Iterable[Hashable]) -> list[str]:
     """Names for the coordinates that stand for vertices or elements."""
     return list(map(_title, items))
@@ -201,8 +206,7 @@ class Sample:
         return [point for point, its_label in self.examples if its_label == label]
 
     def digits(self, point: Point) -> str:
-        """A point as text, first coordinate first."""
-        return bin(point | 1 << self.dimension)[:2:-1]
+        return digits_of(point, self.dimension)
 
     def errors(self, hypothesis: Function) -> int:
         """How many examples the hypothesis gets wrong."""

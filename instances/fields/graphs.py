@@ -135,6 +135,9 @@ class SimpleGraph(Kind):
             data["graph_attributes"] = plain.encode(value.graph)
         return data
 
+    def json_version(self, data: Any) -> int:
+        return 2 if "graph_attributes" in data else 1
+
     def from_json(self, data: Any) -> AnyGraph:
         within(len(data["vertices"]), MAX_ITEMS, "vertices")
         within(len(data["edges"]), MAX_ENTRIES, "edges")

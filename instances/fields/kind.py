@@ -157,6 +157,10 @@ class Kind:
     def to_json(self, value: Any) -> Any:
         return plain.encode(value)
 
+    def json_version(self, data: Any) -> int:
+        """The first version of an instance's document that can hold what `to_json` gave."""
+        return 1
+
     def from_json(self, data: Any) -> Any:
         return plain.decode(data)
 

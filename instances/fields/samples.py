@@ -14,6 +14,7 @@ from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.words import ones
 from reductions.instances.sample import Sample, check_dimensions
+from reductions.instances.stored_points import SPARSE_VERSION, point_to_json, points_from_json
 
 _LISTED_DIMENSION = 10
 
@@ -75,13 +76,23 @@ class LabelledSample(Kind):
         return {
             "dimension": value.dimension,
             "names": value.names and list(value.names),
-            "examples": [[value.digits(point), int(label)] for point, label in value.examples],
+            "examples": [[point_to_json(x, value.dimension), int(y)] for x, y in value.examples],
         }
+
+    def json_version(self, data: Any) -> int:
+        return SPARSE_VERSION if any(isinstance(x, dict) for x, _ in data["examples"]) else 1
 
     def from_json(self, data: Any) -> Sample:
         dimension, names = whole_number(data["dimension"]), data.get("names")
+        require(dimension >= 0, f"a sample cannot have {dimension} coordinates")
         check_dimensions(len(data["examples"]), dimension)
-        return Sample(dimension, map(tuple, data["examples"]), names and tuple(map(str, names)))
+        # A bad label or name is refused before the points take any room.
+        blank = Sample(
+            dimension, [(0, y) for _, y in data["examples"]], names and tuple(map(str, names))
+        )
+        points = points_from_json([x for x, _ in data["examples"]], dimension)
+        labels = (label for _, label in blank.examples)
+        return Sample(dimension, zip(points, labels, strict=True), blank.names)
 
 
 def _all_examples(dimension: int) -> list[tuple[int, bool]]:

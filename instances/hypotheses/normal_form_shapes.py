@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from reductions.instances.errors import NotAWitness
 from reductions.instances.hypotheses.base import Hypothesis
 from reductions.instances.hypotheses.normal_forms import Clause, Cnf, Dnf, Term
+from reductions.instances.limits import MAX_SAMPLE_CELLS, within
 from reductions.instances.logic import Truth, require
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.unknown import Unknown, Valuation
@@ -17,6 +18,14 @@ from reductions.instances.logic.values import Bit
 from reductions.instances.logic.words import Word
 from reductions.instances.sample import Sample
 from reductions.instances.shapes.base import Shape, expect, fits
+from reductions.instances.stored_points import (
+    MOST_WRITTEN_OUT,
+    SPARSE_VERSION,
+    point_to_json,
+    points_from_json,
+)
+
+_SIGNS = ("positive", "negated")
 
 
 @dataclass
@@ -70,8 +79,7 @@ class NormalForms(Shape):
     def clean(self, witness: Any) -> Any:
         if type(witness) is not self.form:
             expect(witness, self.form, f"a {self.form.__name__}")
-        if len(witness.parts) > self._k:
-            raise NotAWitness(f"it has {len(witness.parts)} parts, more than {self._k}")
+        self._check_count(len(witness.parts))
         used = 0
         for part in witness.parts:
             if type(part) is not self.part:
@@ -79,6 +87,10 @@ class NormalForms(Shape):
             used |= part.positive | part.negated
         require(used >> self._width == 0, "it uses a variable that the sample lacks", NotAWitness)
         return self.form(witness.parts)
+
+    def _check_count(self, parts: int) -> None:
+        if parts > self._k:
+            raise NotAWitness(f"it has {parts} parts, more than {self._k}")
 
     def unknown(self, circuit: Circuit) -> Any:
         """A part that holds x and ¬x stands for a missing one."""
@@ -128,10 +140,31 @@ class NormalForms(Shape):
     def to_json(self, witness: Any) -> Any:
         return [part.literals for part in witness.parts]
 
+    def to_stored(self, witness: Any) -> tuple[Any, int]:
+        """A clause for one colour holds nearly every variable, so a long part is two points."""
+        data = [
+            {sign: point_to_json(getattr(part, sign), self._width) for sign in _SIGNS}
+            if part.positive.bit_count() + part.negated.bit_count() > MOST_WRITTEN_OUT
+            else part.literals
+            for part in witness.parts
+        ]
+        return data, SPARSE_VERSION if any(isinstance(x, dict) for x in data) else 1
+
     def from_json(self, data: Any) -> Any:
-        in_range = all(0 < abs(x) <= self._width for literals in data for x in literals)
+        self._check_count(len(data))
+        listed = (x for part in data if not isinstance(part, dict) for x in part)
+        in_range = all(0 < abs(x) <= self._width for x in listed)
         require(in_range, "it uses a variable that the sample lacks", NotAWitness)
-        return self.clean(self.form([self.part.of(literals) for literals in data]))
+        long = [part for part in data if isinstance(part, dict)]
+        has_both = all(part.keys() == set(_SIGNS) for part in long)
+        require(has_both, 'a part needs the points "positive" and "negated"', NotAWitness)
+        within(len(long) * self._width, MAX_SAMPLE_CELLS, "cells (parts times coordinates)")
+        masks = iter(points_from_json([x[sign] for x in long for sign in _SIGNS], self._width))
+        parts = [
+            self.part(next(masks), next(masks)) if isinstance(x, dict) else self.part.of(x)
+            for x in data
+        ]
+        return self.clean(self.form(parts))
 
 
 class Cnfs(NormalForms):

@@ -50,6 +50,10 @@ class Shape:
     def to_json(self, witness: Any) -> Any:
         return plain.encode(witness)
 
+    def to_stored(self, witness: Any) -> tuple[Any, int]:
+        """What an instance's document holds for `from_json`, and the version that this needs."""
+        return self.to_json(witness), 1
+
     def from_json(self, data: Any) -> Any:
         return self.clean(plain.decode(data))
 

@@ -9,13 +9,13 @@ import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-from reductions import audit, decode
+from reductions import Sample, audit, decode, problems, read_instance
 
 STORED = Path(__file__).parent / "version-1"
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-AS_THEY_STAND = ["colouring", "cover", "domination", "sums"]
+AS_THEY_STAND = ["colouring", "cover", "domination", "sums", "wide"]
 OUTDATED = ["zero", "fit", "oversized", "proof"]
 
 
@@ -27,6 +27,22 @@ def test_bundles(run, bundle):
 @pytest.mark.parametrize("bundle", ["colouring", "zero", "proof"])
 def test_bundles_of_version_2(run, bundle):
     assert run("audit", STORED.with_name("version-2") / bundle).status == 0
+
+
+@pytest.mark.parametrize("version", ["version-1", "version-3"])
+def test_a_wide_sample_as_digits_and_by_its_ones(version):
+    folder, full = STORED.with_name(version) / "wide", 2**300 - 1
+    examples = [
+        (1, False),
+        (2**299, False),
+        (2**299 + 1, True),
+        (full - 2, True),
+        (full // 3, True),
+    ]
+    loaded = read_instance(problems.KClauseCnf, folder / "instance.json")
+    assert loaded.instance == problems.KClauseCnf(Sample(300, examples), 2)
+    assert loaded.instance.is_witness(loaded.witness)
+    assert [optimum.value for optimum in audit(folder).optima] == [2]
 
 
 @pytest.mark.parametrize("bundle", OUTDATED)
