@@ -39,8 +39,9 @@ from reductions.solvers.query import Query
 from reductions.solvers.run import LIBRARY_NAMES, Credit
 from reductions.solvers.solution import SolverFault
 
-_MOST_READ_GATES = 40_000
-"""Past this, listing the instances of a small size is the quicker way."""
+_TOO_HARD = "One formula for all of them is too hard to solve"
+_MOST_READ_GATES, _MOST_WORK_AT_ONCE = 40_000, 15_000_000
+"""Past these, listing the instances of a small size is the quicker way."""
 _UNTIDY = "; and again with names in reverse, with repeats, and with bounds twice as large"
 _SHARE_COMPARED = 0.1
 """Of the listed instances, whose formula is compared with real runs."""
@@ -87,11 +88,14 @@ class _Prover:
         result = self._result
         spaces = spaces_for(result.reduction.source, self._scope) if may_list else None
         try:
-            return self._all_at_once(rng, _MOST_READ_GATES if spaces else inf)
-        except Unreadable as error:
+            with self._budget.limited(work=_MOST_WORK_AT_ONCE if spaces else None):
+                return self._all_at_once(rng, _MOST_READ_GATES if spaces else inf)
+        except (Unreadable, OutOfBudget) as error:
             if not spaces:
                 raise
-            result.unread, result.proved, result.steps = error.cause, [], []
+            self._budget.spend(0)
+            result.unread = error.cause if isinstance(error, Unreadable) else _TOO_HARD
+            result.proved, result.steps = [], []
         return self._one_by_one(spaces, rng)
 
     def _one_by_one(self, spaces: list[Space], rng: Random) -> Counterexample | None:

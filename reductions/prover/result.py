@@ -122,7 +122,7 @@ class ProveResult(Judged):
                 "No size was proved." if self.proved_up_to is None else reached,
                 "'reductions verify' tries larger and stranger instances.",
             ]
-        unread = self.unread and f"Instances were listed, since it cannot be read. {self.unread}."
+        unread = self.unread and f"Instances were listed. {self.unread}."
         if self.verdict != "holds":
             done = f" Only the {self.proved[0]} map was proved." if len(self.proved) == 1 else ""
             return [f"Not proved: {self.reason}.{done}", unread]
