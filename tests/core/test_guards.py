@@ -176,7 +176,10 @@ def test_refusals(call, words):
 def test_a_proof_that_is_too_large_is_refused(monkeypatch):
     monkeypatch.setattr(claims, "_MOST_GATES", 300)
     with pytest.raises(InputError, match="gates"):
-        prove(COLORING, 30)
+        prove(COLORING, 30, engine="pysat")
+    # With no engine named, the proof for every size stands in.
+    result = prove(COLORING, 30)
+    assert (result.verdict, result.steps, result.covers) == ("holds", [], "every graph and every k")
 
 
 def test_a_goal_with_many_sums():

@@ -134,7 +134,8 @@ def test_what_cannot_be_read_is_listed(slack, verdict):
 
     result = prove(variant(construct=construct), 4)
     assert (result.verdict, "girth" in result.unread) == (verdict, True)
-    assert slack or "only the 320 instances" in str(result)
+    # Each of 64 graphs has k from 0 to 4 under two namings, and k = 5.
+    assert slack or f"only the {64 * (5 * 2 + 1)} instances" in str(result)
     with pytest.raises(InputError, match=r"test_plain_definitions.py, line \d+"):
         prove(variant(construct=construct), 9)
 
