@@ -92,11 +92,12 @@ def main():
     parser.add_argument("names", nargs="*", default=sorted(built_in_reductions()))
     parser.add_argument("--minutes", type=float, default=inf, help="start no mutant after this")
     parser.add_argument("--timeout", type=float, default=5, help="for a search, or for one size")
+    parser.add_argument("--skip", type=int, default=0, help="go on after so many mutants")
     parser.add_argument("--seed", type=int, default=0)
     options, counts, started = parser.parse_args(), Counter(), monotonic()
     mutants, tried = interleaved(options.names, options.seed), Counter()
     with TemporaryDirectory() as folder:
-        for mutant in mutants:
+        for mutant in mutants[options.skip :]:
             if monotonic() - started > 60 * options.minutes:
                 break
             try:

@@ -26,7 +26,7 @@ from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 from reductions.solvers.solution import Solution
 
-_MOST_READ_GATES = 500_000
+_MOST_READ_GATES, _WORK_TO_READ = 500_000, 3_000_000
 Certifiable = Solution | CheckResult | ProveResult
 
 
@@ -166,8 +166,10 @@ def _write(result: Certifiable, budget: Budget, folder: Path) -> None:
 def _is_readable(reduction: Reduction, scope: Scope, budget: Budget) -> bool:
     """A proof in clauses is the better one to save, since its audit trusts no solver."""
     try:
-        for direction in DIRECTIONS:
-            claim(reduction, scope, direction, budget.spend, None, _MOST_READ_GATES)
-    except (CannotProve, TooLarge):
+        with budget.limited(work=_WORK_TO_READ):
+            for direction in DIRECTIONS:
+                claim(reduction, scope, direction, budget.spend, None, _MOST_READ_GATES)
+    except (CannotProve, TooLarge, OutOfBudget):
+        budget.spend(0)  # Running out of time is another matter.
         return False
     return True

@@ -13,7 +13,7 @@ from reductions.instances.errors import InputError, TooLarge, UnknownValueError
 from reductions.instances.fields.kind import Context
 from reductions.instances.limits import within
 from reductions.instances.logic import all_of, any_of, not_
-from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.circuit import Circuit, Inequality
 from reductions.instances.logic.watching import watching
 from reductions.instances.problem import Problem, as_declared, layout
 from reductions.instances.reading.attempts import on_unknowns
@@ -71,13 +71,16 @@ def claim(
     check_request(require_plain(reduction, "certified"), scope)
 
     def watch(work: int) -> None:
+        nonlocal counted
         within(len(circuit.gates), _MOST_GATES, "gates in the formula for this size")
         if circuit.was_read and len(circuit.gates) > most_read:
             circuit.refuse("the formula grows too large")
+        # An inequality is one gate, but takes as long to make as it has terms.
+        fresh, counted = circuit.gates[counted:], len(circuit.gates)
         if tick:
-            tick(work)
+            tick(work + sum(len(gate.terms) for gate in fresh if type(gate) is Inequality))
 
-    circuit = Circuit(watch)
+    circuit, counted = Circuit(watch), 0
     with _on_unknowns(reduction, circuit):
         instance = only or _unknown_instance(reduction.source, circuit, scope)
         valid = take_obligations(circuit)

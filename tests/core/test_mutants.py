@@ -1,27 +1,51 @@
-"""A broken construction or map is caught by the search and refuted by the proof."""
+"""A broken construction or map is caught by the search, and is never proved."""
 
 import pytest
 
-from reductions import InputError, prove, verify
-from tests.core.mutants import seeded_mutants
+from benchmarks.mutants import (
+    PROVED,
+    counterexample_to,
+    outcomes,
+    unguarded_theorem,
+    verdict_at_the_size_of,
+)
+from benchmarks.mutating import interleaved, mutants_of
+from reductions import find_reduction, prove
+from reductions.catalog.registry import PAPER_REDUCTIONS, built_in_reductions
+from reductions.solvers.budget import Budget
+from reductions.theorems import establishing
+from reductions.theorems.attempts import A_MOMENT, theorem_for
+from reductions.theorems.catalogued import UNPROVED
 
-MUTANTS = seeded_mutants(70)
+OTHERS = sorted(built_in_reductions().keys() - {*UNPROVED, *PAPER_REDUCTIONS})
 
 
-@pytest.mark.parametrize("code", [code for _, code in MUTANTS], ids=[name for name, _ in MUTANTS])
-def test_caught_or_equivalent(code, tmp_path):
-    file = tmp_path / "mutant.py"
-    file.write_text(code)
-    found = verify(
-        file, exhaustive=2 if "ThreeSat" in code else 3, witnesses=16, jobs=1
-    ).counterexample
-    try:
-        if found is None:
-            assert [prove(file, size, jobs=1).verdict for size in (4, 6)] == ["holds", "holds"]
-            return
-        k = found.instance.k if found.instance.problem_name == "coloring" else None
-        assert prove(file, found.size, k=k, sets=3, jobs=1).verdict == "violated"
-    except InputError as error:
-        # Only code that raises on every input, known or unknown, is excused.
-        assert "cannot be read" in str(error)
-        assert found.kind == "error"
+def described(mutant):
+    return mutant.change
+
+
+def test_every_reduction_has_mutants():
+    assert all(map(mutants_of, built_in_reductions()))
+
+
+@pytest.mark.parametrize("mutant", interleaved(PAPER_REDUCTIONS)[:24], ids=described)
+def test_caught_or_equivalent(mutant, tmp_path):
+    reduction = find_reduction(str(mutant.write(tmp_path)))
+    if found := counterexample_to(reduction):
+        assert verdict_at_the_size_of(found, reduction) == "violated"
+    else:
+        assert prove(reduction, 4, jobs=1).verdict == "holds"
+
+
+@pytest.mark.parametrize("mutant", interleaved(OTHERS)[1 : len(OTHERS) : 3], ids=described)
+def test_what_is_refuted_is_not_proved(mutant, tmp_path):
+    found = outcomes(mutant, tmp_path)
+    assert found["search"] == "refuted"
+    assert PROVED not in found.values()
+
+
+def test_without_the_guards_only_the_solver_stands_in_the_way(monkeypatch, tmp_path):
+    mutant = find_reduction(str(mutants_of("vertex-cover-to-hitting-set")[0].write(tmp_path)))
+    monkeypatch.setattr(establishing, "discharge", lambda *_: [])
+    assert isinstance(theorem_for(mutant, Budget(), A_MOMENT), str)
+    assert unguarded_theorem(mutant, Budget(), A_MOMENT).compared == 0
