@@ -5,8 +5,9 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from reductions import check, find_reduction, problems, prove, verify
+from reductions import check, problems, prove, verify
 from reductions.instances.logic.circuit import Inequality
+from reductions.logic import any_of
 from reductions.prover import listing
 from reductions.prover.claims import Scope, claim
 from reductions.solvers.budget import Budget
@@ -88,9 +89,13 @@ def test_with_no_time_nothing_is_proved():
 
 
 def test_wide_inequalities_count_towards_the_work_of_a_second_opinion():
+    def accepts(self, x):
+        edges = x.graph.number_of_edges()
+        return any_of(edges == j for j in range(0, 400, 2))
+
     budget = Budget()
-    stated = claim(find_reduction("sat-to-clique"), Scope(3), "forward", budget.spend)
-    assert budget.spent > sum(len(x.terms) for x in stated.circuit.gates if type(x) is Inequality)
+    gates = claim(variant(accepts=accepts)(), Scope(30), "forward", budget.spend).circuit.gates
+    assert budget.spent > sum(len(x.terms) for x in gates if type(x) is Inequality) / 2 > 50_000
 
 
 def test_verify_adds_a_proof_to_the_default_search():

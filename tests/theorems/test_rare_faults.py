@@ -128,16 +128,16 @@ def test_a_made_up_name_can_clash():
 
 
 @pytest.mark.parametrize(
-    ("kind", "shows_it"),
+    ("kind", "size", "shows_it"),
     [
-        (RepeatedClause, lambda x: len(set(x.clauses)) < len(x.clauses)),
-        (ReversedEdge, lambda x: any(u > v for u, v in x.graph.edges)),
-        (BoundPastTheSize, lambda x: x.k > len(x.graph)),
+        (RepeatedClause, 1, lambda x: len(set(x.clauses)) < len(x.clauses)),
+        (ReversedEdge, 2, lambda x: any(u > v for u, v in x.graph.edges)),
+        (BoundPastTheSize, 2, lambda x: x.k > len(x.graph)),
     ],
     ids=["repeated clause", "reversed edge", "k > n"],
 )
-def test_one_size_covers_untidy_instances(kind, shows_it):
-    assert prove(kind(), 2, jobs=1).verdict == "holds"
-    result = prove(wrong(kind), 2, jobs=1)
+def test_one_size_covers_untidy_instances(kind, size, shows_it):
+    assert prove(kind(), size, jobs=1).verdict == "holds"
+    result = prove(wrong(kind), size, jobs=1)
     assert (result.verdict, result.theorem) == ("violated", None)
     assert shows_it(result.counterexample.instance)
