@@ -69,6 +69,7 @@ def claim(
     code had to be read counts as unreadable.
     """
     check_request(require_plain(reduction, "certified"), scope)
+    counted = 0
 
     def watch(work: int) -> None:
         nonlocal counted
@@ -80,7 +81,7 @@ def claim(
         if tick:
             tick(work + sum(len(gate.terms) for gate in fresh if type(gate) is Inequality))
 
-    circuit, counted = Circuit(watch), 0
+    circuit = Circuit(watch)
     with _on_unknowns(reduction, circuit):
         instance = only or _unknown_instance(reduction.source, circuit, scope)
         valid = take_obligations(circuit)
