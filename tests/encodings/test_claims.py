@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
+from decimal import Decimal
 from itertools import combinations, product
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from reductions import (
     path,
     problems,
     prove,
+    solve,
     step,
     verify,
     verify_all,
@@ -436,3 +438,149 @@ def test_the_tutorials_repair_holds(monkeypatch, tmp_path):
         Path(name).write_text(body)
     monkeypatch.syspath_prepend(tmp_path)
     assert verify("test_routing.py:OneLoop", random=30, size=5, jobs=1).verdict == "holds"
+
+
+class ByIndex(Reduction):
+    """On one vertex its variable is fixed, and has a name that no other shares."""
+
+    source, target, preserves = problems.Coloring, cp_model.CpModel, "optimum"
+    label = ""
+
+    def construct(self, instance):
+        model, size = cp_model.CpModel(), len(instance.graph)
+        colour = {v: model.new_int_var(0, size - 1, self.label) for v in instance.graph}
+        used = model.new_int_var(0, size, "used")
+        for u, v in instance.graph.edges:
+            model.add(colour[u] != colour[v])
+        for x in colour.values():
+            model.add(x < used)
+        model.minimize(used)
+        return model
+
+    def forward(self, instance, colour):
+        return dict(enumerate(map(colour.get, instance.graph))) | {"used": len({*colour.values()})}
+
+    def backward(self, instance, solution):
+        return {v: solution[index] for index, v in enumerate(instance.graph)}
+
+    @step
+    def has_indices_in_steps(self, instance):
+        solutions = self.witnesses(self.construct(instance))
+        return all(x[len(instance.graph)] == x["used"] for x in solutions)
+
+
+@pytest.mark.parametrize("label", ["", "colour"])
+def test_a_map_may_go_by_index_on_every_instance(label):
+    right = variant(ByIndex, label=label)
+    assert verify(right, **QUICK).verdict == "holds"
+    shifted = variant(right, forward=lambda *x: ByIndex.forward(*x) | {0: 1})
+    point = problems.Coloring(nx.empty_graph(1), 1)
+    assert "outside its domain" in check(shifted, point, jobs=1).counterexample.message
+
+
+def test_colours_have_any_numbers_only_under_our_verifier_with_k_free():
+    class Inherited(problems.Coloring):
+        pass
+
+    class Own(problems.Coloring):
+        def verify(self, colour):
+            return super().verify(colour)
+
+    class Fixed(problems.Coloring):
+        k: Parts = 3
+
+    class Shifted(Reduction):
+        target, preserves = problems.Coloring, "optimum"
+
+        def construct(self, instance):
+            return problems.Coloring(instance.graph, 1)
+
+        def backward(self, instance, colour):
+            return {v: c + 5 for v, c in colour.items()}
+
+    verdicts = [
+        verify(variant(Shifted, source=x), **QUICK).verdict for x in (Inherited, Own, Fixed)
+    ]
+    assert verdicts == ["holds", "violated", "violated"]
+
+
+def test_a_target_whose_bound_is_fixed_has_no_optimum_to_convert():
+    class Three(problems.Coloring):
+        k: Parts = 3
+
+    with pytest.raises(InputError, match="no bound that can vary"):
+        verify(variant(Independent, target=Three), **QUICK)
+
+
+class Squared(Reduction):
+    source, target, preserves = problems.Partition, cp_model.CpModel, "optimum"
+
+    def random(self, size, rng):
+        return problems.Partition([rng.randrange(75 * 10**7, 90 * 10**7) for _ in range(size)])
+
+    def ceiling(self, total):
+        return total**2
+
+    def construct(self, instance):
+        model, total = cp_model.CpModel(), sum(instance.numbers)
+        gap, square = model.new_int_var(-total, total, "gap"), self.ceiling(total)
+        model.add(gap == sum(2 * x * model.new_bool_var("") for x in instance.numbers) - total)
+        model.minimize(loss := model.new_int_var(0, square, "loss"))
+        model.add_multiplication_equality(loss, [gap, gap])
+        return model
+
+    def source_optimum(self, instance, loss):
+        return loss == 0
+
+
+@pytest.mark.parametrize("size", [3, 8])
+def test_a_square_that_cp_sat_refuses_is_no_fault_of_the_encoding(size):
+    result = verify(Squared, random=12, size=size, jobs=1)
+    assert result.counterexample is None and result.tally.undecided
+
+
+@pytest.mark.parametrize("huge", [cp_model.INT_MAX, 10**20])
+def test_a_constant_that_cp_sat_refuses_is_one(huge):
+    assert verify(variant(Squared, ceiling=lambda *_: huge), **QUICK).verdict == "violated"
+
+
+def test_a_float_objective_that_was_rounded_is_undecided():
+    def construct(self, instance):
+        model, total = cp_model.CpModel(), sum(instance.numbers)
+        chosen = [x * model.new_bool_var("") for x in instance.numbers]
+        model.add(2 * sum(chosen) == total * (even := model.new_bool_var("even")))
+        model.maximize((total**2 + 1) / 2 * even)
+        return model
+
+    def random(self, size, rng):
+        return problems.Partition([rng.randrange(75 * 10**7, 90 * 10**7)] * 2)
+
+    def source_optimum(self, instance, value):
+        return 2 * value == sum(instance.numbers) ** 2 + 1
+
+    halved = variant(Squared, construct=construct, random=random, source_optimum=source_optimum)
+    result = verify(halved, random=12, size=2, jobs=1)
+    assert result.counterexample is None and result.tally.undecided
+
+
+def test_an_optimum_may_be_a_decimal():
+    as_decimal = variant(Independent, source_optimum=lambda self, x, energy: Decimal(-energy))
+    assert verify(as_decimal, **QUICK).verdict == "holds"
+
+
+def test_ties_that_are_far_apart_are_sampled_too():
+    """Squares have two largest independent sets each, which differ in four places."""
+    squares = nx.disjoint_union_all([nx.cycle_graph(4)] * 10)
+
+    class FirstOnly(Unread):
+        def random(self, size, rng):
+            return problems.IndependentSet(squares, 0)
+
+        def backward(self, instance, sample):
+            with suppress(KeyError):
+                chosen = {v for v in instance.graph if sample[v]}
+                return chosen if len(chosen) < 20 or chosen == first else set()
+
+    ground = solve(Independent().construct(problems.IndependentSet(squares, 0)), optimum=True)
+    first = {v for v, bit in ground.witness.items() if bit}
+    assert verify(FirstOnly, random=1, size=40, jobs=1).verdict == "violated"
