@@ -71,7 +71,8 @@ class Names:
 
     def all_but(self, zeros: Iterable[Hashable]) -> int:
         """The point with zeros at these coordinates, and ones at the rest."""
-        return (1 << len(self._numbers)) - 1 ^ self.point(zeros)
+        start = next(iter(self._numbers.values()), 0)
+        return (1 << len(self._numbers)) - 1 << start ^ self.point(zeros)
 
     def ones(self, point: Any) -> set[Any]:
         """The coordinates at which a point has a one; or the variables in a clause's mask."""

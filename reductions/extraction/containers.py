@@ -30,6 +30,7 @@ from reductions.extraction.values import (
     joined,
     known_items,
     listing,
+    when,
 )
 from reductions.first_order.terms import BOOL, INT, Term, add, is_number
 
@@ -56,6 +57,11 @@ def constant(value: Any) -> Any:
         raise Unread(f"a constant has over {_MOST_CONSTANTS:,} items")
     items = tuple(map(constant, value.items() if is_mapping else value))
     return items if kind is tuple else Items(dict if is_mapping else kind, listing(items), True)
+
+
+def _one_for_each_form(item: Any) -> Nodes:
+    cases = item.cases if type(item) is Union else [(item, True)]
+    return tuple(node for value, case in cases for node in when(case, (Item(value),)))
 
 
 class Containers(Machine):
@@ -88,6 +94,8 @@ class Containers(Machine):
         items = self.read(value.cell, key=key if value.kind is dict else WHOLE)
         if type(items) is Union:
             items = Items(value.kind, joined([(x.nodes, case) for x, case in items.cases]))
+        if value.kind is dict and Union in map(type, items_of(items.nodes)):
+            items = replace(items, nodes=each_item(items.nodes, _one_for_each_form, fresh=False))
         return (
             self._with_extras(value, items, "listed" if key is WHOLE else "indexed")
             if value.extras

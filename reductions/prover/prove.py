@@ -14,6 +14,7 @@ from reductions.instances.errors import TooLarge
 from reductions.instances.problem import layout
 from reductions.prover.bounded import prove_at_one_size
 from reductions.prover.claims import DIRECTIONS, CannotProve, Scope, check_request
+from reductions.prover.listing import LARGEST_LISTED
 from reductions.prover.result import ProveResult
 from reductions.runtime.pool import cores
 from reductions.runtime.progress import Progress, silent
@@ -117,23 +118,18 @@ def _rest_on_theorem(result: ProveResult) -> None:
 def _at_one_size(
     result: ProveResult, scope: Scope, settings: Settings, progress: Progress
 ) -> ProveResult:
-    if result.theorem is None:
-        try:
-            return prove_at_one_size(result, settings, progress)
-        except (CannotProve, TooLarge):
-            is_worth_more = result.obstacle == OUT_OF_WORK
-            if not (is_worth_more and _try_every_size(result, scope, A_WHILE, settings, progress)):
-                raise
-    else:
+    """Beside a theorem, or before a longer attempt at one, the size itself gets limited work."""
+    is_worth_more = result.obstacle == OUT_OF_WORK and scope.size > LARGEST_LISTED
+    if result.theorem or is_worth_more:
+        work = _BESIDE_A_THEOREM if result.theorem else A_MOMENT
         with suppress(CannotProve, TooLarge):
-            second = prove_at_one_size(
-                replace(result, proved=[], steps=[]), settings, progress, _BESIDE_A_THEOREM
-            )
-            if second.verdict != "undecided" or second.is_vacuous:
-                theorem = result.theorem if second.verdict == "holds" else None
-                return replace(second, theorem=theorem)
-    _rest_on_theorem(result)
-    return result
+            own = prove_at_one_size(replace(result, proved=[], steps=[]), settings, progress, work)
+            if own.verdict != "undecided" or own.is_vacuous:
+                return replace(own, theorem=result.theorem if own.verdict == "holds" else None)
+        if result.theorem or _try_every_size(result, scope, A_WHILE, settings, progress):
+            _rest_on_theorem(result)
+            return result
+    return prove_at_one_size(result, settings, progress)
 
 
 def _size_by_size(

@@ -35,8 +35,7 @@ def test_a_point_is_the_set_of_its_ones(start):
     for chosen in SUBSETS:
         assert names.point(chosen) == sum(2 ** (ITEMS.index(x) + start) for x in chosen)
         assert names.ones(names.point(chosen)) == chosen
-        if not start:
-            assert names.all_but(chosen) == names.point(set(ITEMS) - chosen)
+        assert names.all_but(chosen) == names.point(set(ITEMS) - chosen)
 
 
 def test_a_name_may_not_come_twice():

@@ -219,7 +219,7 @@ class Names:
         return Mask({self[name] for name in ones})
 
     def all_but(self, zeros: Any) -> Any:
-        require(self._start == 0, "coordinates must start at 0")
+        require(self._start >= 0, "a coordinate may be negative")
         gone = self._among(zeros)
         return Mask({number for name, number in self._numbers.items() if name not in gone})
 
