@@ -63,7 +63,9 @@ def path(
     others = [x for x in found if route and x.name != route.name]
     result = PathResult(source, target, hardness, k, route, trial, others)
     if prove and route and route.steps:
-        result.proof = prove_route(route, target, k, hardness, budget, search.get("seed", 0))
+        result.proof = prove_route(
+            route, target, k, hardness, budget, search.get("seed", 0), search.get("jobs")
+        )
     if verify and route and route.steps:
         result.searches = verify_all(dict.fromkeys(route.steps), timeout=budget.timeout, **search)
     return result

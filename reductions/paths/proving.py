@@ -8,6 +8,7 @@ from reductions.catalog.reduction import Reduction
 from reductions.instances.problem import Problem
 from reductions.paths.routes import Route
 from reductions.report.blocks import Block, Table, texts
+from reductions.runtime.pool import results
 from reductions.solvers.budget import Budget
 from reductions.theorems.attempts import A_WHILE, attempted, theorem_for
 from reductions.theorems.theorem import Obstacle, Settled, Theorem
@@ -72,13 +73,20 @@ def prove_route(
     whole_source: bool,
     budget: Budget,
     seed: int,
+    jobs: int | None,
 ) -> ChainProof:
     """The first step's precondition must always hold if the chain is to take the whole source."""
     from reductions.theorems.establishing import composed, handed, links_of
     from reductions.theorems.statements import parameter_after
 
     steps = route.steps
-    found = {id(x): theorem_for(x, budget, A_WHILE, seed) for x in dict.fromkeys(steps)}
+    different = list(dict.fromkeys(steps))
+    outcomes = results(
+        lambda place: theorem_for(different[place], budget, A_WHILE, seed),
+        range(len(different)),
+        jobs,
+    )
+    found = dict(zip(map(id, different), outcomes, strict=True))
     proof = ChainProof({step.name: found[id(step)] for step in steps})
     theorems = [x for step in steps if isinstance(x := found[id(step)], Theorem)]
 

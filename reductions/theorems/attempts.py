@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from reductions.catalog.claim import Claim, steps_of
 from reductions.catalog.reduction import Reduction
+from reductions.instances.memory import collector_paused
 from reductions.instances.problem import Problem
 from reductions.runtime.guard import Overrun, guarded
 from reductions.solvers.budget import Budget, OutOfBudget
@@ -23,7 +24,7 @@ def attempted(work: float, budget: Budget, run: Callable[[], T]) -> T | str:
 
     def limited() -> T | str:
         try:
-            with budget.limited(work=work):
+            with budget.limited(work=work), collector_paused():
                 return run()
         except Obstacle as obstacle:
             return str(obstacle)
