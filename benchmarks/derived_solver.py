@@ -8,6 +8,8 @@ worker leaves clauses out of its LP, and is very slow on covering problems.
 
 import argparse
 from functools import partial
+from itertools import permutations
+from math import dist
 from random import Random
 from statistics import geometric_mean
 from time import process_time
@@ -16,10 +18,11 @@ import networkx as nx
 from ortools.sat.python import cp_model
 
 from reductions.instances import problems
-from reductions.instances.fields import holders
+from reductions.instances.fields import AtMost, Distances, holders
 from reductions.instances.hypotheses import Dnf, Term
-from reductions.instances.problem import layout
+from reductions.instances.problem import Problem, layout
 from reductions.instances.sample import Sample
+from reductions.instances.shapes import Permutation
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
 from reductions.solvers.optimum import optimize
@@ -91,6 +94,31 @@ def hamiltonian_cycle(model, instance):
     model.add_circuit([(u, v, x) for (u, v), x in arcs.items()])
 
 
+class Delivery(Problem):
+    """A tour problem as a user would write it."""
+
+    distances: Distances
+    k: AtMost
+
+    def witness(self):
+        return Permutation(range(len(self.distances)))
+
+    def verify(self, stops):
+        legs = zip(stops, stops[1:] + stops[:1], strict=True)
+        return sum(self.distances[u][v] for u, v in legs) <= self.k
+
+
+def delivery(model, instance):
+    arcs = bits(model, permutations(range(len(instance.distances)), 2))
+    model.add_circuit([(u, v, x) for (u, v), x in arcs.items()])
+    model.add(sum(instance.distances[u][v] * x for (u, v), x in arcs.items()) <= instance.k)
+
+
+def towns(n, rng):
+    places = [rng.choices(range(40), k=2) for _ in range(n)]
+    return Delivery([[round(dist(a, b)) for b in places] for a in places], 0)
+
+
 def k_term_dnf(model, instance):
     places = range(instance.sample.dimension)
     terms = [[bits(model, places), bits(model, places)] for _ in range(instance.k)]
@@ -151,6 +179,7 @@ CASES = [
         (10, 50),
         lambda n, rng: problems.HamiltonianCycle(nx.random_regular_graph(3, n, rng)),
     ),
+    (delivery, (8, 18), towns),
     (k_term_dnf, (8, 30), dnf_sample),
 ]
 

@@ -12,7 +12,7 @@ from reductions.instances.logic.formula import Formula
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
-from reductions.solvers import packings, untranslated
+from reductions.solvers import packings, tours, untranslated
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.digits import split_equations
 from reductions.solvers.query import Query
@@ -61,13 +61,18 @@ def decide(instance: Problem, run: Run) -> Any:
     packing = packings.packing_in(model.circuit, model.witness, model.verdict)
     if packing and (packed := packings.decide(packing, run)) is not None:
         return packed
-    split_equations(model.formula, run.budget)
-    valuation = model.query.solve()
-    if valuation is None:
+    tour = tours.tour_in(model.circuit, instance.witness_shape, model.witness, model.verdict)
+    found = tours.decide(tour, run) if tour else _by_plain_encoding(model, run)
+    if type(found) is No:
         model.raise_any_error(instance)
         try_candidates(instance, _CANDIDATES_ALWAYS_TRIED, run.budget)
-        return No()
-    return valuation(model.witness)
+    return found
+
+
+def _by_plain_encoding(model: Model, run: Run) -> Any:
+    split_equations(model.formula, run.budget)
+    valuation = model.query.solve()
+    return No() if valuation is None else valuation(model.witness)
 
 
 def try_candidates(instance: Problem, most: int, budget: Budget) -> None:

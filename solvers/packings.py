@@ -54,7 +54,7 @@ def packing_in(circuit: Circuit, witness: Any, verdict: Truth) -> Packing | None
             places[case.literal] = item, label
     rows, least = [], dict.fromkeys(bins, 0)
     most: dict[Any, int] = {}
-    for literal in _conjuncts(circuit, verdict.literal):
+    for literal in circuit.conjuncts(verdict.literal):
         gate = circuit.gates[abs(literal)]
         if type(gate) is not Inequality or any(x not in places for _, x in gate.terms):
             return None
@@ -70,17 +70,6 @@ def packing_in(circuit: Circuit, witness: Any, verdict: Truth) -> Packing | None
     if len(most) < len(bins) or len(limits) > 1 or any(row != rows[0] for row in rows):
         return None
     return Packing({item: rows[0].get(item, 0) for item in witness}, bins, *limits.pop())
-
-
-def _conjuncts(circuit: Circuit, literal: int) -> Iterator[int]:
-    waiting, seen = [literal], {literal}
-    while waiting:
-        literal = waiting.pop()
-        if literal > 0 and isinstance(gate := circuit.gates[literal], frozenset):
-            waiting += gate - seen
-            seen |= gate
-        else:
-            yield literal
 
 
 def decide(packing: Packing, run: Run) -> dict[Any, Any] | No | None:

@@ -1,6 +1,6 @@
 """A store of gates over unknown bits. Equal gates are built once."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import gcd
 from typing import Any, NamedTuple, NoReturn
 
@@ -109,6 +109,17 @@ class Circuit:
             for _, literal in terms:
                 self.uses[abs(literal)] += 1
         return sign * self._nodes[gate]
+
+    def conjuncts(self, literal: int) -> Iterator[int]:
+        """Literals that are no conjunctions, and all hold just when this one does."""
+        waiting, seen = [literal], {literal}
+        while waiting:
+            literal = waiting.pop()
+            if literal > 0 and isinstance(gate := self.gates[literal], frozenset):
+                waiting += gate - seen
+                seen |= gate
+            else:
+                yield literal
 
     def _append(self, gate: Gate | None) -> int:
         node = len(self.gates)
