@@ -309,7 +309,13 @@ class Evaluator(Operators):
             return loops(0, scope)
 
         _refuse_late_variables(node)
+        self.each(self._insist_iterable, outermost)  # Python asks at once, even if it never reads.
         return self.lazy(produce)
+
+    def _insist_iterable(self, value: Any) -> None:
+        kind = value.kind if type(value) is Record else kind_of(value)
+        if kind is not Lazy and not hasattr(kind, "__iter__"):
+            raise Unread(f"{described(value)} cannot be looped over")
 
     def _generatorexp(self, node: Any, scope: Scope) -> Lazy:
         return self._comprehended(node, scope, lambda x: self.snapshot(self.value(node.elt, x)))

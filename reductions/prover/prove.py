@@ -97,9 +97,10 @@ def _for_every_size(
 def _try_every_size(
     result: ProveResult, scope: Scope, work: float, settings: Settings, progress: Progress
 ) -> bool:
-    bound = layout(result.reduction.source).bound
-    if bound and None not in (bound.fixed, scope.k) and bound.fixed != scope.k:
-        result.obstacle = f"Such a proof covers only the default, k = {bound.fixed}"
+    fields = layout(result.reduction.source)
+    fixed = getattr(fields.kinds.get(fields.parameter or ""), "fixed", None)
+    if None not in (fixed, scope.k) and fixed != scope.k:
+        result.obstacle = f"Such a proof covers only the default, k = {fixed}"
         return False
     progress("reading it for every size", 0, None)
     attempt = theorem_for(result.reduction, settings.budget(), work, settings.seed)
@@ -139,7 +140,7 @@ def _size_by_size(
     is_open = bound and bound.counts_parts and bound.fixed is None and scope.k is None
     is_open = is_open and result.reduction.preserves != "optimum"
     ks = (
-        [k for k in _NUMBERS_OF_PARTS if k >= (bound.least or 0)]
+        [k for k in _NUMBERS_OF_PARTS if k >= (bound.least or 0)] or [bound.least]
         if bound and is_open
         else [scope.k]
     )

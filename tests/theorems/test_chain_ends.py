@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from reductions import Problem, Reduction, path, prove
-from reductions.fields import AtLeast, Graph, NumberList, Numbers, Parts
+from reductions.fields import AtLeast, Bound, Graph, NumberList, Numbers, Parts
 from reductions.logic import every, total
 from reductions.shapes import Labelling, Subset
 
@@ -147,3 +147,27 @@ def test_a_proof_for_the_default_k_does_not_stand_in_for_another():
     assert prove(FirstHandover).verdict == "holds"
     assert prove(FirstHandover, k=4).verdict == "violated"
     assert prove(FirstHandover, 60, k=4).verdict == "violated"
+
+
+class PlainThree(Three):
+    k: int = 3
+
+
+class FromPlainThree(FirstHandover):
+    source = PlainThree
+
+
+class Many(Few):
+    k: Annotated[int, Bound(least=4, counts_parts=True)]
+
+
+class FromMany(FirstHandover):
+    source = Many
+
+
+def test_a_plain_integer_default_is_no_different():
+    assert prove(FromPlainThree, k=4).verdict == "violated"
+
+
+def test_sizes_are_taken_with_the_least_k_that_there_is():
+    assert prove(FromMany).verdict == "violated"
