@@ -13,7 +13,7 @@ from reductions.theorems.theorem import Obstacle, Theorem
 
 T = TypeVar("T")
 
-A_MOMENT, A_WHILE = 3_000_000, 15_000_000
+A_MOMENT, A_WHILE = 5_000_000, 15_000_000
 """Work, which is the same on every machine."""
 OUT_OF_WORK = "No proof was found in the work allowed"
 _CALL_LIMIT = 120
