@@ -140,7 +140,7 @@ def _size_by_size(
     is_open = bound and bound.counts_parts and bound.fixed is None and scope.k is None
     is_open = is_open and result.reduction.preserves != "optimum"
     ks = (
-        [k for k in _NUMBERS_OF_PARTS if k >= (bound.least or 0)] or [bound.least]
+        [k for k in _NUMBERS_OF_PARTS if k >= (bound.least or 0)] or [bound.least or 0]
         if bound and is_open
         else [scope.k]
     )
