@@ -105,7 +105,7 @@ def test_a_vacuous_proof_is_no_pass():
 
     for result in (prove(Nothing, 5), prove(COLORING, 3, k=0)):
         assert (result.verdict, "vacuous" in str(result)) == ("undecided", True)
-    assert prove(COLORING, 200, timeout=0.1).reason == "the time ran out"
+    assert prove(COLORING, 200, engine="pysat", timeout=0.1).reason == "the time ran out"
 
 
 def swallowing(self, instance, cover):
