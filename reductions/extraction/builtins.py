@@ -10,7 +10,7 @@ from reductions.extraction.objects import Lazy, Primitive, Text, method_of, stan
 from reductions.extraction.places import placed
 from reductions.extraction.reader import Reader
 from reductions.extraction.sequences import backwards, first, some, total
-from reductions.extraction.store import Assigned, Ref
+from reductions.extraction.store import Ref
 from reductions.extraction.values import (
     SETS,
     Item,
@@ -218,16 +218,6 @@ def _defaultdict(reader: Reader, factory: Any, /) -> Ref:
     return reader.new(dict, default=default, inserts=True, owns_values=factory is not int)
 
 
-@Primitive
-def new_counter(reader: Reader) -> Ref:
-    return reader.new(dict, default=0)
-
-
-@Primitive
-def is_counter(reader: Reader, table: Any) -> bool:
-    return type(table) is Ref and table.default is not None and not table.inserts
-
-
 @stands_for(bool)
 @Primitive
 def _bool(reader: Reader, value: Any = False, /) -> Expr:
@@ -279,107 +269,3 @@ def _append(reader: Reader, row: Any, item: Any, /) -> None:
 @Primitive
 def _add(reader: Reader, members: Any, item: Any, /) -> None:
     reader.grow(members, (Item(reader.key(item)),))
-
-
-@Primitive
-def pour(reader: Reader, container: Any, items: Any) -> None:
-    """Add all the items. They may not be read from the container as it grows."""
-    kind = kind_of(container)
-    nodes = _gathered(reader, items, kind is set, [container] * (items is not container))
-
-    def stored(item: Any) -> Nodes:
-        if kind is not dict:
-            return (Item(reader.key(item) if kind is set else item),)
-        key, value = reader.unpacked(item, 2, None)
-        return (Item((reader.key(key), value)),)
-
-    reader.grow(container, nodes if kind is list else reader.mapped(nodes, stored))
-
-
-@Primitive
-def refill(reader: Reader, container: Any, other: Any) -> None:
-    """Replace all that a list or a set holds."""
-    if type(container) is not Ref or container.kind is not kind_of(other):
-        raise Unread("this changes something that is stored elsewhere, or outlives the call")
-    reader.change(container.cell, Assigned(reader.held(other)))
-
-
-@Primitive
-def pairs_of(reader: Reader, table: Any) -> Lazy:
-    return reader.lazy(lambda _: reader.pairs(reader.held(table)))
-
-
-@Primitive
-def in_any_order(reader: Reader, items: Any) -> Ref:
-    return reader.new(list, reader.shuffled(reader.contents(items)))
-
-
-@Primitive
-def has_default(reader: Reader, table: Any) -> bool:
-    return table.default is not None if type(table) is Ref else getattr(table, "had_default", False)
-
-
-@Primitive
-def is_dict(reader: Reader, value: Any) -> Expr:
-    """Unlike ``isinstance``, it can be asked of an iterator."""
-
-    def test(one: Any) -> bool:
-        if type(one) is Record and hasattr(one.kind, "keys"):
-            raise Unread("this view cannot be read as a dict")
-        return kind_of(one) is dict
-
-    return reader.each(test, value)
-
-
-@Primitive
-def entries_of(reader: Reader, table: Any) -> Any:
-    """A dict's pairs, where a later one may replace an earlier."""
-    return reader.each(lambda one: Items(list, reader.held(one).nodes), table)
-
-
-@Primitive
-def is_one_of(reader: Reader, value: Any, *options: Any) -> Expr:
-    return reader.each(lambda one: any(one is x for x in options), value)
-
-
-@Primitive
-def is_of_type(reader: Reader, value: Any, kinds: Any) -> Expr:
-    """As ``isinstance``, but False for an iterator or a name of the source."""
-
-    def test(one: Any) -> bool:
-        return issubclass(kind_of(one), kinds) or (
-            type(one) is Record and issubclass(one.kind, kinds)
-        )
-
-    return reader.each(test, value)
-
-
-@Primitive
-def frozen(reader: Reader, value: Any) -> Any:
-    return reader.snapshot(value)
-
-
-@Primitive
-def loosely(reader: Reader, items: Any) -> Items:
-    """The items as a list, in which one may come more often than it should."""
-    return Items(list, reader.contents(items, True))
-
-
-@Primitive
-def gathered(reader: Reader, items: Any, *changing: Any, loosely: bool = True) -> Items:
-    """The items, which Python reads one by one while these containers change."""
-    return Items(list, _gathered(reader, items, loosely, changing))
-
-
-@Primitive
-def is_frozen(reader: Reader, container: Any) -> bool:
-    return type(container) is not Ref
-
-
-def _gathered(reader: Reader, items: Any, loosely: bool, changing: Any) -> Nodes:
-    with reader.aside(watched=True) as layer:
-        nodes = reader.contents(items, loosely)
-    reader.emit(layer.log)
-    if any(type(x) is Ref and x.cell in (layer.seen or ()) for x in changing):
-        raise Unread("a container changes by what is being read from it; make that a list first")
-    return nodes

@@ -242,9 +242,10 @@ def exact(reader: Reader, value: Any) -> Any:
         return add(one)
 
     value = reader.each(converted, value)
-    for option, case in value.cases[:-1] if type(value) is Union else ():
-        value = ite(case, option, value.cases[-1][0] if type(value) is Union else value)
-    return value
+    if type(value) is not Union:
+        return value
+    (one, case), (other, _) = value.cases  # An integer and a real.
+    return ite(case, one, other)
 
 
 @Primitive

@@ -86,9 +86,9 @@ def prove_route(
         range(len(different)),
         jobs,
     )
-    found = dict(zip(map(id, different), outcomes, strict=True))
-    proof = ChainProof({step.name: found[id(step)] for step in steps})
-    theorems = [x for step in steps if isinstance(x := found[id(step)], Theorem)]
+    found = dict(zip(different, outcomes, strict=True))
+    proof = ChainProof({step.name: found[step] for step in steps})
+    theorems = [x for step in steps if isinstance(x := found[step], Theorem)]
 
     def joined() -> tuple[Theorem, list[Settled], int | None]:
         chain, k = Chain(steps), None

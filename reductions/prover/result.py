@@ -134,18 +134,18 @@ class ProveResult(Judged):
             unread,
             f"It took {self.seconds:.2f} s"
             + ("." if theorem else ", and says nothing about other sizes."),
-            f"It is proved for {theorem.covers}; leave out --size to see how."
-            if theorem and theorem.covers != self.covers
-            else None,
-            "That is the proof for every size; leave out --size to see it."
-            if theorem and theorem.covers == self.covers
-            else None,
+            self._beside(theorem) if theorem else None,
             *(f"Assumed for that: {x}" for x in (theorem.assumptions if theorem else ())),
             own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
             None
             if self.steps or self.unread or theorem
             else "No solver was needed: each goal is already among the premises.",
         ]
+
+    def _beside(self, theorem: Theorem) -> str:
+        if theorem.covers == self.covers:
+            return "That is the proof for every size; leave out --size to see it."
+        return f"It is proved for {theorem.covers}; leave out --size to see how."
 
 
 def _shown(reduction: Reduction) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.extraction.builtins import frozen, is_dict, is_of_type
 from reductions.extraction.models.graphs import DirectedListed, Listed, sealed
 from reductions.extraction.models.points import Mask, Sample
+from reductions.extraction.primitives import frozen, is_dict, is_of_type
 from reductions.extraction.unknowns import (
     as_listed,
     assume,

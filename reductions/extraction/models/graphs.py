@@ -4,7 +4,9 @@ from typing import Any
 
 import networkx as nx
 
-from reductions.extraction.builtins import (
+from reductions.extraction.models.python import SetView, View
+from reductions.extraction.objects import stands_for
+from reductions.extraction.primitives import (
     frozen,
     gathered,
     is_of_type,
@@ -13,8 +15,6 @@ from reductions.extraction.builtins import (
     pour,
     refill,
 )
-from reductions.extraction.models.python import SetView, View
-from reductions.extraction.objects import stands_for
 from reductions.extraction.unknowns import (
     any_order,
     as_listed,

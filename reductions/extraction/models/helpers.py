@@ -3,9 +3,9 @@
 from itertools import combinations
 from typing import Any
 
-from reductions.extraction.builtins import frozen, is_dict, is_of_type
 from reductions.extraction.models.points import Mask, as_mask
 from reductions.extraction.objects import stands_for
+from reductions.extraction.primitives import frozen, is_dict, is_of_type
 from reductions.extraction.unknowns import (
     applied,
     has_repeats,

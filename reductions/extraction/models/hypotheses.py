@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from reductions.extraction.builtins import frozen
 from reductions.extraction.models.points import Mask, as_mask, as_point
 from reductions.extraction.objects import stands_for
+from reductions.extraction.primitives import frozen
 from reductions.extraction.unknowns import (
     assume,
     at_place,

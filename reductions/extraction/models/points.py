@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from reductions.extraction.builtins import is_of_type
 from reductions.extraction.objects import method_of, stands_for
+from reductions.extraction.primitives import is_of_type
 from reductions.extraction.unknowns import any_text, is_known, polynomial, refuse, require
 from reductions.instances import sample
 from reductions.instances.names import Names

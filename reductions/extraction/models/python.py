@@ -5,7 +5,8 @@ import math
 from collections import Counter
 from typing import Any
 
-from reductions.extraction.builtins import (
+from reductions.extraction.objects import method_of, stands_for
+from reductions.extraction.primitives import (
     entries_of,
     frozen,
     has_default,
@@ -19,7 +20,6 @@ from reductions.extraction.builtins import (
     pour,
     refill,
 )
-from reductions.extraction.objects import method_of, stands_for
 from reductions.extraction.unknowns import assume, integer, is_known, refuse, require
 
 _ABSENT = object

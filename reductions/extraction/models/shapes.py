@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from reductions.extraction.builtins import has_default, in_any_order, is_dict, is_of_type, loosely
 from reductions.extraction.models.python import View
 from reductions.extraction.objects import stands_for
+from reductions.extraction.primitives import has_default, in_any_order, is_dict, is_of_type, loosely
 from reductions.extraction.unknowns import (
     assume,
     at_place,
