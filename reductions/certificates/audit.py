@@ -29,7 +29,7 @@ def audit(
     With ``upgrade``, its claims are proved afresh and, if all hold, saved in that new folder.
     """
     started, folder, budget = perf_counter(), Path(directory), Budget(timeout)
-    is_old = bundle.read_manifest(folder)["version"] < bundle.VERSION
+    is_old = bundle.read_manifest(folder)["version"] < bundle.WITHOUT_COUNTS
     definitions = Definitions(reduction, problem)
     try:
         if upgrade is None:

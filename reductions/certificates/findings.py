@@ -40,6 +40,8 @@ class Refutation:
     def of(cls, formula: Formula, steps: Steps, proof_steps: int) -> "Refutation":
         nouns = _JUSTIFICATIONS[steps["encoding"]]
         amounts = {noun: len(steps[key]) for key, noun in nouns.items() if steps[key]}
+        if steps["encoding"] == "plain" and "count" in steps:
+            amounts["counted constraint"] = len(steps["count"]["rows"])
         return cls(steps["encoding"], amounts, formula.variables, len(formula.clauses), proof_steps)
 
     def __str__(self) -> str:

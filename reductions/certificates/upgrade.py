@@ -105,6 +105,7 @@ class _Upgrade:
         if identity_of(image) != identity_of(self._answers[target].instance):
             # Only our own constructions change between releases.
             other = f"{target} is not what {reduction.name} constructs from {source}"
-            insist(is_catalogued(reduction) and self._manifest["version"] < bundle.VERSION, other)
+            is_old = self._manifest["version"] < bundle.WITHOUT_COUNTS
+            insist(is_catalogued(reduction) and is_old, other)
             self.notes.append(f"The old {other} today, so the round trip has a new target.")
         return source, target, verdict

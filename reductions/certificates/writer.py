@@ -1,7 +1,8 @@
 """Turn answers into the files of a bundle, finding a proof for each no."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import Solver
 from reductions.solvers.query import Query
 from reductions.solvers.refutations.justifying import circuit_steps, justify
-from reductions.solvers.refutations.refuting import refute
-from reductions.solvers.refutations.trusted.encodings import formula_of, formula_of_question
+from reductions.solvers.refutations.refuting import refute_or_count
+from reductions.solvers.refutations.trusted.encodings import relaxation_of
 from reductions.solvers.refutations.trusted.lrat import dimacs_lines, drat_lines
+from reductions.solvers.refutations.trusted.plain import circuit_formula
 from reductions.solvers.refutations.trusted.rejection import Rejected, Steps
 from reductions.solvers.run import Run
 from reductions.solvers.solution import Solution
@@ -39,7 +41,7 @@ class BundleWriter:
         """For each instance, its name and the copy that an audit will read."""
         self._manifest: dict[str, Any] = {
             "format": bundle.FORMAT,
-            "version": bundle.VERSION,
+            "version": bundle.WITHOUT_COUNTS,
             "reduction": reduction
             and {"name": reduction.name, "built_in": is_catalogued(reduction)},
             "answers": {},
@@ -85,8 +87,8 @@ class BundleWriter:
                 self._manifest["proofs"].append(limits | {"example": self._example(stated)})
             for number, question in enumerate(stated.violations(), start=1):
                 steps = circuit_steps(stated.circuit, question, run)
-                formula = formula_of_question(stated.circuit, question, steps, tick)
-                self._refutation(f"{direction}-{number}", formula, steps)
+                relaxation = partial(circuit_formula, stated.circuit, question, tick=tick)
+                self._refutation(f"{direction}-{number}", relaxation, steps)
 
     def add_theorem(self, reduction: Reduction) -> None:
         from reductions.certificates.theorems import SCRIPT, questions_for
@@ -121,7 +123,7 @@ class BundleWriter:
         self._write(name + bundle.INSTANCE, [text.encode(), b"\n"])
         if witness is None:
             steps = justify(stored, Run(budget=self._budget))
-            self._refutation(name, formula_of(stored, steps, self._budget.spend), steps)
+            self._refutation(name, partial(relaxation_of, stored, tick=self._budget.spend), steps)
         self._saved[key] = name, stored
         self._manifest["answers"][name] = {
             "answer": "no" if witness is None else "yes",
@@ -142,10 +144,12 @@ class BundleWriter:
         self._write_json(name + bundle.STEPS, {"true": list(filter(valuation.holds, unknowns))})
         return name
 
-    def _refutation(self, name: str, formula: Formula, steps: Steps) -> None:
-        proof = refute(formula, self._budget)
+    def _refutation(self, name: str, relaxation: Callable[[Steps], Formula], steps: Steps) -> None:
+        steps, formula, proof = refute_or_count(relaxation, steps, self._budget)
         if proof is None:
             raise Rejected(f"{name}: the formula that should have no model has one")
+        if "count" in steps:
+            self._manifest["version"] = bundle.VERSION
         self._write_json(name + bundle.STEPS, steps)
         self._write(name + bundle.FORMULA, dimacs_lines(formula))
         self._write(name + bundle.LRAT, proof)

@@ -1,6 +1,6 @@
 """Linear programming in floats, with GLOP. Its answers are guesses until checked exactly."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from reductions.solvers.budget import Budget
@@ -82,6 +82,30 @@ def best_packing(
     solved = _solve(lp, sum(map(len, groups)), budget) in (lp.OPTIMAL, lp.FEASIBLE)
     budget.spend(400)
     return [amount.solution_value() if solved else 0 for amount in amounts]
+
+
+def contradicting_shares(
+    variables: int, rows: Iterable[tuple[Mapping[int, float], float]], budget: Budget
+) -> list[float]:
+    """How much of each row "terms <= bound" adds up to one that no values from 0 to 1 meet.
+
+    These are the dual values when the worst excess is least. Empty if none were found.
+    """
+    lp = imported(LIBRARY).Solver.CreateSolver("GLOP")
+    lp.SetSolverSpecificParametersAsString("use_dual_simplex:true max_deterministic_time:2")
+    values = {variable: lp.NumVar(0, 1, "") for variable in range(1, variables + 1)}
+    excess, nonzeros = lp.NumVar(0, lp.infinity(), ""), 0
+    lp.Objective().SetCoefficient(excess, 1)
+    for terms, bound in rows:
+        budget.spend(7 * (1 + len(terms)))
+        nonzeros += 1 + len(terms)
+        row = lp.Constraint(-lp.infinity(), bound)
+        row.SetCoefficient(excess, -1)
+        for variable, coefficient in terms.items():
+            row.SetCoefficient(values[variable], coefficient)
+    if _solve(lp, nonzeros, budget) != lp.OPTIMAL or excess.solution_value() <= 0:
+        return []
+    return [-row.dual_value() for row in lp.constraints()]
 
 
 def _solve(lp: Any, nonzeros: int, budget: Budget) -> Any:

@@ -2,7 +2,8 @@
 
 import mmap
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import IO
 
 import pysolvers
@@ -11,10 +12,38 @@ from pysat.solvers import Cadical195
 from reductions.instances.logic.formula import Formula
 from reductions.solvers.budget import Budget
 from reductions.solvers.engines.sat import interruptible
+from reductions.solvers.refutations.counts import find_count
+from reductions.solvers.refutations.trusted.encodings import PLAIN, clausal
+from reductions.solvers.refutations.trusted.rejection import Steps
 
 
-def refute(formula: Formula, budget: Budget) -> list[bytes] | None:
-    """The lines of a proof, or None if the clauses are satisfiable. None of them may be empty."""
+def refute_or_count(
+    relaxation: Callable[[Steps], Formula], steps: Steps, budget: Budget
+) -> tuple[Steps, Formula, list[bytes] | None]:
+    """The steps, their clauses and a proof. The steps gain a count if CaDiCaL is not quick.
+
+    CaDiCaL counts badly, but goes first, since other tools can check its proof.
+    """
+    linear = relaxation(steps)
+    formula = clausal(linear, budget.spend)
+    if steps.get("encoding", PLAIN) != PLAIN:
+        return steps, formula, refute(formula, budget)
+    count = cache(lambda: find_count(linear, budget))
+    proof = refute(formula, budget, give_up=lambda: count() is not None)
+    if proof is None and count() is not None:
+        steps = steps | {"count": count()}
+        formula = clausal(relaxation(steps), budget.spend)
+        proof = refute(formula, budget)
+    return steps, formula, proof
+
+
+def refute(
+    formula: Formula, budget: Budget, give_up: Callable[[], bool] = bool
+) -> list[bytes] | None:
+    """The lines of a proof, or None if the clauses are satisfiable. None of them may be empty.
+
+    It is also None if ``give_up`` says so after a slice of work.
+    """
     clauses = formula.clauses
     with tempfile.TemporaryFile() as trace, Cadical195() as solver:
         # PySAT's own `with_proof` gives DRAT, which has no hints and is far slower to check.
@@ -32,6 +61,8 @@ def refute(formula: Formula, budget: Budget) -> list[bytes] | None:
             solver.conf_budget(max(200, min(2_000, 40_000_000 // (1 + len(clauses)))))
             with interruptible():
                 satisfiable = solver.solve_limited()
+            if satisfiable is None and give_up():
+                return None
         pysolvers.flushpr(stream)
         return None if satisfiable else _trimmed(trace, names, budget)
 

@@ -32,7 +32,7 @@ STRONGER: dict[type[Problem], str] = {
 
 def formula_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
     """Clauses that are satisfiable if the instance has a witness."""
-    return _clausal(relaxation_of(instance, steps, tick), tick)
+    return clausal(relaxation_of(instance, steps, tick), tick)
 
 
 def relaxation_of(instance: Any, steps: Steps, tick: Tick) -> Formula:
@@ -59,10 +59,10 @@ def formula_of_question(
     circuit: Circuit, truths: Sequence[Truth], steps: Steps, tick: Tick
 ) -> Formula:
     """Clauses that are satisfiable if the truths can all hold."""
-    return _clausal(circuit_formula(circuit, truths, steps, tick), tick)
+    return clausal(circuit_formula(circuit, truths, steps, tick), tick)
 
 
-def _clausal(formula: Formula, tick: Tick) -> Formula:
+def clausal(formula: Formula, tick: Tick) -> Formula:
     """Some checkers skip an empty clause in a DIMACS file, so it is written as x and not x."""
     cnf = as_cnf(formula, tick)
     return cnf if all(cnf.clauses) else Formula(1, [[1], [-1]])

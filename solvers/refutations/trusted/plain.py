@@ -9,6 +9,7 @@ from reductions.instances.logic.values import Truth
 from reductions.instances.modelling import FEW_CANDIDATES, has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
+from reductions.solvers.refutations.trusted.counting import check_count
 from reductions.solvers.refutations.trusted.farkas import check_conflict
 from reductions.solvers.refutations.trusted.rejection import Steps, insist, positions
 
@@ -38,4 +39,7 @@ def circuit_formula(circuit: Circuit, truths: Sequence[Truth], steps: Steps, tic
         # The multipliers cancel just as well with every label turned round.
         lowering.formula.clauses += [clause, [-literal for literal in clause]]
         tick(len(clause))
+    if "count" in steps:
+        check_count(lowering.formula, steps["count"], tick)
+        return Formula(0, [[]])
     return lowering.formula
