@@ -10,6 +10,8 @@ from reductions.solvers.refutations.trusted.counting import check_count, row_of
 from reductions.solvers.refutations.trusted.rejection import Rejected, Steps
 
 _MOST_ROWS = 200_000
+_MOST_BITS = 10_000
+"""Multipliers grow with a row's numbers, and Python's JSON takes no more than 4,300 digits."""
 _NOISE = 1e-12
 _SCALES = (1, 2520, 2**50)
 """Multipliers are mostly whole, or have small denominators. Any others need only be close."""
@@ -23,6 +25,8 @@ def find_count(formula: Formula, budget: Budget) -> Steps | None:
     rows = [row_of(formula, place) for place in range(size)]
     # Each row is divided by its largest number, which may be too large for a float.
     units = [max(1, abs(bound), *map(abs, terms.values())) for terms, bound in rows]
+    if max(units).bit_length() > _MOST_BITS:
+        return None
     scaled = (
         ({variable: x / unit for variable, x in terms.items()}, bound / unit)
         for (terms, bound), unit in zip(rows, units, strict=True)

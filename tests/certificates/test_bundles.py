@@ -208,7 +208,7 @@ def test_line_ends_may_change_in_transit(bundles):
 
 
 @pytest.mark.parametrize(
-    "manifest", [None, "", "[]", '{"format": "reductions-certificate", "version": 3}']
+    "manifest", [None, "", "[]", '{"format": "reductions-certificate", "version": 4}']
 )
 def test_what_is_no_bundle_is_bad_input(run, manifest):
     assert run("audit", "folder").status == 2
@@ -386,7 +386,7 @@ def test_a_command_exits_3_without_a_proof(run, monkeypatch):
     def too_slow(formula, budget):
         raise OutOfBudget
 
-    monkeypatch.setattr("reductions.certificates.writer.refute", too_slow)
+    monkeypatch.setattr("reductions.solvers.refutations.refuting.refute", too_slow)
     write_instance(problems.Coloring(GROETZSCH, 3), "graph.col")
     outcome = run("check", COLOURING, "graph.col", "--certify", "out")
     assert (outcome.status, os.listdir()) == (3, ["graph.col"])

@@ -29,6 +29,11 @@ def test_bundles_of_version_2(run, bundle):
     assert run("audit", STORED.with_name("version-2") / bundle).status == 0
 
 
+def test_a_bundle_of_version_3_with_a_count(run):
+    outcome = run("audit", STORED.with_name("version-3") / "counted")
+    assert outcome.status == 0 and "counted constraints" in outcome.out
+
+
 @pytest.mark.parametrize("version", ["version-1", "version-3"])
 def test_a_wide_sample_as_digits_and_by_its_ones(version):
     folder, full = STORED.with_name(version) / "wide", 2**300 - 1
