@@ -9,7 +9,7 @@ from random import Random
 import networkx as nx
 import pytest
 
-from reductions import Problem, audit, certify, problems, prove, solve
+from reductions import Problem, audit, certify, prove, solve
 from reductions.fields import AtMost, Graph
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.shapes import Subset
@@ -33,6 +33,10 @@ class Domination(Problem):
     def verify(self, chosen):
         near = (v in chosen or any(u in chosen for u in self.graph[v]) for v in self.graph)
         return all(near) and len(chosen) <= self.k
+
+
+def torus(side):
+    return nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side, periodic=True))
 
 
 def accepts(formula, count):
@@ -158,8 +162,7 @@ def test_a_proof_gains_a_count_and_a_version_only_where_it_needs_them(size, vers
 
 def test_a_count_certifies_a_users_problem_and_fails_for_a_looser_bound():
     # Each vertex dominates five, and a pattern of knight's moves dominates each just once.
-    torus = nx.convert_node_labels_to_integers(nx.grid_2d_graph(15, 15, periodic=True))
-    assert certify(solve(Domination(torus, 44), jobs=1), "no").certified
+    assert certify(solve(Domination(torus(15), 44), jobs=1), "no").certified
     assert version_of("no") == 3 and audit("no", problem=Domination).accepted
     saved = Path("no/instance.json")
     document = json.loads(saved.read_text())
@@ -171,8 +174,8 @@ def test_a_count_certifies_a_users_problem_and_fails_for_a_looser_bound():
 def test_a_hard_question_without_a_count_still_gets_a_proof(monkeypatch):
     found = []
     monkeypatch.setattr(refuting, "find_count", lambda *x: found.append(find_count(*x)) or found[0])
-    # No two items share a bin, though halves of them would fit.
-    assert certify(solve(problems.BinPacking([2] * 11, 3, 10), jobs=1), "no").certified
+    # It takes 12 vertices, though fractions of them that add up to 49 / 5 would do.
+    assert certify(solve(Domination(torus(7), 11), jobs=1), "no").certified
     assert (found, version_of("no")) == ([None], 2)
 
 
