@@ -92,7 +92,10 @@ def contradicting_shares(
     These are the dual values when the worst excess is least. Empty if none were found.
     """
     lp = imported(LIBRARY).Solver.CreateSolver("GLOP")
-    lp.SetSolverSpecificParametersAsString("use_dual_simplex:true max_deterministic_time:2")
+    # Few rows matter. The dual simplex visits only those, unless GLOP transposes the program.
+    lp.SetSolverSpecificParametersAsString(
+        "use_dual_simplex:true solve_dual_problem:NEVER_DO max_deterministic_time:10"
+    )
     values = {variable: lp.NumVar(0, 1, "") for variable in range(1, variables + 1)}
     excess, nonzeros = lp.NumVar(0, lp.infinity(), ""), 0
     lp.Objective().SetCoefficient(excess, 1)
