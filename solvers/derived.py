@@ -9,6 +9,7 @@ from reductions.instances.errors import InputError, UnknownValueError
 from reductions.instances.logic import all_of, not_
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.formula import Formula
+from reductions.instances.logic.pairs import Pairs
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
@@ -23,11 +24,13 @@ _CANDIDATES_ALWAYS_TRIED = 64
 
 
 class Model:
-    """An instance's plain encoding."""
+    """An instance's plain encoding. With ``as_a_tour``, it may be fit only for `tours`."""
 
-    def __init__(self, instance: Problem, run: Run) -> None:
+    def __init__(self, instance: Problem, run: Run, as_a_tour: bool = False) -> None:
         self.circuit, self._run = Circuit(run.budget.spend), run
         self.witness = instance.witness_shape.unknown(self.circuit)
+        if as_a_tour:
+            self.circuit.pairs = Pairs(self.witness)
         try:
             self.verdict = verdict_on(instance, self.witness, self.circuit)
         except (OutOfBudget, UnknownValueError, InputError, MemoryError):
@@ -57,11 +60,13 @@ class Model:
 def decide(instance: Problem, run: Run) -> Any:
     if untranslated.remark_on(instance):
         return untranslated.decide(instance, run)
-    model = Model(instance, run)
+    model, tour = Model(instance, run, tours.may_be_a_tour(instance.witness_shape)), None
+    if pairs := model.circuit.pairs:
+        tour = tours.tour_in(model.circuit, model.witness, model.verdict)
+        model = Model(instance, run) if pairs.tables and not tour else model
     packing = packings.packing_in(model.circuit, model.witness, model.verdict)
     if packing and (packed := packings.decide(packing, run)) is not None:
         return packed
-    tour = tours.tour_in(model.circuit, instance.witness_shape, model.witness, model.verdict)
     found = tours.decide(tour, run) if tour else _by_plain_encoding(model, run)
     if type(found) is No:
         model.raise_any_error(instance)

@@ -33,12 +33,12 @@ class Choice(Arithmetic):
 
     __slots__ = ("_by_value", "cases")
 
-    def __init__(self, circuit: Circuit, cases: Cases) -> None:
+    def __init__(self, circuit: Circuit, cases: Cases, may_repeat: bool = False) -> None:
         self.circuit = circuit
         self.cases = cases
         self._by_value: dict[Any, Truth] | None = None
         """For values that are equal only if they are the same."""
-        if all(_is_simple(value) for value, _ in cases):
+        if not may_repeat and all(_is_simple(value) for value, _ in cases):
             self._by_value = dict(cases)
         elif any(value is None for value, _ in cases):
             circuit.has_none = True
@@ -50,7 +50,8 @@ class Choice(Arithmetic):
         return cls(circuit, cases)
 
     def linear(self) -> Sum:
-        amount = add_up(product(case, number_beside(self, value)) for value, case in self.cases)
+        weights = [x if type(x) is int else number_beside(self, x) for x, _ in self.cases]
+        amount = add_up((case for _, case in self.cases), weights)
         return amount if type(amount) is Sum else Sum(self.circuit, {}, amount)
 
     def substitute(self, valuation: Valuation) -> Any:
@@ -127,6 +128,9 @@ def lookup(table: Any, *keys: Any) -> Any:
     """``table[key]``, or ``table[key1][key2]`` and so on. Keys may be unknown."""
     if not keys:
         return table
+    pairs = type(keys[0]) is Choice and keys[0].circuit.pairs
+    if pairs and (found := pairs.looked_up(table, keys[0])) is not None:
+        return lookup(found, *keys[1:])
     if type(table) is Choice:
         return _each(lambda option: lookup(option, *keys), table)
     if type(keys[0]) in (Choice, Bit, Sum):

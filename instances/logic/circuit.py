@@ -51,6 +51,8 @@ class Circuit:
         """For the terms of an unknown integer, the totals that the facts allow."""
         self.exactly_one: set[frozenset[int]] = set()
         """Groups of literals of which exactly one holds in any witness."""
+        self.pairs: Any = None
+        """If it is set, lookups on two places of a permutation are tabulated. See `Pairs`."""
         self._nodes: dict[Gate, int] = {}
         self.tick = tick or (lambda work: None)
 

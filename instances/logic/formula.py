@@ -22,6 +22,9 @@ class Formula:
     variables: int = 0
     clauses: list[Sequence[int]] = field(default_factory=list)
     limits: list[Limit] = field(default_factory=list)
+    tour: dict[tuple[int, int], int] = field(default_factory=dict)
+    """Arcs and their literals, if only one cycle through all stops is wanted. It is a hint: an
+    engine may ignore it, so the caller must check."""
 
     def variable(self) -> int:
         self.variables += 1

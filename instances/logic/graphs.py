@@ -149,6 +149,8 @@ def edges_of(graph: Any) -> Any:
 def adjacent(graph: Any, u: Any, v: Any) -> Truth:
     """Whether there is an edge from u to v. The graph and the vertices may be unknown."""
     if type(u) is Choice and type(v) is Choice and type(graph) is not UnknownGraph:
+        if u.circuit.pairs and (bit := u.circuit.pairs.adjacent(graph, u, v)) is not None:
+            return bit  # type: ignore[no-any-return]
         # Either half would do, but with both a solver can extend a walk from either end.
         before = graph.pred if graph.is_directed() else graph
         onward = apply(lambda option: adjacent(graph, option, v), u)

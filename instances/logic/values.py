@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import repeat
 from math import ceil, inf, lcm
 from numbers import Real
 from operator import index
@@ -80,10 +81,7 @@ class Arithmetic(Unknown):
                 return self._kept(bool(other == -sign * inf))
             # Python compares its own floats with integers exactly; numpy converts first.
             other = exact(other) if type(other) is float else self._operand(other)
-        if sign > 0:
-            difference = add_up((self, product(other, -1)))
-        else:
-            difference = add_up((product(self, -1), other))
+        difference = add_up((self, other), (sign, -sign))
         if self.circuit.number_types:
             self._insist_held([self, other], _converts)
         return self._kept(_non_negative(difference))
@@ -283,18 +281,26 @@ def any_of(truths: Iterable[Truth]) -> Truth:
     return _gate(unknown, -1) if unknown else False
 
 
-def add_up(amounts: Iterable[Any]) -> Any:
-    """Like ``sum``, in time linear in the number of unknown terms."""
+def add_up(amounts: Iterable[Any], weights: Iterable[Any] = repeat(1)) -> Any:
+    """Like ``sum``, in time linear in the number of unknown terms. The weights are exact."""
     constant: Any = 0
     coefficients: dict[int, Any] = {}
-    for amount in amounts:
-        if isinstance(amount, Arithmetic):
-            part = amount.linear()
-            constant += part.constant
-            for node, c in part.coefficients.items():
-                coefficients[node] = coefficients.get(node, 0) + c
+    part: Arithmetic
+    for amount, weight in zip(amounts, weights, strict=False):
+        if not weight:
+            continue
+        if type(amount) is Bit:
+            part, node = amount, amount.literal
+            if node < 0:
+                constant, node, weight = constant + weight, -node, -weight
+            coefficients[node] = coefficients.get(node, 0) + weight
+        elif isinstance(amount, Arithmetic):
+            part = linear = amount.linear()
+            constant += weight * linear.constant
+            for node, c in linear.coefficients.items():
+                coefficients[node] = coefficients.get(node, 0) + weight * c
         else:
-            constant += amount if type(amount) is int else exact(amount)
+            constant += weight * (amount if type(amount) is int else exact(amount))
     if coefficients and (kept := {node: c for node, c in coefficients.items() if c}):
         return Sum(part.circuit, kept, constant)
     return constant
@@ -322,8 +328,10 @@ def _gate(bits: list[Bit], sign: int) -> Truth:
 def _non_negative(amount: Any) -> Truth:
     if type(amount) is not Sum:
         return bool(amount >= 0)
-    scale = lcm(*(c.denominator for c in amount.coefficients.values()))
-    whole = {node: int(c * scale) for node, c in amount.coefficients.items()}
+    scale, whole = 1, amount.coefficients
+    if set(map(type, whole.values())) != {int}:
+        scale = lcm(*(c.denominator for c in whole.values()))
+        whole = {node: int(c * scale) for node, c in whole.items()}
     literal = amount.circuit.at_least(whole, ceil(-amount.constant * scale))
     return literal if type(literal) is bool else Bit(amount.circuit, literal)
 

@@ -116,6 +116,10 @@ class CpSatEngine(Engine):
             self._limits_done += 1
             self.run.budget.spend(len(limit.terms))
         _merge(self._model, "variables{domain:[0,1]}" * (formula.variables - self._variables_done))
+        if formula.tour and not self._variables_done:
+            tails, heads = map(list, zip(*formula.tour, strict=True))
+            arcs = f"tails:{tails} heads:{heads} literals:{_references(formula.tour.values())}"
+            _merge(self._model, f"constraints{{circuit{{{arcs}}}}}")
         self._variables_done = formula.variables
         while batch := formula.clauses[self._clauses_done : self._clauses_done + _CLAUSES_PER_TICK]:
             self._clauses_done += len(batch)

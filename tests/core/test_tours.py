@@ -74,12 +74,11 @@ def test_the_answer_is_that_of_trying_every_order(kind):
     for _ in range(25):
         instance = kind([rng.choices(range(6), k=6) for _ in range(6)], rng.randrange(2, 14))
         run = Run(rng.choice(("pysat", "ortools")))
-        found, model = derived.decide(instance, run), derived.Model(instance, run)
+        found, model = derived.decide(instance, run), derived.Model(instance, run, True)
         answer = any(instance.verify(list(order)) for order in permutations(range(6)))
         assert (type(found) is not No) == answer
         assert not answer or instance.is_witness(instance.witness_shape.clean(found))
-        shape = instance.witness_shape
-        recognised += bool(tours.tour_in(model.circuit, shape, model.witness, model.verdict))
+        recognised += bool(tours.tour_in(model.circuit, model.witness, model.verdict))
         answers.add(answer)
     assert len(answers) == 2
     assert recognised >= 15 if kind in TOURS else not recognised
