@@ -1,6 +1,7 @@
 """The solver that every problem gets from its definition: its verifier, run on unknowns."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -10,17 +11,20 @@ from reductions.instances.logic import all_of, not_
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.formula import Formula
 from reductions.instances.logic.pairs import Pairs
+from reductions.instances.memory import collector_paused
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
-from reductions.solvers import packings, tours, untranslated
+from reductions.solvers import like_labels, packings, tours, untranslated
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.digits import split_equations
+from reductions.solvers.groups import count_by_groups
 from reductions.solvers.query import Query
 from reductions.solvers.run import No, Run
 from reductions.solvers.solution import SolverFault
 
 _CANDIDATES_ALWAYS_TRIED = 64
+_GLANCE, _GLANCE_PER_GATE = 5_000, 10
 
 
 class Model:
@@ -57,6 +61,7 @@ class Model:
         return self.query.lowering.formula
 
 
+@collector_paused()
 def decide(instance: Problem, run: Run) -> Any:
     if untranslated.remark_on(instance):
         return untranslated.decide(instance, run)
@@ -76,6 +81,18 @@ def decide(instance: Problem, run: Run) -> Any:
 
 def _by_plain_encoding(model: Model, run: Run) -> Any:
     split_equations(model.formula, run.budget)
+    count_by_groups(model.formula, run.budget)
+    if rows := like_labels.labelling_in(model.circuit, model.witness):
+        # Most are decided in less time than it takes to compare their labels.
+        glance = _GLANCE + _GLANCE_PER_GATE * len(model.circuit.gates)
+        with suppress(OutOfBudget), run.budget.limited(work=glance):
+            return _solution(model)
+        if like_labels.are_alike(model.circuit, rows, [model.verdict, *model.circuit.obligations]):
+            like_labels.put_in_order(model.query.lowering, rows, run.budget)
+    return _solution(model)
+
+
+def _solution(model: Model) -> Any:
     valuation = model.query.solve()
     return No() if valuation is None else valuation(model.witness)
 

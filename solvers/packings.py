@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
-from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.circuit import Circuit, Inequality
 from reductions.instances.logic.values import Bit, Truth, add_up, not_
+from reductions.solvers.like_labels import labelling_in
 from reductions.solvers.query import Query
 from reductions.solvers.run import No, Run
 
@@ -35,23 +35,17 @@ class _TooMany(Exception):
 
 def packing_in(circuit: Circuit, witness: Any, verdict: Truth) -> Packing | None:
     """The packing that is all that the verdict asks of the witness, if there is one."""
-    if type(witness) is not dict or not witness or type(verdict) is not Bit:
+    unknowns = labelling_in(circuit, witness)
+    if not unknowns or len(unknowns[0]) < _FEWEST_BINS or circuit.obligations:
         return None
-    if circuit.obligations or circuit.thresholds or len(circuit.facts) != len(witness):
-        return None
-    if any(type(choice) is not Choice for choice in witness.values()):
+    if type(verdict) is not Bit:
         return None
     bins = [label for label, _ in next(iter(witness.values())).cases]
-    if len(bins) < _FEWEST_BINS:
-        return None
-    places = {}
-    for item, choice in witness.items():
-        if [label for label, _ in choice.cases] != bins:
-            return None
-        for label, case in choice.cases:
-            if type(case) is not Bit or case.literal < 0 or circuit.gates[case.literal] is not None:
-                return None
-            places[case.literal] = item, label
+    places = {
+        node: (item, label)
+        for item, row in zip(witness, unknowns, strict=True)
+        for label, node in zip(bins, row, strict=True)
+    }
     rows, least = [], dict.fromkeys(bins, 0)
     most: dict[Any, int] = {}
     for literal in circuit.conjuncts(verdict.literal):

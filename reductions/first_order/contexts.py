@@ -16,6 +16,7 @@ from reductions.first_order.terms import (
     Term,
     all_of,
     conjuncts,
+    count_a_step,
     is_natural,
     ite,
     linear,
@@ -54,6 +55,8 @@ class Context:
         doubtful = next((x for x, c in parts.items() if c < 0 or (c and not is_natural(x))), None)
         if doubtful is None and constant >= 0:
             return True
+        if steps == 1:  # These calls take the time, and build no terms.
+            count_a_step()
         for less, known in self._naturals if steps else ():
             shared = (x for x in ([doubtful] if doubtful is not None else parts) if x in known)
             if any(known[x] * parts[x] > 0 for x in shared):

@@ -97,9 +97,13 @@ def parameter(place: int) -> Term:
     return _variable(-2 * place - 3)
 
 
-def node(op: int, sort: str, args: Sequence[Expr], data: Any = None) -> Term:
+def count_a_step() -> None:
     if not next(_meter[0]) % _NODES_PER_TICK:
         _meter[1](_NODES_PER_TICK * _WORK_PER_NODE)
+
+
+def node(op: int, sort: str, args: Sequence[Expr], data: Any = None) -> Term:
+    count_a_step()
     identity = op, sort, tuple(args), data
     term = _built.get(identity)
     if term is None:

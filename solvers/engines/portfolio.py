@@ -14,6 +14,7 @@ _FIRST_ROUND_WITH_SUMS = 30_000
 _FIRST_ROUND_OF_CLAUSES = 3_000_000
 _PER_CLAUSE = 20
 _SAT_GLANCE, _CPSAT_GLANCE = 6_000, 40_000
+_LARGEST_GLANCED_AT = 1_000
 _GROWTH, _GROWTH_WITH_SUMS = 4, 2.5
 
 
@@ -54,7 +55,7 @@ class Portfolio(Engine):
     def _opening(self, assumptions: Sequence[int], work: float) -> Outcome:
         """A glance from each library: a sum that the LP settles is often settled at once."""
         outcome: Outcome = Pause.OUT_OF_WORK
-        if not any(map(_is_knapsack, self.formula.limits)):
+        if not any(map(_is_costly_as_clauses, self.formula.limits)):
             outcome = self._sat.attempt(assumptions, min(_SAT_GLANCE, work))
         if outcome is Pause.OUT_OF_WORK:
             return self._cpsat.attempt(assumptions, min(_CPSAT_GLANCE, work))
@@ -79,6 +80,9 @@ class Portfolio(Engine):
             )
 
 
-def _is_knapsack(limit: Limit) -> bool:
-    """Many weights of several digits: CP-SAT takes them whole, and SAT needs an adder."""
-    return len(limit.terms) > 10 and 64 < max(limit.terms)[0] < 1 << 30
+def _is_costly_as_clauses(limit: Limit) -> bool:
+    """CP-SAT takes a sum whole. SAT needs an adder for large weights, or a counter."""
+    if len(limit.terms) <= 10 or (heaviest := max(limit.terms)[0]) >= 1 << 30:
+        return False
+    reach = min(limit.bound, sum(weight for weight, _ in limit.terms) - limit.bound)
+    return heaviest > 64 or len(limit.terms) * reach > _LARGEST_GLANCED_AT
