@@ -33,7 +33,7 @@ def read_model(text: str, format: str, variables: int) -> set[int]:
     if status := _NO_MODEL.search(text):
         said = " ".join(status[0].split())
         raise InputError(f"there is no model to map back: the solver said {said!r:.120}")
-    literals = _columns(text, variables) if format == MPS else _literals(text, format)
+    literals = _columns(text, variables) if format == MPS else literals_in(text, format)
     return true_variables(literals, variables)
 
 
@@ -47,7 +47,7 @@ def true_variables(literals: Iterable[int], variables: int) -> set[int]:
     return {literal for literal in given if literal > 0}
 
 
-def _literals(text: str, format: str) -> list[int]:
+def literals_in(text: str, format: str) -> list[int]:
     """The "v" lines of the SAT and MaxSAT competitions, or bare literals as MiniSat writes."""
     lines = [line.strip() for line in text.splitlines()]
     values = [line[1:].strip() for line in lines if line[:2] in ("v ", "v\t")]

@@ -1,0 +1,1 @@
+"""Solvers timed on instances: the portfolio, and outside programs."""

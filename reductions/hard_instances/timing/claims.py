@@ -1,0 +1,68 @@
+"""What a solver is given, what it claims, and the run that is left once the claim is checked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reductions.instances.errors import InputError, NotAWitness
+from reductions.instances.modelling import passes
+from reductions.instances.problem import Problem
+from reductions.solvers.export.encoding import Encoding, Options
+from reductions.solvers.solution import Answer
+
+YES, NO = "yes", "no"
+BAD_MODEL, WRONG_NO, WRONG_YES = WRONG = "bad model", "wrong no", "wrong yes"
+NO_MODEL, UNCONFIRMED = "yes without a model", "unconfirmed no"
+CRASH, GARBAGE, GAVE_UP = "crash", "garbage", "gave up"
+NOT_ENCODED, CANNOT_REFUTE = "not encoded", "cannot refute"
+
+
+class NotEncoded(InputError):
+    """The instance has no CNF, or one that is too large."""
+
+
+class Timed(NamedTuple):
+    seconds: float
+    outcome: str
+    """A yes has passed the verifier."""
+    detail: str = ""
+
+    @property
+    def solved(self) -> bool:
+        return self.outcome in (YES, NO)
+
+
+class Claim(NamedTuple):
+    """A yes comes with the true variables of the CNF, or else with a witness."""
+
+    outcome: str
+    true_variables: set[int] | None = None
+    witness: Any = None
+    detail: str = ""
+
+
+@dataclass
+class Case:
+    instance: Problem
+    known: Answer = "unknown"
+    name: str = ""
+    file: Path | None = None
+    """Its CNF, if that is saved already."""
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        try:
+            return Encoding(self.instance, Options())
+        except InputError as error:
+            raise NotEncoded(error) from None
+
+    def checked(self, claim: Claim, seconds: float) -> Timed:
+        try:
+            if claim.true_variables is not None:
+                self.encoding.decode(claim.true_variables)
+            elif claim.outcome == YES and not passes(self.instance, claim.witness):
+                raise NotAWitness("the witness fails the verifier")
+        except NotAWitness as error:
+            return Timed(seconds, BAD_MODEL, str(error))
+        return Timed(seconds, claim.outcome, claim.detail)

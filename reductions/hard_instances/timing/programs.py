@@ -1,0 +1,86 @@
+"""An outside solver: a command that takes a CNF file, and answers as in the SAT competitions."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from reductions.exchange.exporting import digest_of
+from reductions.exchange.sidecars import file_digest
+from reductions.hard_instances.timing import claims
+from reductions.hard_instances.timing.claims import Case, Claim
+from reductions.instances.errors import InputError
+from reductions.instances.formats.source import quoted
+from reductions.runtime.limited import Ended, Limits, run_limited
+from reductions.solvers.export.encoding import CNF
+from reductions.solvers.export.models import literals_in, true_variables
+
+PLACE = "{}"
+_FILE_ARGUMENT = re.compile(r"([-\w.]+=)?\{\}")
+_SHELL_OPERATOR = re.compile(r"\d?[<>].*|[|&;]+")
+_STATUS_LINE = re.compile(r"^s[ \t]+(.*\S)", re.MULTILINE)
+_VALUE_LINE = re.compile(r"^v[ \t].*", re.MULTILINE)
+_SAID = {"SATISFIABLE": claims.YES, "UNSATISFIABLE": claims.NO, "UNKNOWN": claims.GAVE_UP}
+_EXITS = {0: set(), 10: {claims.YES}, 20: {claims.NO}}
+
+
+class Program:
+    refutes = True
+
+    def __init__(self, command: str) -> None:
+        try:
+            self._words = words = shlex.split(command)
+        except ValueError as error:
+            raise InputError(f"the command {command!r} cannot be split up: {error}") from None
+        if any(
+            _SHELL_OPERATOR.fullmatch(word)
+            or (PLACE in word and not _FILE_ARGUMENT.fullmatch(word))
+            for word in words
+        ):
+            raise InputError(
+                f"no shell reads the command {command!r}, so {PLACE} must be an argument or follow "
+                f"'--option='. For a shell, write: sh -c 'solver < \"$1\"' sh {PLACE}"
+            )
+        if not (executable := shutil.which(words[0])):
+            raise InputError(f"{words[0]}: there is no such program, or it is not executable")
+        self._files = [executable, *words[1:]]
+
+    def digests(self) -> list[str]:
+        """Of the program, and of each file that the command names, such as a script."""
+        return [file_digest(file) for file in self._files if os.path.isfile(file)]
+
+    def run(self, case: Case, limits: Limits, seed: int) -> Ended:
+        with TemporaryDirectory(prefix="reductions-") as folder:
+            file = case.file or Path(folder, "instance.cnf")
+            if not case.file:
+                with open(file, "w") as stream:
+                    digest_of(case.encoding.lines(), stream)
+            # An absolute name cannot be taken for an option.
+            words = [word.replace(PLACE, str(file.absolute())) for word in self._words]
+            return run_limited(words, limits)
+
+    def claim(self, ended: Ended, case: Case) -> Claim | None:
+        """None after a crash."""
+        if ended.status not in _EXITS:
+            return None
+        text = ended.output.decode(errors="replace")
+        statuses = list(dict.fromkeys(_STATUS_LINE.findall(text)))
+        said = {_SAID.get(status, claims.GARBAGE) for status in statuses} | _EXITS[ended.status]
+        if len(said) != 1 or claims.GARBAGE in said:
+            lines = " and ".join(quoted(f"s {x}") for x in statuses[:2]) or "no 's' line"
+            return Claim(claims.GARBAGE, detail=f"{lines}, with exit status {ended.status}")
+        if said != {claims.YES}:
+            return Claim(said.pop())
+        if not (values := _VALUE_LINE.findall(text)):
+            return Claim(claims.NO_MODEL)
+        try:
+            literals = literals_in("\n".join(values), CNF)
+        except InputError as error:
+            return Claim(claims.NO_MODEL, detail=str(error))
+        variables = case.encoding.formula.variables
+        try:
+            return Claim(claims.YES, true_variables(literals, variables))
+        except InputError as error:
+            return Claim(claims.BAD_MODEL, detail=str(error))
