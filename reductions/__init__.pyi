@@ -21,6 +21,8 @@ from .generation import export as export
 from .generation import generate as generate
 from .generation import generate_suite as generate_suite
 from .generation import hardness as hardness
+from .generation import time_suite as time_suite
+from .generation import time_sweep as time_sweep
 from .lemmas import Lemma as Lemma
 from .lemmas import check_lemmas as check_lemmas
 from .paths.argument import PathResult as PathResult

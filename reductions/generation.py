@@ -9,8 +9,13 @@ from reductions.hard_instances.hardness.result import HardnessResult
 from reductions.hard_instances.hardness.sweep import hardness
 from reductions.hard_instances.known_answers import Undecided, families
 from reductions.hard_instances.suites import Suite, generate_suite
+from reductions.hard_instances.timing.measuring import time_suite, time_sweep
+from reductions.hard_instances.timing.members import PORTFOLIO
+from reductions.hard_instances.timing.result import Timings
+from reductions.hard_instances.timing.running import timed
 
 __all__ = [
-    "BrokenReduction", "Decoded", "Exported", "Generated", "HardnessResult", "Suite", "Undecided",
-    "decode", "export", "families", "generate", "generate_suite", "hardness",
+    "PORTFOLIO", "BrokenReduction", "Decoded", "Exported", "Generated", "HardnessResult", "Suite",
+    "Timings", "Undecided", "decode", "export", "families", "generate", "generate_suite",
+    "hardness", "time_suite", "time_sweep", "timed",
 ]  # fmt: skip

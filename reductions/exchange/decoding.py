@@ -64,12 +64,8 @@ def decode(
     A map never loads code, so a problem or a reduction of your own must be given again.
     """
     stored = variable_map if isinstance(variable_map, dict) else read_json(variable_map)
-    try:
-        instance, reduction, subject, encoding = _rebuilt(stored, problem, through)
-    except (AttributeError, LookupError, TypeError, InputError) as error:
-        name = "the variable map" if isinstance(variable_map, dict) else variable_map
-        cause = error if isinstance(error, InputError) else f"it is malformed: {error!r}"
-        raise InputError(f"{name}: {cause}") from None
+    name = "the variable map" if isinstance(variable_map, dict) else str(variable_map)
+    instance, reduction, subject, encoding = rebuilt(stored, name, problem, through)
     variables = encoding.formula.variables
     if isinstance(model, str | Path):
         with opened(model) as file:
@@ -98,10 +94,20 @@ def decode(
     return Decoded(Solution(instance, "yes", evidence, _ENGINE, 0, back), found)
 
 
+def rebuilt(
+    stored: Any, name: str, problem: ProblemLike | None, through: ReductionLike | None
+) -> tuple[Problem, Reduction | None, Problem, Encoding]:
+    """The instance, the reduction, its target and the encoding, made again from the map."""
+    try:
+        return _rebuilt(stored, problem, through)
+    except (AttributeError, LookupError, TypeError, InputError) as error:
+        cause = error if isinstance(error, InputError) else f"it is malformed: {error!r}"
+        raise InputError(f"{name}: {cause}") from None
+
+
 def _rebuilt(
     stored: Any, problem: ProblemLike | None, through: ReductionLike | None
 ) -> tuple[Problem, Reduction | None, Problem, Encoding]:
-    """The instance, the reduction, its target and the encoding, made again from the map."""
     version = version_of(stored, FORMAT, VERSION, "a variable map")
     named = stored["reduction"]
     if through is not None and not named:

@@ -89,7 +89,7 @@ def run_limited(job: Job, limits: Limits) -> Ended:
         stopped, status, seconds = report
         output.seek(0)
         result: Any = b"" if stopped else output.read(_MOST_OUTPUT)
-        if callable(job) and not stopped and not status:
+        if callable(job) and result and not status:
             stopped, seconds, result = pickle.loads(result)
         errors.seek(max(0, _size(errors) - _ERRORS_KEPT))
         said = errors.read(_ERRORS_KEPT).decode(errors="replace")

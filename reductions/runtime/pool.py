@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from math import inf
@@ -158,7 +158,7 @@ class Pool:
 
 def results(
     function: Callable[[Task], Outcome], tasks: Sequence[Task], jobs: int | None, **options: Any
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """One function over many tasks, in order. The options are those of a `Pool`."""
     if min(cores(jobs), len(tasks)) <= 1:
         yield from map(function, tasks)

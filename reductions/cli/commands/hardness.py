@@ -1,11 +1,19 @@
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from os.path import isdir, realpath
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from reductions.cli import options
+from reductions.instances.errors import InputError
+
+if TYPE_CHECKING:
+    from reductions.hard_instances.charted import Charted
 
 _MOST_STEPS = 10_000
+_OF_SWEEPS = "sizes", "densities", "k", "family", "answer", "through", "samples"
 
 
 def _numbers(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
@@ -32,8 +40,8 @@ def _expanded(part: str) -> list[Decimal]:
     return [first + i * step for i in range(int((last - first) / step) + 1)]
 
 
-@click.command("hardness", short_help="Measure solvers' effort over sizes and densities.")
-@click.argument("subject", metavar="PROBLEM|REDUCTION")
+@click.command("hardness", short_help="Measure solvers on a sweep or a saved suite.")
+@click.argument("subject", metavar="PROBLEM|REDUCTION|SUITE")
 @click.option(
     "--size",
     "--sizes",
@@ -66,15 +74,33 @@ def _expanded(part: str) -> list[Decimal]:
 @click.option(
     "--solver",
     "solvers",
-    type=click.Choice(["cadical", "glucose", "minisat"], case_sensitive=False),
     multiple=True,
-    default=["cadical", "glucose"],
-    help="May be repeated.  [default: cadical and glucose]",
+    metavar="NAME|'COMMAND {}'",
+    help="cadical, glucose or minisat, whose conflicts are counted; or, to be timed, portfolio, "
+    "one of its members, or your own program. May be repeated.  "
+    "[default: cadical and glucose; if timed, portfolio]",
+)
+@click.option(
+    "--timed", is_flag=True, help="Measure seconds even where conflicts could be counted."
 )
 @click.option(
     "--max-conflicts", default=100_000, show_default=True, help="Stop a run here, as censored."
 )
-@options.seconds("--timeout", "Also stop each run after this long. Counts then depend on load.")
+@options.seconds("--timeout", "Stop each run after this long.  [default: 10 if timed, or none]")
+@click.option(
+    "--memory-limit",
+    type=click.IntRange(1, 2**40),
+    metavar="MB",
+    help="Stop a timed run that holds more.  [default: 4096]",
+)
+@click.option(
+    "--resume",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Add each timed run to this file, and skip those that it has.",
+)
+@options.save_in
+@click.option("--problem", metavar="FILE", help="Defines a suite's problem, if it is your own.")
 @options.written_file("--csv", "FILE", "Write the table as CSV.")
 @options.written_file("--plot", "FILE", "Write the plot as .svg, .png or .pdf.")
 @options.report
@@ -82,33 +108,25 @@ def _expanded(part: str) -> list[Decimal]:
 @options.jobs
 @options.as_json
 def command(
-    subject: str,
-    family: str,
-    through: str | None,
-    csv: str | None,
-    plot: str | None,
-    report: str | None,
-    as_json: bool,
-    **sweep: Any,
+    subject: str, csv: str | None, plot: str | None, report: str | None, as_json: bool, **asked: Any
 ) -> int:
-    """Give the share of yes-instances, and the conflicts that stock SAT solvers need.
+    """Count the conflicts that stock SAT solvers need, or time a portfolio or your own solver.
 
     For a REDUCTION, both its source and its target are measured. One size of the random family is
-    swept across its phase transition, unless --density says otherwise.
+    swept across its phase transition, unless --density says otherwise. A SUITE is a folder or a
+    manifest from 'generate --count'. A wrong answer gives exit status 1.
     """
-    from reductions import generation
     from reductions.cli.output import emit, progress, save_views, users_prints_aside
-    from reductions.exchange.targets import problem_and_reduction
     from reductions.report.plots import plot_format
 
-    problem, reduction = problem_and_reduction(subject, through)
     if plot:
         plot_format(plot)
+    if asked["resume"] and realpath(asked["resume"]) in map(
+        realpath, filter(None, (csv, plot, report))
+    ):
+        raise click.UsageError("--resume needs a file of its own")
     with progress("measuring") as update, users_prints_aside():
-        chosen = None if family == "hardest" else family
-        result = generation.hardness(
-            problem, family=chosen, through=reduction, progress=update, **sweep
-        )
+        result = _measured(subject, asked | {"progress": update})
     if csv:
         result.write_csv(csv)
     if plot:
@@ -117,3 +135,49 @@ def command(
         emit(result, as_json)
     save_views(result, report)
     return result.exit_status
+
+
+def _measured(subject: str, asked: dict[str, Any]) -> "Charted":
+    from reductions import generation
+    from reductions.exchange.targets import problem_and_reduction
+    from reductions.hard_instances.conflicts import SOLVERS, USUAL_SOLVERS
+
+    timed = asked.pop("timed")
+    asked = {name: value for name, value in asked.items() if value not in (None, ())}
+    if _is_suite(subject):
+        _drop(asked, (*_OF_SWEEPS, "max_conflicts"), "a saved suite")
+        return generation.time_suite(subject, **asked)
+    _drop(asked, ["problem"], "a sweep")
+    problem, asked["through"] = problem_and_reduction(subject, asked.get("through"))
+    if asked["family"] == "hardest":
+        asked["family"] = None
+    names = [solver.lower() for solver in asked.get("solvers", ())]
+    if timed or not set(names) <= set(SOLVERS):
+        _drop(asked, ["max_conflicts"], "timed runs; they stop at --timeout")
+        return generation.time_sweep(problem, **asked)
+    _drop(asked, ("memory_limit", "resume", "save_in"), "counts of conflicts; add --timed")
+    asked["solvers"] = names or USUAL_SOLVERS
+    return generation.hardness(problem, **asked)
+
+
+def _is_suite(subject: str) -> bool:
+    """A problem's or a reduction's name wins over a folder that is called the same."""
+    from reductions.exchange.targets import problem_and_reduction
+
+    if not isdir(subject):
+        return subject.lower().endswith(".json")
+    try:
+        problem_and_reduction(subject, None)
+    except InputError:
+        return True
+    return False
+
+
+def _drop(asked: dict[str, Any], names: Sequence[str], kind: str) -> None:
+    """Take out options that mean nothing here, and refuse any that the user typed."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names:
+            asked.pop(option.name, None)
+            if context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
+                raise click.UsageError(f"{option.opts[0]} does not apply to {kind}")

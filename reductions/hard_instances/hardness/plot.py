@@ -7,10 +7,6 @@ from reductions.hard_instances.hardness.measurements import Measurements, Point
 _STYLES = {"source": ("-", "o"), "target": ("--", "s")}
 
 
-def inches(result: Measurements) -> tuple[float, float]:
-    return 7.5, 2.9 + 2.1 * len(result.solvers)
-
-
 def draw(result: Measurements, figure: Any) -> None:
     shares, *efforts = figure.subplots(1 + len(result.solvers), sharex=True)
     over_density = len(result.points) > len(result.by_size)

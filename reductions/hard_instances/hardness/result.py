@@ -1,25 +1,19 @@
 """A sweep's measurements as JSON, CSV, a table and a plot."""
 
-import csv
 from collections.abc import Iterator
-from functools import partial
-from io import StringIO
-from pathlib import Path
 from typing import Any
 
 from reductions.exchange import sidecars
+from reductions.hard_instances.charted import Charted
 from reductions.hard_instances.hardness import plot
 from reductions.hard_instances.hardness.measurements import Measurements, Side
-from reductions.instances.formats import atomic_output, spreadsheet_text
 from reductions.report.blocks import Amount, Block, Headline, Plot, Table, Text
-from reductions.report.plots import rendered, save_plot
-from reductions.report.result import Result
 from reductions.report.status import PASSED, VIOLATED
 
 FORMAT = "reductions-hardness"
 
 
-class HardnessResult(Measurements, Result):
+class HardnessResult(Measurements, Charted):
     @property
     def exit_status(self) -> int:
         return VIOLATED if self.disagreements else PASSED
@@ -34,13 +28,13 @@ class HardnessResult(Measurements, Result):
         }
         return sidecars.record(FORMAT, members)
 
-    def to_csv(self) -> str:
-        """One row for each point, side and solver."""
-        rows = [
+    def csv_rows(self) -> list[dict[str, Any]]:
+        """One for each point, side and solver."""
+        return [
             {
-                "problem": spreadsheet_text(problem),
+                "problem": problem,
                 "side": name,
-                "family": spreadsheet_text(point.family),
+                "family": point.family,
                 "size": point.size,
                 "density": point.density,
                 "k": point.k,
@@ -61,22 +55,13 @@ class HardnessResult(Measurements, Result):
             )
             for solver in self.solvers
         ]
-        text = StringIO()
-        writer = csv.DictWriter(text, rows[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-        return text.getvalue()
 
-    def to_svg(self) -> str:
-        return rendered(partial(plot.draw, self), plot.inches(self), "svg").decode()
+    @property
+    def inches(self) -> tuple[float, float]:
+        return 7.5, 2.9 + 2.1 * len(self.solvers)
 
-    def write_csv(self, destination: str | Path) -> None:
-        with atomic_output(destination) as stream:
-            stream.write(self.to_csv())
-
-    def write_plot(self, destination: str | Path) -> None:
-        """As SVG, PNG or PDF, by the file's name."""
-        save_plot(partial(plot.draw, self), plot.inches(self), destination)
+    def draw(self, figure: Any) -> None:
+        plot.draw(self, figure)
 
     def blocks(self) -> list[Block]:
         opening: list[Block] = [Headline(self.title)]

@@ -1,30 +1,24 @@
 """Measure a family over sizes and densities."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
 from random import Random
 
-from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_problem
-from reductions.catalog.reduction import Reduction
-from reductions.exchange.targets import reduction_from
+from reductions.catalog.finding import ProblemLike, ReductionLike, address_of
 from reductions.hard_instances import conflicts
-from reductions.hard_instances.families.catalog import Source, source_of
-from reductions.hard_instances.families.family import Family, Request
+from reductions.hard_instances.families.family import Request
+from reductions.hard_instances.hardness.grid import Grid
 from reductions.hard_instances.hardness.measurements import Measured, Point, Trial
 from reductions.hard_instances.hardness.result import HardnessResult
-from reductions.hard_instances.known_answers import SOLVING_SECONDS, FamilyLike, candidates, draw
+from reductions.hard_instances.known_answers import FamilyLike
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem
-from reductions.instances.problems import VertexCover
 from reductions.round_trips.check import reduce
 from reductions.runtime.pool import results
 from reductions.runtime.progress import Progress, silent
 from reductions.solvers.budget import Budget
 from reductions.solvers.solution import Answer, SolverFault
 
-_AROUND_THRESHOLD = [step / 20 for step in range(14, 27)]
-_MOST_TRIALS = 1_000_000
 _MOST_CONFLICTS = 2**31 - 1
 
 
@@ -54,30 +48,17 @@ def hardness(
     >>> hardness("3sat", 20, [2, 8], samples=5).points[1].source.no
     5
     """
-    source = source_of(find_problem(problem))
-    sizes = sorted({sizes} if isinstance(sizes, int) else set(sizes))
     solvers = list(dict.fromkeys([solvers] if isinstance(solvers, str) else solvers))
-    grid: Sequence[float | None] = [None]
-    if densities is not None:
-        grid = sorted({densities} if isinstance(densities, int | float) else set(densities))
-    if not (sizes and grid and solvers and 1 <= samples * len(sizes) * len(grid) <= _MOST_TRIALS):
-        raise InputError(f"a sweep needs a solver, and from 1 to {_MOST_TRIALS:,} instances")
+    if not solvers:
+        raise InputError("a sweep needs a solver")
     if not 1 <= max_conflicts <= _MOST_CONFLICTS:
         raise InputError(f"the cap on conflicts must be from 1 to {_MOST_CONFLICTS:,}")
     for solver in solvers:
         conflicts.check_solver(solver)
-    if densities is None and family == "random" and len(sizes) == 1:
-        candidates(source, Request(sizes[0], k, answer), family)
-        grid = [round(share * source.threshold(sizes[0], k), 2) for share in _AROUND_THRESHOLD]
-    requests = [Request(size, k, answer, density) for size, density in product(sizes, grid)]
-    if source.problem is VertexCover and family == "random" and k is None:
-        # At each graph's own optimum, the answer would not depend on the density.
-        requests = [replace(request, k=4 * request.size // 5) for request in requests]
-    reduction = None if through is None else reduction_from(source.problem, through)
-    choices = {request: candidates(source, request, family) for request in requests}
-    sweep = _Sweep(source, choices, reduction, solvers, max_conflicts, timeout, seed)
-    trials = results(sweep.trial, list(product(choices, range(samples))), jobs)
-    points = [Point(request.size, request.density, []) for request in choices]
+    grid = Grid(problem, sizes, densities, k, family, answer, through, samples, seed)
+    source, reduction = grid.source, grid.reduction
+    trials = results(_Sweep(grid, solvers, max_conflicts, timeout).trial, grid.tasks, jobs)
+    points = [Point(request.size, request.density, []) for request in grid.choices]
     for number, trial in enumerate(trials):
         points[number // samples].trials.append(trial)
         progress("measuring", number + 1, len(points) * samples)
@@ -97,23 +78,17 @@ def hardness(
 
 @dataclass
 class _Sweep:
-    source: Source
-    choices: dict[Request, list[Family]]
-    reduction: Reduction | None
+    grid: Grid
     solvers: list[str]
     cap: int
     timeout: float | None
-    seed: int
 
     def trial(self, task: tuple[Request, int]) -> Trial:
-        request, number = task
-        rng = Random(f"{self.seed} {request.size} {float(request.density_or(-1))} {number}")
-        budget = Budget(max(self.timeout or 0, SOLVING_SECONDS))
-        drawn = draw(self.source, request, self.choices[request], rng, budget, settle=False)
+        drawn, rng = self.grid.draw(*task, self.timeout)
         shuffle = rng.getrandbits(64)
         source, target = self._measured(drawn.instance, drawn.answer, shuffle), None
-        if self.reduction:
-            target = self._measured(reduce(self.reduction, drawn.instance), "unknown", shuffle)
+        if reduction := self.grid.reduction:
+            target = self._measured(reduce(reduction, drawn.instance), "unknown", shuffle)
         return Trial(drawn.family.name, drawn.draft.k, drawn.density, source, target)
 
     def _measured(self, instance: Problem, known: Answer, shuffle: int) -> Measured:

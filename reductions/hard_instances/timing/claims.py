@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from reductions.instances.errors import InputError, NotAWitness
 from reductions.instances.modelling import passes
 from reductions.instances.problem import Problem
+from reductions.runtime.limited import OUT_OF_MEMORY, TIME_OUT
 from reductions.solvers.export.encoding import Encoding, Options
 from reductions.solvers.solution import Answer
 
@@ -16,6 +17,19 @@ BAD_MODEL, WRONG_NO, WRONG_YES = WRONG = "bad model", "wrong no", "wrong yes"
 NO_MODEL, UNCONFIRMED = "yes without a model", "unconfirmed no"
 CRASH, GARBAGE, GAVE_UP = "crash", "garbage", "gave up"
 NOT_ENCODED, CANNOT_REFUTE = "not encoded", "cannot refute"
+OUTCOMES = (
+    YES,
+    NO,
+    BAD_MODEL,
+    NO_MODEL,
+    CRASH,
+    GARBAGE,
+    GAVE_UP,
+    NOT_ENCODED,
+    TIME_OUT,
+    OUT_OF_MEMORY,
+)
+"""Those that a run can have before it is held against the known answer."""
 
 
 class NotEncoded(InputError):
@@ -32,6 +46,9 @@ class Timed(NamedTuple):
     def solved(self) -> bool:
         return self.outcome in (YES, NO)
 
+    def __str__(self) -> str:
+        return self.outcome + f" ({self.detail})" * bool(self.detail)
+
 
 class Claim(NamedTuple):
     """A yes comes with the true variables of the CNF, or else with a witness."""
@@ -47,8 +64,11 @@ class Case:
     instance: Problem
     known: Answer = "unknown"
     name: str = ""
+    family: str = ""
     file: Path | None = None
     """Its CNF, if that is saved already."""
+    scratch: str | None = None
+    """Where its CNF may be written otherwise."""
 
     @cached_property
     def encoding(self) -> Encoding:

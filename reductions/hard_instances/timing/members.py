@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib import metadata
 from random import Random
 from typing import Any
 
@@ -24,6 +25,7 @@ from reductions.solvers.tuned import method_for
 
 Solve = Callable[[], Claim]
 
+_PACKAGES = "python-sat", "ortools", "z3-solver", "pycryptosat"
 _GAUSS_AT_ONCE = {"presimp": "1", "maxmatrixrows": "100000", "maxmatrixcols": "100000"}
 """By default, CryptoMiniSat searches for a while before it looks for XORs, and skips large sets."""
 
@@ -43,6 +45,10 @@ class Member:
                 advice = "pip install 'reductions[portfolio]'"
                 raise InputError(f"the portfolio needs {library}: {advice}") from None
 
+    def build(self) -> list[str]:
+        """The releases of the packages that it may use."""
+        return [x.version for name in _PACKAGES for x in metadata.distributions(name=name)]
+
     def run(self, case: Case, limits: Limits, seed: int) -> Ended:
         if self.reads_cnf:
             _ = case.encoding  # Made here, it serves every member.
@@ -50,7 +56,7 @@ class Member:
 
     def claim(self, ended: Ended, case: Case) -> Claim | None:
         """None after a crash."""
-        return None if ended.status else ended.output
+        return None if ended.status else ended.output or None
 
 
 def _clauses(case: Case, rng: Random) -> list[Sequence[int]]:

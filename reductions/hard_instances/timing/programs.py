@@ -47,12 +47,12 @@ class Program:
             raise InputError(f"{words[0]}: there is no such program, or it is not executable")
         self._files = [executable, *words[1:]]
 
-    def digests(self) -> list[str]:
-        """Of the program, and of each file that the command names, such as a script."""
+    def build(self) -> list[str]:
+        """Checksums of the program and of each file that the command names, such as a script."""
         return [file_digest(file) for file in self._files if os.path.isfile(file)]
 
     def run(self, case: Case, limits: Limits, seed: int) -> Ended:
-        with TemporaryDirectory(prefix="reductions-") as folder:
+        with TemporaryDirectory(prefix="reductions-", dir=case.scratch) as folder:
             file = case.file or Path(folder, "instance.cnf")
             if not case.file:
                 with open(file, "w") as stream:

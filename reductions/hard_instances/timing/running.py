@@ -32,7 +32,7 @@ def timed(instance: Problem, solver: str, seconds: float, seed: int = 0) -> tupl
         return run.seconds, "yes" if run.outcome == claims.YES else "no"
     if run.outcome in (TIME_OUT, OUT_OF_MEMORY, claims.GAVE_UP, claims.NOT_ENCODED):
         return seconds, "unknown"
-    raise SolverFault(f"{solver}: {run.outcome}: {run.detail}", instance)
+    raise SolverFault(f"{solver}: {run}", instance)
 
 
 def runners(solvers: Iterable[str]) -> dict[str, Runner]:
@@ -67,5 +67,5 @@ def run_once(runner: Runner, case: Case, limits: Limits, seed: int) -> Timed:
         return Timed(seconds, ended.stopped)
     if claim := runner.claim(ended, case):
         return case.checked(claim, seconds)
-    cause = f"exit status {ended.status}" if ended.status > 0 else str(strsignal(-ended.status))
+    cause = f"exit status {ended.status}" if ended.status >= 0 else str(strsignal(-ended.status))
     return Timed(seconds, claims.CRASH, ": ".join([cause, *ended.errors.strip().splitlines()[-1:]]))
