@@ -90,6 +90,7 @@ def _cryptominisat(case: Case, rng: Random) -> Solve:
 def _z3(method: str, case: Case, rng: Random) -> Solve:
     z3, formula = imported("z3"), Unblocked(_clauses(case, rng))
     solver = z3.SolverFor("QF_FD")
+    # probSAT ignores this seed, so its runs differ by the order of the clauses alone.
     solver.set(method, True, "random_seed", rng.getrandbits(31))
     solver.from_string("\n".join([*cnf_lines(case.encoding.formula.variables, formula.kept), ""]))
 

@@ -1,6 +1,7 @@
 """A saved suite's instances and answers, read back."""
 
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 from reductions.catalog.finding import ProblemLike, find_problem
@@ -11,6 +12,7 @@ from reductions.exchange.sidecars import file_digest
 from reductions.hard_instances import suites
 from reductions.hard_instances.answer_file import is_encoding
 from reductions.hard_instances.timing.claims import NO, YES, Case
+from reductions.instances import plain
 from reductions.instances.documents import version_of
 from reductions.instances.errors import InputError
 from reductions.instances.formats import read_instance, read_json
@@ -18,7 +20,7 @@ from reductions.instances.formats.source import opened
 from reductions.instances.problem import Problem
 from reductions.solvers.export.encoding import CNF
 
-_NEWEST = 1
+_NEWEST = 2
 _COMPRESSED = (".gz", ".bz2", ".xz")
 
 
@@ -46,17 +48,17 @@ class SavedSuite:
         if is_encoding(self.problem, self._format):
             instance = self._behind(file)
         else:
-            k = None if self._format == "json" else entry["k"]
+            k = None if self._format == "json" else plain.decode(entry["k"])
             instance = read_instance(self.problem, file, k=k, format=self._format).instance
         as_written = self._format == CNF and file.suffix.lower() not in _COMPRESSED
-        family = str(entry.get("family", ""))
+        family = str(entry.get("family") or "")
         return [Case(instance, entry["answer"], str(file), family, file if as_written else None)]
 
     def _check(self, entry: dict[str, Any]) -> None:
         file = self.manifest.parent / entry["file"]
         if entry["answer"] not in (YES, NO):
             raise InputError(f"the answer of {entry['file']} is neither {YES!r} nor {NO!r}")
-        if entry["k"] is not None and type(entry["k"]) is not int:
+        if type(plain.decode(entry["k"])) not in (int, NoneType):
             raise InputError(f"the k of {entry['file']} is not a whole number")
         if not file.is_file():
             raise InputError(f"it lists {entry['file']}, which is missing")
