@@ -259,6 +259,9 @@ class Weights(Kind):
         scale = _LARGE if size <= 8 and rng.random() < _SHARE_LARGE else 1
         return {key: rng.choice(allowed) * scale for key in self._keys(context)}
 
+    def identity(self, value: Mapping[Any, int]) -> Any:
+        return frozenset(value.items())
+
     def numbers(self, value: Mapping[Any, int]) -> Iterable[int]:
         return value.values()
 

@@ -31,9 +31,12 @@ _MOST_STEPS = 3
 class Context:
     def __init__(self, truth: Expr = True, outer: "Context | None" = None) -> None:
         self._known: set[Expr] = {*conjuncts(truth), *(outer._known if outer else ())}
-        self._naturals: list[_Amount] = [*outer._naturals] if outer else []
-        """Amounts that are at least 0."""
-        self._naturals += (x for part in conjuncts(truth) for x in _slacks(part))
+        self._naturals: dict[tuple[Term, bool], tuple[_Amount, ...]] = {}
+        """Amounts that are at least 0, under each of their parts and whether that is added."""
+        self._naturals |= outer._naturals if outer else {}
+        for amount in (x for part in conjuncts(truth) for x in _slacks(part)):
+            for key in ((x, c > 0) for x, c in amount[1].items() if c):
+                self._naturals[key] = *self._naturals.get(key, ()), amount
         self._simplified: dict[Term, Expr] = {}
 
     def given(self, truth: Expr) -> "Context":
@@ -55,11 +58,11 @@ class Context:
         doubtful = next((x for x, c in parts.items() if c < 0 or (c and not is_natural(x))), None)
         if doubtful is None and constant >= 0:
             return True
-        if steps == 1:  # These calls take the time, and build no terms.
-            count_a_step()
-        for less, known in self._naturals if steps else ():
-            shared = (x for x in ([doubtful] if doubtful is not None else parts) if x in known)
-            if any(known[x] * parts[x] > 0 for x in shared):
+        for part in ([doubtful] if doubtful is not None else parts) if steps else ():
+            for less, known in (
+                self._naturals.get((part, parts[part] > 0), ()) if parts[part] else ()
+            ):
+                count_a_step()
                 rest = {x: parts.get(x, 0) - known.get(x, 0) for x in {**parts, **known}}
                 if self._is_natural((constant - less, rest), steps - 1):
                     return True

@@ -25,6 +25,8 @@ _WORK_TO_START, _WORK_PER_SYMBOL = 1_500, 30
 _ADVANCE = 20_000
 """For a batch that was asked for, or that shrinks a finding."""
 _LONGEST, _MOST_FAILURES = 600, 2
+_HOPE = 2
+"""Every batch tries, for as long as one try in so many succeeds."""
 
 
 class AllWitnesses:
@@ -41,14 +43,21 @@ class AllWitnesses:
             )
         # A chain runs its steps' maps as they are, which is harmless only for our own.
         is_harmless = not isinstance(reduction, Chain) or is_catalogued(reduction)
-        self._tries = dict.fromkeys(("forward", "backward"), _MOST_FAILURES * is_harmless)
         # Most batches are too small to earn one question, so each starts part of the way there.
-        luck = Random(f"{batch.seed} all witnesses").random()
-        self._debt = _USUAL_WORK * luck if batch.work < inf else -_ADVANCE
+        rng = Random(f"{batch.seed} all witnesses")
+        self._debt = _USUAL_WORK * rng.random() if batch.work < inf else -_ADVANCE
+        tries = is_harmless and (
+            batch.work == inf or rng.random() < _HOPE * batch.solver_covers_maps
+        )
+        self._tries = dict.fromkeys(("forward", "backward"), _MOST_FAILURES * tries)
 
     def is_due(self, instance: Problem, image: Problem) -> bool:
         is_small = length_of(instance) + length_of(image) <= _LONGEST
-        return is_small and self._debt <= _SHARE_OF_WORK * self._budget.spent
+        return (
+            is_small
+            and max(self._tries.values()) > 0
+            and self._debt <= _SHARE_OF_WORK * self._budget.spent
+        )
 
     def suspects(self, direction: str, instance: Problem, image: Problem) -> list[Any] | None:
         """A witness on which the map seems to fail, or none. None if that was not settled."""

@@ -166,7 +166,7 @@ class OptimumSteps(Caller):
                 ties = self._ties(best, most) if most > _MOST_TIES else None
             try_on(ties or (), direction)
             trip.all_witnesses &= ties is not None
-        trip.by_solver &= trip.all_witnesses
+        trip.by_solver = trip.all_witnesses if trip.by_solver else None
         if self.batch.confirm and not trip.all_witnesses:
             trip.reason = f"there are more optimal witnesses than the {most:,} that can be listed"
 

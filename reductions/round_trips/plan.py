@@ -17,8 +17,17 @@ from reductions.round_trips.scope import has_numbers, ignored_bound
 from reductions.search import probes
 from reductions.search.cases import Examples
 from reductions.search.drawing import is_about_a_graph, ungenerated
-from reductions.search.plan import Request, Search, Stage, given, listed, steered
+from reductions.search.plan import (
+    WITNESSES_IF_GIVEN,
+    Request,
+    Search,
+    Stage,
+    given,
+    listed,
+    steered,
+)
 from reductions.search.probes import WORK_EACH
+from reductions.search.random_cases import Steered
 from reductions.search.tally import Tally
 from reductions.search.users_code import Line, code_of, reads_more_than_the_data
 from reductions.search.witnesses import MANY_WITNESSES
@@ -33,7 +42,7 @@ _SPARSE_SIZES = (3, 4, 5, 6)
 _RANDOM_COUNT, _RANDOM_SIZE = 200, 20
 
 _LISTED_WORK, _RANDOM_WORK = 4_000_000, 2_000_000
-_DEEPER_WORK, _DEEPEST = 8e6, 28
+_DEEPER_WORK, _DEEPEST = 4e6, 28
 _TOO_LARGE_TO_SOLVE = range(300, 10_101)
 _SHARE_AWKWARD = 0.2
 _SLOW_CONSTRUCTION_SECONDS = 0.003
@@ -112,16 +121,16 @@ def _default_stages(
 def _deeper(search: Search, largest: int) -> Iterator[Stage]:
     """Where targets are costly, one yes and one no at each size that still lacks them."""
     drawn = sum((x.tally for x in search.stages if x.phase == "random"), Tally())
-    work, misses = _DEEPER_WORK, 0
     reached = max(drawn.sizes_with("yes", "no"), default=largest)
-    for size in (x for x in _RANDOM_SIZES if reached < x <= min(largest, _DEEPEST)):
-        stage = steered(size, 2, search.request)
-        stage.scope, stage.work, stage.work_each = "random, one of each answer", work / 2, work / 2
+    parts = [Steered(n, 2) for n in _RANDOM_SIZES if reached < n <= min(largest, _DEEPEST)]
+    if parts:
+        witnesses, scope = (
+            search.request.witnesses or WITNESSES_IF_GIVEN,
+            "random, one of each answer",
+        )
+        stage = Stage("random", None, scope, parts, len(parts), witnesses)
+        stage.work, stage.work_each = _DEEPER_WORK, _DEEPER_WORK
         yield stage
-        work -= stage.tally.work
-        misses += not stage.tally.sizes_with("yes", "no")
-        if work <= 0 or stage.tally.undecided or misses > 1:
-            return
 
 
 def _random_stages(request: Request, largest: int) -> Iterator[Stage]:

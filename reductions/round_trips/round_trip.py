@@ -208,7 +208,7 @@ class RoundTripper(OptimumSteps, CountSteps):
         is_wanted = open_maps and source.answer == "yes" == target.answer and self.witnesses > 2
         if is_wanted and self._all_witnesses.is_due(instance, image):
             trip.by_solver = all([self._holds_on_all(x, instance, image) for x in open_maps])  # noqa: C419
-        trip.all_witnesses = trip.by_solver or not open_maps
+        trip.all_witnesses = bool(trip.by_solver) or not open_maps
 
     def _holds_on_all(self, direction: str, instance: Problem, image: Problem) -> bool:
         return self.solver_covers(direction, instance, image)

@@ -22,8 +22,8 @@ class Trip:
     backward: int = 0
     all_witnesses: bool = False
     """Every witness was covered, on each side that has a map."""
-    by_solver: bool = False
-    """A solver covered those that were too many to list."""
+    by_solver: bool | None = None
+    """Whether a solver covered those that were too many to list, if it was asked."""
     construct_seconds: float = 0
     finished: bool = False
     reason: str | None = None
@@ -80,7 +80,8 @@ class Trip:
             tally.checks[UNTRANSLATED] += 1
         tally.witnesses += mapped
         tally.fully_mapped += answer == "yes" and self.all_witnesses and mapped > 0
-        tally.mapped_by_solver += answer == "yes" and self.by_solver
+        tally.mapped_by_solver += answer == "yes" and bool(self.by_solver)
+        tally.beyond_the_solver += self.by_solver is False
         tally.source_length += lengths[0]
         tally.target_length += lengths[1]
         tally.construct_seconds += self.construct_seconds

@@ -76,6 +76,8 @@ class Batch:
     lines: frozenset[Line] = frozenset()
     """The user's lines that have not run yet."""
     measures_slack: bool = False
+    solver_covers_maps: float = 1
+    """How often, so far, a solver that was asked could check the maps on all witnesses."""
     maps_first: bool = False
     """A yes-instance is settled by the forward map, without a solver for its target."""
 

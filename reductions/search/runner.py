@@ -175,7 +175,8 @@ class _Runner:
     def _batches(self, number: int, stage: Stage, checksums: list[int]) -> Iterator[Batch]:
         earlier = Search(self.search.request, self.search.stages[:-1])
         parts, checksum, lines = iter(stage.parts), 0, earlier.unreached(self._claim.lines)
-        samples = len(earlier.tally.samples) < ENOUGH_INSTANCES
+        so_far = earlier.tally
+        samples, covered = len(so_far.samples) < ENOUGH_INSTANCES, so_far.mapped_by_solver + 2
         for part in islice(parts, stage.parts_done):
             checksum = _fold(part, checksum)
         if checksum != stage.checksum:
@@ -191,6 +192,7 @@ class _Runner:
                 plain_work=stage.plain_work / (stage.length or 1),
                 lines=lines,
                 samples=samples,
+                solver_covers_maps=covered / (covered + so_far.beyond_the_solver),
                 made_up=stage.phase not in ("examples", "given"),
                 **stage.options,
             )

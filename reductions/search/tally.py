@@ -28,6 +28,8 @@ class Tally:
     """Yes-instances on which the maps were checked on every witness."""
     mapped_by_solver: int = 0
     """Those of them whose witnesses were too many to list, and were left unknown."""
+    beyond_the_solver: int = 0
+    """Yes-instances on which that was tried in vain."""
     independent: int = 0
     """No-instances with a side that was refuted from its definition."""
     by_both: int = 0

@@ -29,12 +29,18 @@ def establish(
     if missing := [name for name in ("forward", "backward") if not reduction.defines(name)]:
         raise Obstacle(f"A proof needs both maps, and {reduction.name} has no {missing[0]} map")
     try:
-        return _established(reduction, statement_of(reduction, budget.spend), budget, seed, refutes)
+        return _established(reduction, _read(reduction, budget), budget, seed, refutes)
     except Obstacle as obstacle:
         if WRONG_GUESS not in str(obstacle):
             raise
-    statement = statement_of(reduction, budget.spend, may_guess=False)
+    statement = _read(reduction, budget, may_guess=False)
     return _established(reduction, statement, budget, seed, refutes)
+
+
+def _read(reduction: Reduction, budget: Budget, may_guess: bool = True) -> Statement:
+    """Code that takes much of the work to read gives terms too large to prove with the rest."""
+    with budget.limited(work=budget.work_left / 4):
+        return statement_of(reduction, budget.spend, may_guess)
 
 
 def _established(

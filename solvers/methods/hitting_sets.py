@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
 from reductions.instances.logic.formula import Formula, Limit
+from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.engines import open_engine
 from reductions.solvers.methods.cliques import clique_partition
 from reductions.solvers.methods.hitting_kernel import Kernel
@@ -17,6 +19,8 @@ from reductions.solvers.run import Run
 _LOCAL_SEARCH_LIMIT = 3_000_000
 _LEFT_TO_A_LIBRARY = 5_000
 _ORDERED_UP_TO = 1_000
+_FEW_TO_COUNT = 10
+"""With a bound this near the cliques' weight, a library is often quicker than local search."""
 _NONE_FOUND = 1 << 62
 
 
@@ -68,13 +72,21 @@ class _Component:
 
     def tighten(self, bound: int) -> None:
         """Find a hitting set of weight at most the bound, or show that there is none."""
+        budget = self._run.budget
         if self._run.shortcuts and len(self._elements) > 40:
             work = min(len(self._elements) ** 3 / 30, _LOCAL_SEARCH_LIMIT)
+            self._search.improve(bound, work / 16)
+            if self._search.best_weight > bound and bound - self._clique_weight <= _FEW_TO_COUNT:
+                with suppress(OutOfBudget), budget.limited(work=work / 3):
+                    self._ask_a_library(bound)
+                    return
             self._search.improve(bound, work)
         if self._run.shortcuts and self._search.best_weight <= bound:
             self._keep(self._search.best)
-            return
-        bound = min(bound, self._search.best_weight)
+        else:
+            self._ask_a_library(min(bound, self._search.best_weight))
+
+    def _ask_a_library(self, bound: int) -> None:
         formula, variable = self._encode(bound)
         model = open_engine(formula, self._run).solve()
         if model is None:

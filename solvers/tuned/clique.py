@@ -10,12 +10,12 @@ from reductions.instances.problems import Clique
 from reductions.solvers.run import No, Run
 from reductions.solvers.tuned.independent_set import independent_set
 
-_COMPLEMENTED_UP_TO = 400
+_COMPLEMENTED_UP_TO, _DENSE = 400, 0.75
 
 
 def decide(instance: Clique, run: Run) -> set[Any] | No:
     graph, k = instance.graph, instance.k
-    if len(graph) <= _COMPLEMENTED_UP_TO:
+    if len(graph) <= _COMPLEMENTED_UP_TO or nx.density(graph) > _DENSE:
         return independent_set(
             run.remember((Clique, graph), lambda: _complement(graph, run)), k, run
         )
