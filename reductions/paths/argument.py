@@ -7,12 +7,12 @@ from typing import Any
 
 from reductions.catalog.chain import Chain, is_catalogued
 from reductions.catalog.reduction import Reduction
+from reductions.catalog.routes import Route
 from reductions.instances.fields.samples import LabelledSample
 from reductions.instances.problem import Problem, layout
 from reductions.paths.catalogue_picture import catalogue_svg
 from reductions.paths.consequences import Consequences, consequences, learning_of
 from reductions.paths.proving import ChainProof
-from reductions.paths.routes import Route
 from reductions.paths.trial import Trial, unsettled
 from reductions.report.blocks import Block, Heading, Headline, Plot, Section, Text, Verbatim, texts
 from reductions.report.result import Judged

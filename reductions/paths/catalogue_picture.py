@@ -10,12 +10,12 @@ import networkx as nx
 from reductions.catalog.finding import ReductionLike
 from reductions.catalog.reduction import Reduction
 from reductions.catalog.registry import all_problems
+from reductions.catalog.routes import own_reductions, routes, with_catalogue
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
 from reductions.instances.problem import Problem
 from reductions.instances.problems import Sat
 from reductions.paths.consequences import learning_of
-from reductions.paths.routes import own_reductions, routes, with_catalogue
 
 _ROW, _BOX, _LETTER, _GAP, _MARGIN = 34, 24, 7.3, 56, 24
 _INK, _FAINT, _MARKED, _PLAIN, _LEARNING = "#44505c", "#9aa5b1", "#c2410c", "#eef2f6", "#fde9b8"

@@ -7,12 +7,12 @@ from typing import Any
 from reductions.catalog.chain import is_catalogued
 from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem
 from reductions.catalog.reduction import Reduction
+from reductions.catalog.routes import Route, own_reductions, routes, with_catalogue
 from reductions.instances.errors import InputError
 from reductions.instances.problem import Problem, layout
 from reductions.instances.problems import Sat
 from reductions.paths.argument import PathResult
 from reductions.paths.proving import prove_route
-from reductions.paths.routes import Route, own_reductions, routes, with_catalogue
 from reductions.paths.trial import Trial, try_out, unsettled
 from reductions.round_trips.verify_all import verify_all
 from reductions.solvers.budget import Budget

@@ -5,8 +5,8 @@ from typing import Any
 
 from reductions.catalog.chain import Chain
 from reductions.catalog.reduction import Reduction
+from reductions.catalog.routes import Route
 from reductions.instances.problem import Problem
-from reductions.paths.routes import Route
 from reductions.report.blocks import Block, Table, texts
 from reductions.runtime.pool import results
 from reductions.solvers.budget import Budget

@@ -7,11 +7,11 @@ from random import Random
 
 from reductions.catalog.claim import GivenUp
 from reductions.catalog.reduction import Reduction
+from reductions.catalog.routes import Route
 from reductions.instances.errors import InputError
 from reductions.instances.generators.exhaustive import small_instances
 from reductions.instances.generators.random_instances import random_instance
 from reductions.instances.problem import Problem, layout, text_of
-from reductions.paths.routes import Route
 from reductions.round_trips.calls import Caller
 from reductions.runtime.clock import can_tick
 from reductions.runtime.guard import guarded

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from reductions import InputError, check, draw_catalogue, path, problems
+from reductions.catalog.polynomial import Polynomial
 from reductions.catalog.registry import all_problems, built_in_problems, built_in_reductions
-from reductions.paths.polynomial import Polynomial
 
 PICTURE = Path(__file__).parents[2] / "docs" / "catalogue.svg"
 

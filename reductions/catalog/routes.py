@@ -9,11 +9,11 @@ from os import PathLike
 
 from reductions.catalog.chain import Chain
 from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_reductions
+from reductions.catalog.polynomial import Polynomial
 from reductions.catalog.reduction import Reduction, keeps_answers, ready
 from reductions.catalog.registry import all_reductions, defined_in
 from reductions.instances.fields import Integer
 from reductions.instances.problem import Problem, is_case_of, layout
-from reductions.paths.polynomial import Polynomial
 from reductions.runtime.loading import file_of, load_file
 
 Bounds = dict[str, Polynomial]
