@@ -7,8 +7,9 @@ from reductions.hard_instances.answer_file import Generated
 from reductions.hard_instances.hard_instance import generate
 from reductions.hard_instances.hardness.result import HardnessResult
 from reductions.hard_instances.hardness.sweep import hardness
-from reductions.hard_instances.known_answers import Undecided, families
+from reductions.hard_instances.known_answers import Undecided
 from reductions.hard_instances.suites import Suite, generate_suite
+from reductions.hard_instances.ways import families
 
 __all__ = [
     "BrokenReduction", "Decoded", "Exported", "Generated", "HardnessResult", "Suite", "Undecided",

@@ -96,9 +96,14 @@ class Chain(Reduction):
         return self._built[place]
 
 
+def links_in(reduction: Reduction) -> Sequence[Reduction]:
+    """A chain's steps, or any other reduction by itself."""
+    return reduction.steps if isinstance(reduction, Chain) else [reduction]
+
+
 def objects_of(reduction: Reduction) -> list[Any]:
     """A reduction, and the classes that define it."""
-    parts = reduction.steps if isinstance(reduction, Chain) else [reduction]
+    parts = links_in(reduction)
     return [reduction, *(kind for x in parts for kind in (type(x), x.source, x.target))]
 
 

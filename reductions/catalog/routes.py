@@ -7,7 +7,7 @@ from inspect import signature
 from itertools import islice
 from os import PathLike
 
-from reductions.catalog.chain import Chain
+from reductions.catalog.chain import links_in
 from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_reductions
 from reductions.catalog.polynomial import Polynomial
 from reductions.catalog.reduction import Reduction, keeps_answers, ready
@@ -88,7 +88,7 @@ def own_reductions(
         if file and defined_in(load_file(file), Reduction):
             names.append(file)
     found = [reduction for name in names for reduction in find_reductions(name)]
-    steps = (step for x in found for step in (x.steps if isinstance(x, Chain) else [x]))
+    steps = (step for x in found for step in links_in(x))
     return list(filter(keeps_answers, steps))
 
 

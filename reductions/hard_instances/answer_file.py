@@ -7,8 +7,11 @@ from typing import Any
 from reductions.exchange import sidecars
 from reductions.exchange.exporting import export
 from reductions.hard_instances.race import Search
+from reductions.hard_instances.renaming import CHOOSING_SETS
+from reductions.instances import plain
 from reductions.instances.formats import output_format, write_instance
-from reductions.instances.problem import Problem, context_of, layout, summary_of
+from reductions.instances.formats.families import plan_for
+from reductions.instances.problem import Problem, context_of, summary_of
 from reductions.instances.problems import Sat
 from reductions.report.blocks import Block, Figure, Headline, texts
 from reductions.report.result import Result
@@ -17,6 +20,28 @@ from reductions.solvers.export import encoding
 FORMAT = "reductions-answer"
 SIDECAR_SUFFIX = ".answer.json"
 _NUMBERED_FROM_ONE = ("dimacs", "pace", "hmetis")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the instance of a problem without families of its own came from."""
+
+    instance: Problem
+    steps: list[str]
+    size: int
+    """At the end of the chain."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "problem": self.instance.problem_name,
+            "instance": summary_of(self.instance),
+            "steps": self.steps,
+            "size": self.size,
+        }
+
+    def __str__(self) -> str:
+        how = f"by {','.join(self.steps)}" if self.steps else "which is a special case"
+        return f"{_named(self.instance)}, {how}"
 
 
 @dataclass(frozen=True)
@@ -35,6 +60,14 @@ class Generated(Result):
     reduction: str | None = None
     source: "Generated | None" = None
     """What went into the reduction, if there was one."""
+    origin: Origin | None = None
+    unproved: list[str] | None = None
+    """For a no that rests on reductions, those of them that have no proof for every size."""
+
+    @property
+    def version(self) -> int:
+        """The first version of an answer file, or of a manifest, that can hold it."""
+        return 2 if self.origin else 1
 
     def write(
         self,
@@ -71,18 +104,21 @@ class Generated(Result):
             "reduction": self.reduction,
             "source": self.source and self.source._answer(False),
         }
-        return sidecars.record(FORMAT, members)
+        if self.origin:
+            members |= {"origin": self.origin.to_json(), "unproved": self.unproved}
+        return sidecars.record(FORMAT, members, self.version)
 
     def _answer(self, from_one: bool) -> dict[str, Any]:
         instance, witness = self.instance, self.witness
-        parameter = layout(type(instance)).parameter
+        parameter = plan_for(type(instance)).parameter
         stored = None if witness is None else instance.witness_shape.to_json(witness)
-        if stored is not None and from_one:
+        is_positions = self.origin is not None and isinstance(instance, CHOOSING_SETS)
+        if stored is not None and from_one and not is_positions:
             stored = _counted_from_one(stored, context_of(instance).universe)
         return {
             "problem": instance.problem_name,
             "instance": summary_of(instance),
-            "k": parameter and getattr(instance, parameter),
+            "k": parameter and plain.encode(getattr(instance, parameter)),
             "answer": self.answer,
             "evidence": self.evidence,
             "witness": stored,
@@ -90,18 +126,36 @@ class Generated(Result):
 
     def blocks(self) -> list[Block]:
         sides = {"Source": self.source, "Target": self} if self.source else {"": self}
+        start = "Then from" if self.origin else "From"
         return [
             Headline(_named(self.instance), self.answer),
             *texts(
                 f"Family: {self.family}, seed {self.seed}",
-                f"From: {_named(self.source.instance)}, by {self.reduction}"
+                f"From: {self.origin}" if self.origin else None,
+                self._shortfall(),
+                f"{start}: {_named(self.source.instance)}, by {self.reduction}"
                 if self.source
                 else None,
                 f"Evidence: {self.evidence}",
+                f"Proof: {proof_status(self.unproved)}"
+                if self.unproved is not None and not self.origin
+                else None,
                 f"Search: {self.search}" if self.search else None,
             ),
             *(Figure(x.instance, x.witness, side, x.answer) for side, x in sides.items()),
         ]
+
+    def _shortfall(self) -> str | None:
+        asked = self.request.get("size")
+        if not (self.origin and asked and self.origin.size < asked):
+            return None
+        return f"Size: {self.origin.size:,}, the largest that this chain gives within {asked:,}"
+
+
+def proof_status(unproved: list[str]) -> str:
+    if not unproved:
+        return "every step is proved for every size"
+    return f"only tested, and not proved for every size: {', '.join(unproved)}"
 
 
 def _named(instance: Problem) -> str:

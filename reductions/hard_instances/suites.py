@@ -1,5 +1,6 @@
 """Many instances in one folder, with a manifest."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -7,12 +8,26 @@ from typing import Any
 
 from reductions.catalog.finding import ProblemLike, find_problem, find_reduction
 from reductions.exchange import sidecars
-from reductions.hard_instances.answer_file import SIDECAR_SUFFIX, Generated, written_format
+from reductions.hard_instances.answer_file import (
+    SIDECAR_SUFFIX,
+    Generated,
+    proof_status,
+    written_format,
+)
 from reductions.hard_instances.hard_instance import generate
 from reductions.instances.errors import InputError
 from reductions.instances.formats.names import format_of_suffix
 from reductions.instances.problem import layout
-from reductions.report.blocks import Block, Figure, Heading, Headline, OnPage, Table, Verbatim
+from reductions.report.blocks import (
+    Block,
+    Figure,
+    Heading,
+    Headline,
+    OnPage,
+    Table,
+    Verbatim,
+    texts,
+)
 from reductions.report.result import Result
 from reductions.runtime.pool import results
 from reductions.runtime.progress import Progress, silent
@@ -20,7 +35,10 @@ from reductions.solvers.export import encoding
 
 FORMAT = "reductions-suite"
 _MOST_INSTANCES, _MOST_SHOWN = 1_000_000, 200
-_LISTED = ("file", "sha256", "problem", "k", "answer", "family", "parameters", "seed", "search")
+_LISTED = (
+    "file", "sha256", "problem", "k", "answer", "family", "parameters", "seed", "search",
+    "origin", "unproved",
+)  # fmt: skip
 _SUFFIXES = {"dimacs": "col", "pace": "gr", "graph6": "g6", "table": "tsv", "old-wcnf": "wcnf"}
 
 
@@ -45,9 +63,23 @@ class Suite(Result):
         return [
             OnPage([Headline(f"A suite of {self.first.instance.problem_name}")]),
             Verbatim(f"Wrote {yes:,} yes and {len(entries) - yes:,} no, listed in {self.manifest}"),
+            *texts(*self._remarks()),
             Figure(self.first.instance, self.first.witness, entries[0]["file"], self.first.answer),
             OnPage([Heading(f"The first {len(rows):,} of {len(entries):,}"), Table(columns, rows)]),
         ]
+
+    def _remarks(self) -> Iterator[str]:
+        entries, asked = self.record["instances"], self.record["request"].get("size")
+        if not self.first.origin:
+            return
+        yield f"The first is from: {self.first.origin}"
+        sizes = [entry["origin"]["size"] for entry in entries]
+        if asked and min(sizes) < asked:
+            span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+            yield f"Size: {span}, the largest that this chain gives within {asked:,}"
+        rests = [entry["unproved"] for entry in entries if entry["unproved"] is not None]
+        if rests:
+            yield f"Proof of each no: {proof_status(rests[0])}"
 
 
 def generate_suite(
@@ -91,11 +123,12 @@ def generate_suite(
                 _make_folder(folder)
             file = folder / f"{stem}-{number:0{max(3, len(str(count)))}}.{suffix}"
             answer = generated.write(file, format=format)
-            entries.append({key: answer[key] for key in _LISTED})
+            entries.append({key: answer[key] for key in _LISTED if key in answer})
             entries[-1]["sidecar"] = file.name + SIDECAR_SUFFIX
             progress("generating", number, count)
         shared = {key: answer[key] for key in ("request", "reduction", "file_format")}
-        members |= sidecars.record(FORMAT, {"seed": seed, **shared, "instances": entries})
+        listed = {"seed": seed, **shared, "instances": entries}
+        members |= sidecars.record(FORMAT, listed, first.version)
     return Suite(manifest, members, first)
 
 

@@ -1,5 +1,9 @@
 """The built-in reductions that have no proof for every size, and why."""
 
+from collections.abc import Iterable
+
+from reductions.catalog.reduction import Reduction
+
 _ORDER = "It argues about the order of a permutation."
 
 UNPROVED = {
@@ -16,3 +20,8 @@ UNPROVED = {
     "subset-sum-to-job-sequencing": _ORDER,
     "zero-one-programming-to-integer-programming": "Its inequalities are not read.",
 }
+
+
+def unproved_among(steps: Iterable[Reduction]) -> list[str]:
+    """The names of those of these built-in reductions that are only tested."""
+    return list(dict.fromkeys(step.name for step in steps if step.name in UNPROVED))

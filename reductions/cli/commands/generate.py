@@ -8,7 +8,11 @@ from reductions.instances.formats.names import FORMATS
 
 @click.command("generate", short_help="Write a hard instance whose answer is known.")
 @options.problem
-@click.option("--size", type=click.IntRange(min=1), help="Vertices, elements or variables.")
+@click.option(
+    "--size",
+    type=click.IntRange(min=1),
+    help="Vertices, elements, variables, numbers or coordinates.",
+)
 @options.k
 @click.option(
     "--answer",
@@ -22,6 +26,11 @@ from reductions.instances.formats.names import FORMATS
 )
 @click.option("--families", "listing", is_flag=True, help="List the problem's families, and stop.")
 @click.option("--density", type=float, help="Clauses a variable, sets an element, average degree.")
+@click.option(
+    "--chain",
+    metavar="A,B,...",
+    help="The built-in reductions by which to reach PROBLEM.  [default: the least growth]",
+)
 @options.through("Write the reduction's target, such as a labelled sample.")
 @click.option("--count", type=int, help="Write a suite of so many, with a manifest, to a folder.")
 @click.option("--effort", type=float, metavar="SECONDS", help="Search for a harder instance.")
@@ -57,7 +66,11 @@ def command(
     as_json: bool,
     **request: Any,
 ) -> int:
-    """Generate an instance of PROBLEM: 3sat, coloring, set-splitting or vertex-cover.
+    """Generate an instance of PROBLEM, which is any problem from 'reductions list'.
+
+    3sat, coloring, set-splitting and vertex-cover have families of their own. The others are
+    reached from one of them by a chain of reductions, and are as large as they can be within
+    --size; --family, --density and --effort then apply to the chain's source.
 
     Its witness, or the reason why it has none, goes in a file beside it. A name ending in .cnf,
     .wcnf or .mps gets the instance's encoding.
@@ -76,11 +89,16 @@ def command(
     from reductions.exchange.sidecars import beside
     from reductions.hard_instances.answer_file import SIDECAR_SUFFIX, written_format
     from reductions.hard_instances.families.listing import FamilyList
+    from reductions.hard_instances.ways import way_to
     from reductions.instances.errors import InputError
     from reductions.report.blocks import Verbatim
 
     if listing:
-        return finish(FamilyList(problem, generation.families(problem)), as_json, report)
+        way = way_to(find_problem(problem), request["k"], request["chain"])
+        source = way.source.problem
+        if not way.is_direct:
+            note(f"{way.problem.problem_name} is made from {source.problem_name}, which has:")
+        return finish(FamilyList(source.problem_name, generation.families(source)), as_json, report)
     if sidecar and (count is not None or sidecar == output):
         raise InputError("--sidecar names a second file for a single instance")
     if as_json and output == "-":
