@@ -44,7 +44,7 @@ class Polynomial(Kind):
                     items = set(factors)
                 case _:
                     raise InvalidInstance(f"{term!r:.80} is not (variables, coefficient)")
-            if strangers := items - places.keys():
+            if strangers := items.difference(places):
                 raise InvalidInstance(f"{plain.in_order(strangers)[0]!r} is not a variable")
             if len(items) > self.degree:
                 raise InvalidInstance(f"{factors!r:.80} has over {self.degree} variables")
