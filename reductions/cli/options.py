@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import isnan
 from os.path import dirname, isdir
 from typing import Any
@@ -154,8 +155,19 @@ searching = together(
 )
 common = together(engine, timeout, jobs, seed, as_json)
 
+
+class _Integer(click.types.IntParamType):
+    """Also in hexadecimal, since Python reads at most 4,300 decimal digits."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str) and "0x" in value:
+            with suppress(ValueError):
+                return int(value, 16)
+        return super().convert(value, param, ctx)
+
+
 k = click.option(
-    "-k", type=int, help="The bound, such as the size of a cover or a number of colours."
+    "-k", type=_Integer(), help="The bound, such as the size of a cover or a number of colours."
 )
 file_format = click.option(
     "--format",

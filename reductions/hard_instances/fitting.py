@@ -135,6 +135,7 @@ class Fitter:
                 try:
                     if (found := self._drawn(family, size)).size:
                         return found
+                    complaint = InputError("it would be empty")
                 except TooLarge:
                     raise
                 except InputError as error:

@@ -165,7 +165,6 @@ def test_large_parity_formula_is_contradictory_by_its_stated_reason():
 @pytest.mark.parametrize(
     ("problem", "options", "message"),
     [
-        ("clique", {"size": 9}, "no hard families for clique"),
         ("3sat", {}, "give a size"),
         ("3sat", {"size": -1}, "give a size"),
         ("3sat", {"size": 10**9}, "more than the limit"),

@@ -8,11 +8,13 @@ from reductions import audit, find_reduction, prove
 from reductions.catalog.registry import built_in_reductions
 from reductions.certificates.writer import BundleWriter
 from reductions.solvers.budget import Budget
-from reductions.theorems.attempts import A_WHILE, theorem_for
+from reductions.theorems.attempts import A_WHILE, OUT_OF_WORK, theorem_for
 from reductions.theorems.catalogued import UNPROVED
 
 TEXTBOOK = sorted((Path(__file__).parents[2] / "benchmarks" / "textbook").glob("*.py"))
 OUT_OF_REACH = {"one_in_three_sat_to_exact_cover", "vertex_cover_to_subset_sum"}
+# These are read, and the full search for a proof takes half a minute, so they get a short one.
+SEARCHED_IN_VAIN = {"3sat-to-directed-hamiltonian-cycle", "nae-3sat-to-max-cut"}
 
 
 @pytest.mark.parametrize("name", sorted(built_in_reductions().keys() - UNPROVED))
@@ -27,6 +29,15 @@ def test_cvc5_confirms_the_proof(name, tmp_path):
     about, theorem = result.theorem
     assert (about.name, theorem.solver) == (name, "cvc5")
     assert {"forward", "backward", "size"} <= {x.name for x in theorem.obligations}
+
+
+@pytest.mark.parametrize("name", sorted(UNPROVED))
+def test_what_is_listed_as_unproved_is_not_proved(name):
+    if name in SEARCHED_IN_VAIN:
+        assert theorem_for(find_reduction(name), Budget(), A_WHILE / 30) == OUT_OF_WORK
+    else:
+        reason = theorem_for(find_reduction(name), Budget(), A_WHILE)
+        assert isinstance(reason, str) and reason != OUT_OF_WORK
 
 
 @pytest.mark.parametrize(
