@@ -20,7 +20,7 @@ class ThreePartition(Problem, name="3-partition"):
     def verify(self, group: dict[int, int]) -> bool:
         groups, whole = len(self.numbers) // 3, sum(self.numbers)
         members: list[list[int]] = [[] for _ in range(groups)]
-        for i in group:
+        for i in group if groups else ():
             members[group[i]].append(i)
         return all(
             len(three) == 3 and groups * sum(self.numbers[i] for i in three) == whole

@@ -180,4 +180,8 @@ def _counted_from_one(stored: Any, items: Any) -> Any:
         return stored
     if isinstance(stored, dict):
         return {"map": [[item + 1, value] for item, value in stored["map"]]}
-    return [_counted_from_one(x, items) if isinstance(x, list) else x + 1 for x in stored]
+    return _one_higher(stored)
+
+
+def _one_higher(stored: Any) -> Any:
+    return list(map(_one_higher, stored)) if isinstance(stored, list) else stored + 1

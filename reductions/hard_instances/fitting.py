@@ -93,7 +93,7 @@ class Fitter:
             return found
         complaint = self._complaint
         larger = self._first(choices, range(most + 1, MAX_ITEMS)) if most < _SAMPLE_SIZE else None
-        raise self._refusal(larger and larger.size, complaint)
+        raise self._refusal(larger.size if larger else None, complaint)
 
     def _by_search(self, choices: list[Family]) -> Fit:
         least: list[int] = []

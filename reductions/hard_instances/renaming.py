@@ -90,8 +90,8 @@ class _Renaming:
             case ClauseList():
                 return self._mixed(tuple(sorted(x, key=abs)) for x in kind.renamed(value, names))
             case LabelledClauses():
-                examples = kind.renamed(value, names)
-                return self._mixed((tuple(sorted(x, key=abs)), label) for x, label in examples)
+                labelled = kind.renamed(value, names)
+                return self._mixed((tuple(sorted(x, key=abs)), label) for x, label in labelled)
             case InequalityList():
                 rows = kind.renamed(value, names)
                 return self._mixed((dict(sorted(row.items())), bound) for row, bound in rows)

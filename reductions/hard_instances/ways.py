@@ -9,13 +9,12 @@ from reductions.catalog.chain import is_catalogued, links_in
 from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem, find_reduction
 from reductions.catalog.polynomial import Polynomial
 from reductions.catalog.reduction import Reduction, keeps_answers, ready
-from reductions.catalog.registry import built_in_reductions
+from reductions.catalog.registry import built_in_problems, built_in_reductions
 from reductions.catalog.routes import Route, declared_bounds, routes
 from reductions.hard_instances import known_answers
 from reductions.hard_instances.families.catalog import SOURCES, Source
 from reductions.hard_instances.families.family import Family
 from reductions.instances.errors import InputError
-from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, as_declared, is_case_of, layout
 from reductions.instances.problems import Coloring, VertexCover
 from reductions.theorems.catalogued import unproved_among
@@ -118,7 +117,7 @@ def way_to(problem: type[Problem], k: int | None = None, chain: ReductionLike | 
         if problem is source.problem and chain in (None, ""):
             return Way(source, Route(problem), problem)
     name = problem.problem_name
-    if not (ways := _built_in_ways(problem) if is_built_in(problem) else []):
+    if not (ways := _built_in_ways(name) if problem is built_in_problems().get(name) else []):
         raise InputError(
             f"there are no hard families for {name}, which is not built in; generate a built-in "
             "problem, and give a reduction from it with --through"
@@ -136,8 +135,9 @@ def way_to(problem: type[Problem], k: int | None = None, chain: ReductionLike | 
 
 
 @cache
-def _built_in_ways(problem: type[Problem]) -> list[Way]:
+def _built_in_ways(name: str) -> list[Way]:
     """Plug-ins are left out, so that the choice does not depend on what else is installed."""
+    problem = built_in_problems()[name]
     steps = list(filter(keeps_answers, map(ready, built_in_reductions().values())))
     return [Way(x, route, problem) for x in SOURCES for route in routes(x.problem, problem, steps)]
 
