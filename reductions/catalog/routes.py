@@ -7,13 +7,13 @@ from inspect import signature
 from itertools import islice
 from os import PathLike
 
-from reductions.catalog.chain import Chain
+from reductions.catalog.chain import links_in
 from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_reductions
+from reductions.catalog.polynomial import Polynomial
 from reductions.catalog.reduction import Reduction, keeps_answers, ready
 from reductions.catalog.registry import all_reductions, defined_in
 from reductions.instances.fields import Integer
 from reductions.instances.problem import Problem, is_case_of, layout
-from reductions.paths.polynomial import Polynomial
 from reductions.runtime.loading import file_of, load_file
 
 Bounds = dict[str, Polynomial]
@@ -88,7 +88,7 @@ def own_reductions(
         if file and defined_in(load_file(file), Reduction):
             names.append(file)
     found = [reduction for name in names for reduction in find_reductions(name)]
-    steps = (step for x in found for step in (x.steps if isinstance(x, Chain) else [x]))
+    steps = (step for x in found for step in links_in(x))
     return list(filter(keeps_answers, steps))
 
 
