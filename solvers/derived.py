@@ -10,7 +10,7 @@ from reductions.instances.errors import InputError, UnknownValueError
 from reductions.instances.logic import all_of, not_
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.formula import Formula
-from reductions.instances.logic.pairs import Pairs
+from reductions.instances.logic.neighbour_tables import NeighbourTables
 from reductions.instances.memory import collector_paused
 from reductions.instances.modelling import has_a_listed_witness, verdict_on
 from reductions.instances.origins import is_built_in
@@ -34,7 +34,7 @@ class Model:
         self.circuit, self._run = Circuit(run.budget.spend), run
         self.witness = instance.witness_shape.unknown(self.circuit)
         if as_a_tour:
-            self.circuit.pairs = Pairs(self.witness)
+            self.circuit.pairs = NeighbourTables(self.witness)
         try:
             self.verdict = verdict_on(instance, self.witness, self.circuit)
         except (OutOfBudget, UnknownValueError, InputError, MemoryError):

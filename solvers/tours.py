@@ -44,7 +44,7 @@ def may_be_a_tour(shape: Shape) -> bool:
 
 
 def tour_in(circuit: Circuit, witness: Any, verdict: Truth) -> Tour | None:
-    """The tour that is all that the verdict asks of the witness, in a circuit with `Pairs`."""
+    """The tour that is all that the verdict asks of the witness, in a circuit that tabulates."""
     if type(verdict) is not Bit or circuit.obligations or len(circuit.facts) != len(witness) + 1:
         return None
     try:

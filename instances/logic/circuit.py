@@ -52,7 +52,7 @@ class Circuit:
         self.exactly_one: set[frozenset[int]] = set()
         """Groups of literals of which exactly one holds in any witness."""
         self.pairs: Any = None
-        """If it is set, lookups on two places of a permutation are tabulated. See `Pairs`."""
+        """`NeighbourTables`, if lookups on two places of a permutation are to be tabulated."""
         self._nodes: dict[Gate, int] = {}
         self.tick = tick or (lambda work: None)
 

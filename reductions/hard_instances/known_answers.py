@@ -59,6 +59,7 @@ def candidates(source: Source, request: Request, choice: FamilyLike | None) -> l
             for family in source.families
             if (not family.answers or (request.answer or YES) in family.answers)
             and (family.has_density or request.density is None)
+            and request.size <= family.default_up_to
         ]
     else:
         usable = [source.family(choice)]

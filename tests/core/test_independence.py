@@ -107,7 +107,7 @@ def test_the_evidence_says_how_a_no_was_confirmed(monkeypatch):
     assert result.to_json()["rounds"][0]["independent"]
     assert "checked steps" in check(COLORING, large, optimum=True).source.evidence
     monkeypatch.setattr(opinions, "_by_steps", lambda no, solver: None)
-    monkeypatch.setattr(opinions, "_LEAST_WORK", 0)
+    monkeypatch.setattr(opinions, "_from_definition", lambda no, solver: None)
     result = check(COLORING, large)
     assert all(opinions.UNCORROBORATED in x.evidence for x in (result.source, result.target))
     assert result.to_json()["rounds"][0]["independent"] is False

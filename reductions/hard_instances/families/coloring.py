@@ -12,11 +12,31 @@ from reductions.hard_instances.families.wiring import evenly, wire
 DEFAULT_COLOURS = 3
 _PAST_THRESHOLD = 1.108
 """Regular graphs stay colourable to a higher degree than uniform ones do."""
+_OF_TRIANGLES = 4.55
+"""From an average degree of 4.49, the expected number of other colourings falls with the size."""
 
 
 def threshold(k: int) -> float:
     """About the average degree at which a random graph stops being k-colourable."""
     return max((2 * k - 1) * log(k) - 0.8, 0.1)
+
+
+def triangles(request: Request, rng: Random) -> Draft:
+    """Planted, with each vertex in two triangles, and other edges until few witnesses are left.
+
+    No vertex can change colour without breaking both its triangles, which defeats local search.
+    """
+    size, density = request.size, request.density_or(_OF_TRIANGLES)
+    need(_colours(request) == 3 and size >= 30, "k = 3, and at least 30 vertices")
+    need(density >= 4, "an average degree of at least 4")
+    amount = round(2 * size / 3)
+    pairs = evenly(combinations(range(3, 6), 2), row_count((density - 4) * size / 2))
+    classes, ends = [range(colour, size, 3) for colour in range(3)], Counter(chain(*pairs))
+    pools = [evenly(members, amount) for members in classes]
+    pools += [evenly(members[::-1], ends[3 + colour]) for colour, members in enumerate(classes)]
+    rows = wire(size, [(0, 1, 2)] * amount + pairs, pools, rng, girth=4)
+    edges = [pair for row in rows for pair in combinations(row, 2)]
+    return Draft(size, edges, 3, labels=evenly(range(3), size), parameters={"triangles": amount})
 
 
 def regular(request: Request, rng: Random) -> Draft:
@@ -132,9 +152,10 @@ def _amount(request: Request) -> int:
 
 
 FAMILIES = (
-    Family("regular", regular, (YES,)),
-    Family("mycielski", mycielski, (NO,), has_density=False),
-    Family("hajos", hajos, (NO,), has_density=False),
-    Family("planted", planted, (YES,)),
-    Family("random", random, ()),
+    Family("triangles", triangles, (YES,), "?"),
+    Family("regular", regular, (YES,), "Local search, with three colours"),
+    Family("mycielski", mycielski, (NO,), "?", has_density=False),
+    Family("hajos", hajos, (NO,), "Clause learning", has_density=False),
+    Family("planted", planted, (YES,), "Local search"),
+    Family("random", random, (), "Local search, for a yes"),
 )

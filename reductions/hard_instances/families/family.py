@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from random import Random
 from typing import Any
 
@@ -50,7 +51,11 @@ class Family:
     draw: Callable[[Request, Random], Draft]
     answers: tuple[str, ...]
     """The answers that it can give by construction. With none, its instances are solved."""
+    weakness: str
+    """What solves its instances soonest."""
     has_density: bool = True
+    default_up_to: float = inf
+    """Past this size, it is used only by name."""
 
     @property
     def summary(self) -> str:

@@ -7,7 +7,7 @@ from reductions.hard_instances.families.family import Family
 from reductions.report.blocks import Block, Headline, OnPage, Table
 from reductions.report.result import Result
 
-_HEADINGS = ("family", "answers", "summary")
+_HEADINGS = ("family", "answers", "summary", "weakness")
 
 
 @dataclass(frozen=True)
@@ -21,5 +21,8 @@ class FamilyList(Result):
     def blocks(self) -> list[Block]:
         return [OnPage([Headline(f"Families of {self.problem}")]), Table(_HEADINGS, self._rows())]
 
-    def _rows(self) -> list[tuple[str, str, str]]:
-        return [(x.name, ", ".join(x.answers) or "by solving", x.summary) for x in self.families]
+    def _rows(self) -> list[tuple[str, ...]]:
+        return [
+            (x.name, ", ".join(x.answers) or "by solving", x.summary, x.weakness)
+            for x in self.families
+        ]

@@ -69,7 +69,7 @@ def family_of(
             raise InputError(f"{name} failed: {error}; give arguments as in {_EXAMPLE}") from None
         return _draft(graph, name, request)
 
-    return Family(name, draw, (), has_density=False)
+    return Family(name, draw, (), "It depends on the generator", has_density=False)
 
 
 def _draft(graph: Any, name: str, request: Request) -> Draft:

@@ -84,8 +84,8 @@ def _triples(blocks: list[list[int]]) -> list[Row]:
 
 
 FAMILIES = (
-    Family("two-in-four", two_in_four, (YES, NO)),
-    Family("regular", regular, (YES,)),
-    Family("planted", planted, (YES,)),
-    Family("random", random, ()),
+    Family("two-in-four", two_in_four, (YES, NO), "?"),
+    Family("regular", regular, (YES,), "Local search"),
+    Family("planted", planted, (YES,), "Local search"),
+    Family("random", random, (), "Local search, for a yes"),
 )

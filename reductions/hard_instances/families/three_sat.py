@@ -1,9 +1,10 @@
 """Families of 3-CNF formulas. Each plants "all false" or "all true"; shuffling hides which."""
 
+from dataclasses import replace
 from math import ceil, comb
 from random import Random
 
-from reductions.hard_instances.families import parity
+from reductions.hard_instances.families import parity, set_splitting
 from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, need
 from reductions.hard_instances.families.rows import Row, distinct_rows, row_count, subset
 from reductions.hard_instances.families.wiring import evenly, wire
@@ -13,8 +14,21 @@ _ALL_TRUE_SHARE = 0.2
 """At 1/4 no clause has two true literals, and the formula is a linear system again."""
 
 
+def two_in_four(request: Request, rng: Random) -> Draft:
+    """Blocks of four literals of which exactly two are true: eight clauses a block.
+
+    This counts and fixes a parity at once, and no clause is as wide as that parity.
+    """
+    sets = set_splitting.two_in_four(
+        replace(request, density=request.density and request.density / 2), rng
+    )
+    clauses = [[sign * (x + 1) for x in row] for row in sets.rows for sign in (1, -1)]
+    reason = sets.reason and sets.reason.replace("the sets", "with signs changed, the clauses")
+    return replace(sets, rows=clauses, reason=reason)
+
+
 def xor(request: Request, rng: Random) -> Draft:
-    """Regular 3-XOR: four clauses an equation. Gaussian elimination solves it."""
+    """Regular 3-XOR: four clauses an equation."""
     size = request.size
     need(size >= 6, "at least 6 variables")
     amount = row_count(request.density_or(4) * size) // 4
@@ -53,7 +67,7 @@ def balanced(request: Request, rng: Random) -> Draft:
 
 
 def planted(request: Request, rng: Random) -> Draft:
-    """Uniform among the clauses that a hidden assignment satisfies. Easy: signs give it away."""
+    """Uniform among the clauses that a hidden assignment satisfies."""
     return Draft(request.size, _uniform(request, 1, rng), labels=[1] * request.size)
 
 
@@ -88,9 +102,10 @@ def _clauses(rows: list[list[int]], odd: bool) -> list[Row]:
 
 
 FAMILIES = (
-    Family("tseitin", tseitin, (NO,), has_density=False),
-    Family("xor", xor, (YES, NO)),
-    Family("balanced", balanced, (YES,)),
-    Family("planted", planted, (YES,)),
-    Family("random", random, ()),
+    Family("two-in-four", two_in_four, (YES, NO), "?"),
+    Family("tseitin", tseitin, (NO,), "Gaussian elimination", has_density=False),
+    Family("xor", xor, (YES, NO), "Gaussian elimination"),
+    Family("balanced", balanced, (YES,), "Local search with clause weights"),
+    Family("planted", planted, (YES,), "Any solver: signs give the witness away"),
+    Family("random", random, (), "Local search, for a yes"),
 )

@@ -5,11 +5,13 @@ from itertools import combinations, pairwise
 from math import comb, log
 from random import Random
 
-from reductions.hard_instances.families import parity
+from reductions.hard_instances.families import parity, regular_covers
 from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, need
 from reductions.hard_instances.families.rows import Row, distinct_rows, row_count, subset
 from reductions.hard_instances.families.wiring import evenly, wire
 
+_DENSE_UP_TO = 20_000
+"""Past this, sparser families are out of every solver's reach too, and quicker to write."""
 _GROUP_SIZE = 5
 _TIGHTNESS = 0.25
 """The share of the pairs between two groups that one constraint of Model RB joins."""
@@ -150,9 +152,11 @@ def _amount(request: Request) -> int:
 
 
 FAMILIES = (
-    Family("tseitin", tseitin, (NO,), has_density=False),
-    Family("regular-rb", regular_rb, (YES, NO)),
-    Family("model-rb", model_rb, (YES, NO)),
-    Family("planted", planted, (YES,)),
-    Family("random", random, ()),
+    Family("quiet", regular_covers.quiet, (YES,), "?", default_up_to=_DENSE_UP_TO),
+    Family("circulant", regular_covers.circulant, (NO,), "?", default_up_to=_DENSE_UP_TO),
+    Family("tseitin", tseitin, (NO,), "Counting by cliques, and then parity", has_density=False),
+    Family("regular-rb", regular_rb, (YES, NO), "Counting by cliques"),
+    Family("model-rb", model_rb, (YES, NO), "Local search; for a no, counting by cliques"),
+    Family("planted", planted, (YES,), "Local search: degrees give the cover away"),
+    Family("random", random, (), "Local search, for a yes"),
 )

@@ -7,15 +7,18 @@ little from any small neighbourhood.
 from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from random import Random
+from typing import TypeVar
 
 from reductions.hard_instances.families.family import need
+
+T = TypeVar("T")
 
 _TRIES_PER_SLOT = 200
 _WORK_PER_ROW, _MOST_WORK = 1_000, 1_500_000
 """Rows that repairs may look at. Where there is no room, they would otherwise go on in vain."""
 
 
-def evenly(items: Iterable[int], amount: int) -> list[int]:
+def evenly(items: Iterable[T], amount: int) -> list[T]:
     """So many of the items, each as often as any other to within one."""
     return list(islice(cycle(items), amount))
 

@@ -17,7 +17,7 @@ from reductions.instances.logic.values import Bit
 _CONTAINERS = {list, tuple, dict, immutabledict}
 
 
-class Pairs:
+class NeighbourTables:
     """A table has bit a * n + b set if it holds with item a at one place and b at the other."""
 
     def __init__(self, order: list[Choice]) -> None:
