@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,3 +38,7 @@ def run(capfd):
         return Outcome(status, *capfd.readouterr())
 
     return run_command
+
+
+# A shell's background job ignores Ctrl-C, as would each command that a test then interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)

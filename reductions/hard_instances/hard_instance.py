@@ -1,7 +1,8 @@
 """One hard instance: drawn, perhaps raced against others, and perhaps taken through a reduction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain as joined
 from math import inf
 from random import Random
 from typing import Any
@@ -24,6 +25,7 @@ from reductions.hard_instances.known_answers import (
     solved,
 )
 from reductions.hard_instances.renaming import renamed, rows_shuffled
+from reductions.hard_instances.screening import is_cracked
 from reductions.hard_instances.ways import Way, require_accepted, way_to
 from reductions.instances.errors import InputError
 from reductions.instances.limits import MAX_ITEMS, within
@@ -33,6 +35,8 @@ from reductions.round_trips.check import reduce
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import WITNESS_EVIDENCE, Solver
 from reductions.theorems.catalogued import unproved_among
+
+_MOST_SCREENED = 4
 
 
 def generate(
@@ -47,20 +51,24 @@ def generate(
     through: ReductionLike | None = None,
     seed: int = 0,
     effort: float | None = None,
+    candidate: int | None = None,
     timeout: float | None = SOLVING_SECONDS,
 ) -> Generated:
     """An instance with a known answer, by default a yes-instance of the hardest family.
 
     ``family`` is a name, ``"networkx:NAME(...)"``, or a function that returns a networkx graph.
     ``effort`` is about how many seconds to search for a harder instance, and ``timeout`` limits
-    any solving that the answer needs.
+    any solving that the answer needs. ``candidate`` is one that such a search has chosen.
+
+    Without a family, a draw that a short run solves gives way to that of another seed, which is
+    the one recorded.
 
     A problem without families of its own is reached from one that has them, by ``chain`` or by
     the chain of least growth. It is then as large as it can be within ``size``.
 
     >>> made = generate("3sat", 50, answer="yes", seed=1)
     >>> made.family, made.instance.is_witness(made.witness)
-    ('xor', True)
+    ('two-in-four', True)
     >>> generate("clique", 30).request
     {'size': 30, 'chain': 'vertex-cover-to-independent-set,independent-set-to-clique'}
     """
@@ -73,21 +81,41 @@ def generate(
     reduction = None if through is None else reduction_from(problem, through)
     if effort is not None and not 0 < effort < inf:
         raise InputError(f"the effort must be a positive number of seconds, not {effort}")
-    if way.is_direct:
-        # A text seed keeps 1 and -1 apart.
-        rng = Random(str(seed))
+    if candidate is not None and (effort is None or candidate < 1):
+        raise InputError("a candidate is numbered from 1, and needs the effort of its search")
+
+    def made_from(own: int, contest: race.Contest | None = None) -> tuple[Generated, Random]:
+        if not way.is_direct:
+            return _reached(way, request, choices, own, contest, Budget(timeout))
+        rng = Random(str(own))  # A text seed keeps 1 and -1 apart.
         with collector_paused():
             drawn = draw(way.source, request, choices, rng, Budget(timeout))
-        made = _raced(way.source, request, drawn, seed, effort, rng)
-    else:
-        made, rng = _reached(way, request, choices, seed, effort, Budget(timeout))
+        return _raced(way.source, request, drawn, own, contest, rng), rng
+
+    made, rng = made_from(seed) if family is not None else _screened(made_from, seed)
+    if effort is not None:
+        made, rng = made_from(made.seed, race.Contest(effort, candidate))
     asked: dict[str, Any] = {"size": size, "k": k, "answer": answer, "density": density}
-    asked |= {"effort": effort, "chain": None if way.is_direct else way.route.name}
+    asked |= {"effort": effort, "candidate": candidate}
+    asked |= {"chain": None if way.is_direct else way.route.name}
     made = replace(made, request={name: x for name, x in asked.items() if x is not None})
     if reduction is None:
         return made
     with collector_paused():
         return _carried(made, reduction, rng, Budget(timeout))
+
+
+def _screened(
+    made_from: Callable[[int], tuple[Generated, Random]], seed: int
+) -> tuple[Generated, Random]:
+    """The first draw that no short run solves. If they all are, the seed's own."""
+    first = made_from(seed)
+    others = Random(f"{seed} screened").sample(range(2**48), _MOST_SCREENED - 1)
+    for made, rng in joined([first], map(made_from, others)):
+        source = made.origin.instance if made.origin else made.instance
+        if "draws" in made.parameters or not is_cracked(source, made.answer):
+            return made, rng
+    return first
 
 
 def _choices(way: Way, request: Request, family: FamilyLike | None) -> list[Family]:
@@ -101,11 +129,16 @@ def _choices(way: Way, request: Request, family: FamilyLike | None) -> list[Fami
 
 
 def _raced(
-    source: Source, request: Request, drawn: Drawn, seed: int, effort: float | None, rng: Random
+    source: Source,
+    request: Request,
+    drawn: Drawn,
+    seed: int,
+    contest: race.Contest | None,
+    rng: Random,
 ) -> Generated:
     search = None
-    if effort is not None:
-        drawn, search = race.search(source, request, drawn, effort, rng)
+    if contest:
+        drawn, search = race.search(source, request, drawn, contest, rng)
     parameters = {
         "size": drawn.draft.size,
         "k": drawn.draft.k,
@@ -130,7 +163,7 @@ def _reached(
     request: Request,
     choices: list[Family],
     seed: int,
-    effort: float | None,
+    contest: race.Contest | None,
     budget: Budget,
 ) -> tuple[Generated, Random]:
     # A size that was worked out from the declared overhead is checked by the one full build.
@@ -139,7 +172,7 @@ def _reached(
         with collector_paused():
             fit = fitter.fit(choices)
         own, drawn = fitter.request_for(fit.drawn.draft.size), fitter.held_within(fit.drawn)
-        start = _raced(way.source, own, drawn, seed, effort, fit.rng)
+        start = _raced(way.source, own, drawn, seed, contest, fit.rng)
         with collector_paused():
             target, witness = way.build(start.instance, start.witness)
         if not fitter.estimates or size_of(target) == fitter.size_from(start.instance):

@@ -59,7 +59,7 @@ def candidates(source: Source, request: Request, choice: FamilyLike | None) -> l
             for family in source.families
             if (not family.answers or (request.answer or YES) in family.answers)
             and (family.has_density or request.density is None)
-            and request.size <= family.default_up_to
+            and family.suits(request)
         ]
     else:
         usable = [source.family(choice)]
@@ -82,7 +82,9 @@ def draw(
     settle: bool = True,
 ) -> Drawn:
     """From the first family that suits. Unless ``settle``, an open answer may be left unknown."""
+    start = rng.getstate()
     for family in choices:
+        rng.setstate(start)  # The family that is recorded must give the same when it is named.
         try:
             if family.answers:
                 return _constructed(source, request, family, rng)

@@ -5,12 +5,13 @@ from dataclasses import asdict, dataclass, field, replace
 from math import log
 from random import Random
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from reductions.hard_instances.conflicts import CADICAL, MINISAT, Effort, Median, measure
 from reductions.hard_instances.families.catalog import Source
 from reductions.hard_instances.families.family import Request, Unsuitable
 from reductions.hard_instances.known_answers import Drawn, draw
+from reductions.instances.errors import InputError
 from reductions.solvers.budget import Budget, OutOfBudget
 
 _WORK_PER_SECOND = 1_000_000
@@ -21,7 +22,14 @@ _MINISAT_SPEED = 2
 _HOPELESS = log(3)
 _DENSITY_SPREAD = 0.04
 _WORK_PER_ROW, _WORK_PER_CANDIDATE = 3, 5_000
+_SPARE_FOR_A_REPLAY = 20
 _NO_CAP = 2**31 - 1
+
+
+class Contest(NamedTuple):
+    seconds: float
+    candidate: int | None = None
+    """The one to stop at, if the search has been made before."""
 
 
 @dataclass(frozen=True)
@@ -67,12 +75,17 @@ class _Candidate:
 
 
 def search(
-    source: Source, request: Request, first: Drawn, seconds: float, rng: Random
-) -> tuple[Drawn, Search]:
+    source: Source, request: Request, first: Drawn, contest: Contest, rng: Random
+) -> tuple[Drawn, Search | None]:
     """Seconds are turned into work, so that the result depends on the seed and not on the load."""
-    work = seconds * _WORK_PER_SECOND
+    seconds, work = contest.seconds, contest.seconds * _WORK_PER_SECOND
     same = replace(request, size=first.draft.size, k=first.draft.k, answer=first.answer)
     race = _Race(source, same, first, rng, work * _FIRST_RUN_SHARE)
+    if contest.candidate:
+        with suppress(OutOfBudget), race.budget.limited(work=work * _SPARE_FOR_A_REPLAY):
+            if found := first if contest.candidate == 1 else race.go(until=contest.candidate):
+                return found, None
+        raise InputError(f"a search with this effort has no candidate {contest.candidate:,}")
     with suppress(OutOfBudget), race.budget.limited(work=work * _SEARCH_SHARE):
         race.go()
     best = race.best
@@ -98,20 +111,23 @@ class _Race:
         self.budget, self.run_limit = Budget(), run_limit
         self.best, self.tried = _Candidate(1, first), 1
 
-    def go(self) -> None:
-        """Ends with `OutOfBudget`, or when too little is left to tell candidates apart."""
+    def go(self, until: int | None = None) -> Drawn | None:
+        """Ends with `OutOfBudget`, at a given candidate, or when too little work is left."""
         while True:
             while len(self.best.runs) < _FEWEST_SHUFFLES:
                 self._measure(self.best)
             if self.best.outlasted:
                 if 2 * self.run_limit * 2 * _FEWEST_SHUFFLES > self.budget.work_left:
-                    return
+                    return None
                 self.run_limit *= 2
                 self.best.runs.clear()
                 continue
             self.budget.spend(_WORK_PER_CANDIDATE)
             with suppress(Unsuitable):
-                self._challenge(_Candidate(self.tried + 1, self._rival()))
+                rival = _Candidate(self.tried + 1, self._rival())
+                if rival.number == until:
+                    return rival.drawn
+                self._challenge(rival)
 
     def run(self, drawn: Drawn, solver: str) -> Effort:
         with self.budget.limited(work=self.run_limit):

@@ -4,6 +4,7 @@ from itertools import combinations
 from random import Random
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from reductions import InputError
@@ -11,6 +12,7 @@ from reductions.generation import families, generate
 from reductions.hard_instances.conflicts import USUAL_SOLVERS, Median, measure
 from reductions.hard_instances.families.family import Unsuitable
 from reductions.hard_instances.families.wiring import evenly, wire
+from reductions.hard_instances.screening import is_cracked
 from tests.generation import oracles
 
 PROBLEMS = ("3sat", "coloring", "set-splitting", "vertex-cover")
@@ -30,7 +32,10 @@ def assert_right(made, size, answer, oracle):
 
 @pytest.mark.parametrize(("problem", "family", "answer"), EVERY_FAMILY)
 def test_every_family_gives_the_answer_asked_for(problem, family, answer):
-    for size in (18, 19, 20, 21, 34) if family != "random" else (19,):
+    sizes = (
+        (32, 33, 34, 35) if family in ("triangles", "quiet", "circulant") else (18, 19, 20, 21, 34)
+    )
+    for size in sizes if family != "random" else (19,):
         made = generate(problem, size, family=family, answer=answer, seed=size)
         assert_right(made, size, answer, oracles.by_other_solvers)
 
@@ -119,13 +124,13 @@ def test_signs_say_nothing_about_the_witness(family):
 
 def test_clauses_of_one_equation_are_scattered():
     places = defaultdict(list)
-    for place, clause in enumerate(generate("3sat", 200).instance.clauses):
+    for place, clause in enumerate(generate("3sat", 200, family="xor").instance.clauses):
         places[frozenset(map(abs, clause))].append(place)
     assert sum(found[-1] - found[0] < 40 for found in places.values()) < 5
 
 
 def test_neither_names_nor_degrees_give_the_cover_away():
-    made = generate("vertex-cover", 1000)
+    made = generate("vertex-cover", 1000, family="regular-rb")
     graph, free = made.instance.graph, set(range(1000)) - made.witness
     assert len({v % 5 for v in free}) == 5
     assert 70 < sum(v < 500 for v in free) < 130
@@ -135,12 +140,58 @@ def test_neither_names_nor_degrees_give_the_cover_away():
 
 
 def test_regular_colouring_has_even_degrees_and_no_short_cycles():
-    made = generate("coloring", 240)
+    made = generate("coloring", 240, family="regular")
     degrees = [degree for _, degree in made.instance.graph.degree]
     assert max(degrees) - min(degrees) <= 1
     assert nx.girth(made.instance.graph) >= 5
     assert set(Counter(made.witness.values()).values()) == {80}
     assert 50 < sum(made.witness[v] == v % 3 for v in range(240)) < 110
+
+
+def test_a_quiet_cover_is_regular_and_smaller_than_greed_finds():
+    made = generate("vertex-cover", 400, family="quiet")
+    graph = made.instance.graph
+    assert {degree for _, degree in graph.degree} == {50}
+    greedy = (nx.maximal_independent_set(graph, seed=seed) for seed in range(20))
+    assert max(map(len, greedy)) < 400 - made.instance.k - 5
+
+
+@pytest.mark.parametrize("size", [*range(32, 48), 101, 400])
+def test_a_circulants_bound_is_that_of_its_spectrum(size):
+    made = generate("vertex-cover", size, family="circulant", seed=size)
+    graph, most = made.instance.graph, size - made.instance.k - 1
+    least, *_, degree = np.linalg.eigvalsh(nx.to_numpy_array(graph))
+    assert {d for _, d in graph.degree} == {round(degree)}
+    assert most == int(size * least / (least - degree) + 1e-3)
+    assert not any(nx.triangles(graph).values())
+    assert size > 48 or nx.max_weight_clique(nx.complement(graph), None)[1] <= most
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_blocks_of_four_hold_no_parity_constraint_in_clauses(answer):
+    clauses = generate("3sat", 200, answer=answer, family="two-in-four").instance.clauses
+    assert set(Counter(frozenset(map(abs, clause)) for clause in clauses).values()) == {2}
+
+
+def test_a_cracked_draw_gives_way_to_a_seed_that_makes_it_again():
+    changed = 0
+    for seed in range(4):
+        made = generate("3sat", 150, seed=seed)
+        again = generate("3sat", family=made.family, seed=made.seed, **made.request)
+        assert again.instance == made.instance
+        if made.seed != seed:
+            changed += 1
+            assert is_cracked(generate("3sat", 150, family=made.family, seed=seed).instance, "yes")
+            assert not is_cracked(made.instance, "yes")
+    assert changed
+
+
+def test_a_family_that_gives_up_leaves_no_trace_in_the_next():
+    made = generate("vertex-cover", 60, k=45, answer="no", seed=3)
+    assert made.family == "tseitin"
+    assert (
+        generate("vertex-cover", family="tseitin", seed=3, **made.request).instance == made.instance
+    )
 
 
 def test_wiring_keeps_degrees_and_shares_no_pair():
@@ -170,7 +221,7 @@ def test_large_parity_formula_is_contradictory_by_its_stated_reason():
         ("3sat", {"size": 10**9}, "more than the limit"),
         ("3sat", {"size": 9, "k": 3}, "has no k"),
         ("3sat", {"size": 9, "answer": "maybe"}, "must be 'yes' or 'no'"),
-        ("3sat", {"size": 9, "family": "nope"}, "choose from tseitin, xor"),
+        ("3sat", {"size": 9, "family": "nope"}, "choose from even, two-in-four"),
         ("3sat", {"size": 9, "family": "tseitin", "answer": "yes"}, "only no-instances"),
         ("3sat", {"size": 9, "family": "tseitin", "density": 3}, "no density"),
         ("3sat", {"size": 3, "family": "xor"}, "xor needs at least 6"),

@@ -39,7 +39,8 @@ def test_formula_and_its_witness_load_elsewhere():
     assert formula.nv == 40 and all(true & set(clause) for clause in formula.clauses)
     assert not formula.comments
     assert (record["format"], record["version"]) == ("reductions-answer", 1)
-    assert (record["family"], record["seed"], record["parameters"]["size"]) == ("xor", 7, 40)
+    assert (record["family"], record["seed"]) == ("two-in-four", 7)
+    assert record["parameters"]["size"] == 40
     with open("f.cnf", "rb") as file:
         assert record["sha256"] == hashlib.sha256(file.read()).hexdigest()
 

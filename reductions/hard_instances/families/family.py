@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import inf
 from random import Random
 from typing import Any
 
@@ -54,8 +53,8 @@ class Family:
     weakness: str
     """What solves its instances soonest."""
     has_density: bool = True
-    default_up_to: float = inf
-    """Past this size, it is used only by name."""
+    suits: Callable[[Request], bool] = bool
+    """Whether it is a good default for the request. It can always be named."""
 
     @property
     def summary(self) -> str:

@@ -9,7 +9,8 @@ from reductions.hard_instances.families.rows import row_count
 from reductions.hard_instances.families.wiring import evenly, wire
 
 _SHARE_JOINED, _HIGHEST_DEGREE = 1 / 8, 50
-_CIRCULANT_DEGREE = 30
+_CIRCULANT_SHARE, _CIRCULANT_DEGREE = 1 / 9, 24
+"""Denser graphs without triangles are nearly bipartite, and easy."""
 _MOST_TRIES, _ENTRIES_TRIED = 200, 400_000
 _SCALE = 1 << 20
 
@@ -48,7 +49,7 @@ def circulant(request: Request, rng: Random) -> Draft:
 
     size = request.size
     need(size >= 32, "at least 32 vertices")
-    amount = round(request.density_or(_CIRCULANT_DEGREE) / 2)
+    amount = round(request.density_or(min(_CIRCULANT_SHARE * size, _CIRCULANT_DEGREE)) / 2)
     need(amount >= 1, "an average degree of at least 2")
     row_count(amount * size)
     turns = np.arange(size)

@@ -26,6 +26,26 @@ def two_in_four(request: Request, rng: Random) -> Draft:
     return Draft(size, _triples(blocks), labels=_split(size), parameters={"blocks": amount})
 
 
+def even(request: Request, rng: Random) -> Draft:
+    """Blocks of four with each element in two, as in Markström's even colourings of edges."""
+    size = request.size
+    need(size >= 17, "at least 17 elements")
+    amount = (size - 5) // 2
+    # Elements 0 and 1 are in one of these blocks each, and a gadget puts them on different sides.
+    blocks = wire(
+        size, [(0,) * 4] * amount, [[0, 1, *2 * [*range(2, 2 * amount + 1)]]], rng, girth=4
+    )
+    p, q, r, *copies = range(2 * amount + 1, size)
+    gadget = [*_triples([[x, p, q, r] for x in (0, *copies)]), (0, 1, copies[0])]
+    reason = (
+        "the sets are all triples of some blocks of four, so with the sides as +1 and -1 each "
+        f"block sums to 0; {2 * amount - 1} elements are in two of {amount} blocks, and two more, "
+        "which the other sets keep apart, are in one, so the sum over those blocks is 2 modulo 4"
+    )
+    rows = list(dict.fromkeys(_triples(blocks) + gadget))
+    return Draft(size, rows, reason=reason, parameters={"blocks": amount})
+
+
 def regular(request: Request, rng: Random) -> Draft:
     """Planted, with each element in equally many sets, and equally often alone on its side."""
     size = request.size
@@ -84,6 +104,7 @@ def _triples(blocks: list[list[int]]) -> list[Row]:
 
 
 FAMILIES = (
+    Family("even", even, (NO,), "?", has_density=False),
     Family("two-in-four", two_in_four, (YES, NO), "?"),
     Family("regular", regular, (YES,), "Local search"),
     Family("planted", planted, (YES,), "Local search"),

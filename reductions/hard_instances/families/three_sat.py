@@ -10,6 +10,7 @@ from reductions.hard_instances.families.rows import Row, distinct_rows, row_coun
 from reductions.hard_instances.families.wiring import evenly, wire
 
 THRESHOLD = 4.26
+_LEAST_FOR_BLOCKS = 5
 _ALL_TRUE_SHARE = 0.2
 """At 1/4 no clause has two true literals, and the formula is a linear system again."""
 
@@ -19,11 +20,18 @@ def two_in_four(request: Request, rng: Random) -> Draft:
 
     This counts and fixes a parity at once, and no clause is as wide as that parity.
     """
-    sets = set_splitting.two_in_four(
-        replace(request, density=request.density and request.density / 2), rng
-    )
+    halved = replace(request, density=request.density and request.density / 2)
+    return _not_all_equal(set_splitting.two_in_four(halved, rng))
+
+
+def even(request: Request, rng: Random) -> Draft:
+    """Two-in-four blocks with each variable in two, as in Markström's even colourings of edges."""
+    return _not_all_equal(set_splitting.even(request, rng))
+
+
+def _not_all_equal(sets: Draft) -> Draft:
     clauses = [[sign * (x + 1) for x in row] for row in sets.rows for sign in (1, -1)]
-    reason = sets.reason and sets.reason.replace("the sets", "with signs changed, the clauses")
+    reason = sets.reason and f"up to signs, its clauses say that some sets are split; {sets.reason}"
     return replace(sets, rows=clauses, reason=reason)
 
 
@@ -101,8 +109,14 @@ def _clauses(rows: list[list[int]], odd: bool) -> list[Row]:
     return [(x * (a + 1), y * (b + 1), z * (c + 1)) for a, b, c in rows for x, y, z in signs]
 
 
+def _has_room_for_blocks(request: Request) -> bool:
+    """Fewer blocks have many witnesses."""
+    return request.density_or(_LEAST_FOR_BLOCKS) >= _LEAST_FOR_BLOCKS
+
+
 FAMILIES = (
-    Family("two-in-four", two_in_four, (YES, NO), "?"),
+    Family("even", even, (NO,), "?", has_density=False),
+    Family("two-in-four", two_in_four, (YES, NO), "?", suits=_has_room_for_blocks),
     Family("tseitin", tseitin, (NO,), "Gaussian elimination", has_density=False),
     Family("xor", xor, (YES, NO), "Gaussian elimination"),
     Family("balanced", balanced, (YES,), "Local search with clause weights"),

@@ -11,7 +11,6 @@ from reductions.hard_instances.families.rows import Row, distinct_rows, row_coun
 from reductions.hard_instances.families.wiring import evenly, wire
 
 _DENSE_UP_TO = 20_000
-"""Past this, sparser families are out of every solver's reach too, and quicker to write."""
 _GROUP_SIZE = 5
 _TIGHTNESS = 0.25
 """The share of the pairs between two groups that one constraint of Model RB joins."""
@@ -151,9 +150,14 @@ def _amount(request: Request) -> int:
     return row_count(request.density_or(threshold(request.size, request.k)) * request.size / 2)
 
 
+def _may_be_dense(request: Request) -> bool:
+    """Past some size, sparser families are out of reach too, and quicker to write."""
+    return request.size <= _DENSE_UP_TO
+
+
 FAMILIES = (
-    Family("quiet", regular_covers.quiet, (YES,), "?", default_up_to=_DENSE_UP_TO),
-    Family("circulant", regular_covers.circulant, (NO,), "?", default_up_to=_DENSE_UP_TO),
+    Family("quiet", regular_covers.quiet, (YES,), "?", suits=_may_be_dense),
+    Family("circulant", regular_covers.circulant, (NO,), "?", suits=_may_be_dense),
     Family("tseitin", tseitin, (NO,), "Counting by cliques, and then parity", has_density=False),
     Family("regular-rb", regular_rb, (YES, NO), "Counting by cliques"),
     Family("model-rb", model_rb, (YES, NO), "Local search; for a no, counting by cliques"),

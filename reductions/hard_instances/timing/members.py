@@ -87,11 +87,12 @@ def _cryptominisat(case: Case, rng: Random) -> Solve:
     return solve
 
 
-def _z3(method: str, case: Case, rng: Random) -> Solve:
+def local_search(method: str, case: Case, rng: Random, steps: int = 0) -> Solve:
+    """One of Z3's. Its steps are the same on every machine, and 0 means no limit."""
     z3, formula = imported("z3"), Unblocked(_clauses(case, rng))
-    solver = z3.SolverFor("QF_FD")
+    solver = z3.SolverFor("QF_FD", ctx=z3.Context())
     # probSAT ignores this seed, so its runs differ by the order of the clauses alone.
-    solver.set(method, True, "random_seed", rng.getrandbits(31))
+    solver.set(method, True, "random_seed", rng.getrandbits(31), "rlimit", steps)
     solver.from_string("\n".join([*cnf_lines(case.encoding.formula.variables, formula.kept), ""]))
 
     def solve() -> Claim:
@@ -154,8 +155,8 @@ MEMBERS = {
     "cadical": Member(partial(_pysat, "cadical300")),
     "cryptominisat": Member(_cryptominisat, ["pycryptosat"]),
     "cp-sat": Member(partial(_cp_sat, False), _OR_TOOLS, reads_cnf=False),
-    "probsat": Member(partial(_z3, "prob_search"), ["z3"], refutes=False),
-    "ddfw": Member(partial(_z3, "ddfw_search"), ["z3"], refutes=False),
+    "probsat": Member(partial(local_search, "prob_search"), ["z3"], refutes=False),
+    "ddfw": Member(partial(local_search, "ddfw_search"), ["z3"], refutes=False),
     "cp-sat-ls": Member(partial(_cp_sat, True), _OR_TOOLS, reads_cnf=False, refutes=False),
     TUNED: Member(_tuned, [*_OR_TOOLS, _TABU_SEARCH], reads_cnf=False),
 }
