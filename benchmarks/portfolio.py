@@ -22,7 +22,7 @@ SIZES = {
     "3sat": {"yes": (140, 170, 200), "no": (65, 80, 95)},
     "coloring": {"yes": (220, 260, 300), "no": (80, 100, 120)},
     "set-splitting": {"yes": (140, 170, 200), "no": (65, 80, 95)},
-    "vertex-cover": {"yes": (160, 190, 220), "no": (120, 145, 170)},
+    "vertex-cover": {"yes": (160, 190, 220), "no": (110, 135, 160)},
 }
 """The default family takes about a second at the last."""
 LEAST_TIMED = 0.005

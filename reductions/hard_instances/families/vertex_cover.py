@@ -5,12 +5,14 @@ from itertools import combinations, pairwise
 from math import comb, log
 from random import Random
 
-from reductions.hard_instances.families import parity, regular_covers
+from reductions.hard_instances.families import parity
+from reductions.hard_instances.families.circulant import circulant
 from reductions.hard_instances.families.family import NO, YES, Draft, Family, Request, need
+from reductions.hard_instances.families.quiet import quiet
 from reductions.hard_instances.families.rows import Row, distinct_rows, row_count, subset
 from reductions.hard_instances.families.wiring import evenly, wire
 
-_DENSE_UP_TO = 20_000
+_DENSE_UP_TO = 10_000
 _GROUP_SIZE = 5
 _TIGHTNESS = 0.25
 """The share of the pairs between two groups that one constraint of Model RB joins."""
@@ -156,8 +158,8 @@ def _may_be_dense(request: Request) -> bool:
 
 
 FAMILIES = (
-    Family("quiet", regular_covers.quiet, (YES,), "?", suits=_may_be_dense),
-    Family("circulant", regular_covers.circulant, (NO,), "?", suits=_may_be_dense),
+    Family("quiet", quiet, (YES,), "?", suits=_may_be_dense),
+    Family("circulant", circulant, (NO,), "?", suits=_may_be_dense),
     Family("tseitin", tseitin, (NO,), "Counting by cliques, and then parity", has_density=False),
     Family("regular-rb", regular_rb, (YES, NO), "Counting by cliques"),
     Family("model-rb", model_rb, (YES, NO), "Local search; for a no, counting by cliques"),
