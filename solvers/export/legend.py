@@ -5,8 +5,8 @@ from typing import Any
 from reductions.instances import plain
 from reductions.instances.hypotheses import ClauseClassifier
 from reductions.instances.hypotheses.normal_form_shapes import UnknownForm
-from reductions.instances.hypotheses.normal_forms import NormalForm
-from reductions.instances.hypotheses.threshold import UnknownThreshold
+from reductions.instances.hypotheses.normal_forms import Literals, NormalForm
+from reductions.instances.hypotheses.threshold import Threshold, UnknownThreshold
 from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.lowering import Lowering
@@ -46,10 +46,11 @@ def legend(witness: Any, lowering: Lowering) -> Any:
             case UnknownForm():
                 return describe(value.padded)
             case NormalForm():
-                return [
-                    {"positive": describe(part.positive), "negated": describe(part.negated)}
-                    for part in value.parts
-                ]
+                return list(map(describe, value.parts))
+            case Literals():
+                return {"positive": describe(value.positive), "negated": describe(value.negated)}
+            case Threshold():
+                return {"weights": describe(value.weights), "threshold": describe(value.threshold)}
             case UnknownThreshold():
                 return [describe(value.values.get(point)) for point, _ in value.labelled]
         return plain.encode(value)

@@ -1,3 +1,4 @@
+import json
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
@@ -277,6 +278,26 @@ def test_legend_reads_a_model_without_the_tool():
     true = set(map(int, Path("model").read_text().split()[3:]))
     colour = {v: c for v, cases in legend for c, literal in cases if literal in true}
     assert all(colour[u] != colour[v] for u, v in graph.edges)
+
+
+@pytest.mark.parametrize("name", ["monomial-fit", "shortest-monomial", "zero-one-threshold"])
+def test_a_single_term_or_zero_one_weights_have_a_legend(name):
+    made = generate(name, 26)
+    made.write("e.cnf")
+    outside("e.cnf")
+    true = set(map(int, Path("model").read_text().split()[3:]))
+    legend = json.loads(Path("e.cnf.map.json").read_text())["witness"]
+    witness = decode("e.cnf.map.json", "model").witness
+    assert made.instance.is_witness(witness)
+    if name == "zero-one-threshold":
+        values = [
+            x["constant"] + sum(c for c, literal in x["terms"] if literal in true)
+            for x in (*legend["weights"], legend["threshold"])
+        ]
+        assert values == [*witness.weights, witness.threshold]
+    else:
+        words = [sum((x in true) << i for i, x in enumerate(bits)) for bits in legend.values()]
+        assert words == [witness.positive, witness.negated]
 
 
 @pytest.mark.parametrize(
