@@ -47,6 +47,8 @@ class Suite(Result):
     manifest: Path
     record: dict[str, Any]
     first: Generated
+    unproved: list[str] | None = None
+    """As for `Generated`, of the noes. They all rest on the same reductions."""
 
     @property
     def files(self) -> list[Path]:
@@ -70,16 +72,14 @@ class Suite(Result):
 
     def _remarks(self) -> Iterator[str]:
         entries, asked = self.record["instances"], self.record["request"].get("size")
-        if not self.first.origin:
-            return
-        yield f"The first is from: {self.first.origin}"
-        sizes = [entry["origin"]["size"] for entry in entries]
-        if asked and min(sizes) < asked:
-            span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
-            yield f"Size: {span}, the largest that this chain gives within {asked:,}"
-        rests = [entry["unproved"] for entry in entries if entry["unproved"] is not None]
-        if rests:
-            yield f"Proof of each no: {proof_status(rests[0])}"
+        if self.first.origin:
+            yield f"The first is from: {self.first.origin}"
+            sizes = [entry["origin"]["size"] for entry in entries]
+            if asked and min(sizes) < asked:
+                span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+                yield f"Size: {span}, the largest that this chain gives within {asked:,}"
+        if self.unproved is not None:
+            yield f"Proof of each no: {proof_status(self.unproved)}"
 
 
 def generate_suite(
@@ -115,7 +115,7 @@ def generate_suite(
         manifest = folder / "manifest.json"
     seeds = Random(f"suite {seed}").sample(range(2**48), count)
     made = results(lambda own: generate(problem, size, seed=own, **options), seeds, jobs)
-    entries = []
+    entries, unproved = [], None
     with sidecars.rewriting(manifest) as members:
         for number, generated in enumerate(made, start=1):
             if number == 1:
@@ -125,11 +125,13 @@ def generate_suite(
             answer = generated.write(file, format=format)
             entries.append({key: answer[key] for key in _LISTED if key in answer})
             entries[-1]["sidecar"] = file.name + SIDECAR_SUFFIX
+            if generated.unproved is not None:
+                unproved = generated.unproved
             progress("generating", number, count)
         shared = {key: answer[key] for key in ("request", "reduction", "file_format")}
         listed = {"seed": seed, **shared, "instances": entries}
         members |= sidecars.record(FORMAT, listed, first.version)
-    return Suite(manifest, members, first)
+    return Suite(manifest, members, first, unproved)
 
 
 def _make_folder(folder: Path) -> None:

@@ -312,3 +312,16 @@ def test_the_bytes_do_not_depend_on_how_names_hash():
     environment = os.environ | {"PYTHONHASHSEED": "5"}
     theirs = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert theirs.split() == [small(name, "yes").write("x.json")["sha256"] for name in REACHED]
+
+
+@pytest.mark.parametrize(
+    ("through", "said"),
+    [
+        ("3sat-to-directed-hamiltonian-cycle", "only tested"),
+        ("3sat-to-vertex-cover", "every step is proved"),
+    ],
+)
+def test_a_suite_through_a_reduction_says_whether_its_noes_are_proved(through, said):
+    options = {"count": 2, "destination": "suite", "through": through}
+    assert f"Proof of each no: {said}" in str(generate_suite("3sat", 20, answer="no", **options))
+    assert "Proof" not in str(generate_suite("3sat", 20, answer="yes", **options))
