@@ -17,7 +17,7 @@ from reductions.report.blocks import Block, Figure, Headline, texts
 from reductions.report.result import Result
 from reductions.solvers.export import encoding
 
-FORMAT = "reductions-answer"
+FORMAT, SUITE_FORMAT = "reductions-answer", "reductions-suite"
 SIDECAR_SUFFIX = ".answer.json"
 _NUMBERED_FROM_ONE = ("dimacs", "pace", "hmetis")
 

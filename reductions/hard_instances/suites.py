@@ -10,6 +10,7 @@ from reductions.catalog.finding import ProblemLike, find_problem, find_reduction
 from reductions.exchange import sidecars
 from reductions.hard_instances.answer_file import (
     SIDECAR_SUFFIX,
+    SUITE_FORMAT,
     Generated,
     proof_status,
     written_format,
@@ -33,7 +34,6 @@ from reductions.runtime.pool import results
 from reductions.runtime.progress import Progress, silent
 from reductions.solvers.export import encoding
 
-FORMAT = "reductions-suite"
 _MOST_INSTANCES, _MOST_SHOWN = 1_000_000, 200
 _LISTED = (
     "file", "sha256", "problem", "k", "answer", "family", "parameters", "seed", "search",
@@ -130,7 +130,7 @@ def generate_suite(
             progress("generating", number, count)
         shared = {key: answer[key] for key in ("request", "reduction", "file_format")}
         listed = {"seed": seed, **shared, "instances": entries}
-        members |= sidecars.record(FORMAT, listed, first.version)
+        members |= sidecars.record(SUITE_FORMAT, listed, first.version)
     return Suite(manifest, members, first, unproved)
 
 

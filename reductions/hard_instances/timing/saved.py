@@ -9,8 +9,7 @@ from reductions.catalog.registry import all_problems
 from reductions.exchange.decoding import rebuilt
 from reductions.exchange.exporting import MAP_SUFFIX, digest_of
 from reductions.exchange.sidecars import file_digest
-from reductions.hard_instances import suites
-from reductions.hard_instances.answer_file import is_encoding
+from reductions.hard_instances.answer_file import SUITE_FORMAT, is_encoding
 from reductions.hard_instances.timing.claims import NO, YES, Case
 from reductions.instances import plain
 from reductions.instances.documents import version_of
@@ -31,7 +30,7 @@ class SavedSuite:
         self.manifest = _manifest_in(Path(path))
         stored = read_json(self.manifest)
         try:
-            version_of(stored, suites.FORMAT, _NEWEST, "a suite's manifest")
+            version_of(stored, SUITE_FORMAT, _NEWEST, "a suite's manifest")
             self._format, self.entries = stored["file_format"], list(stored["instances"])
             if not self.entries:
                 raise InputError("it lists no instances")
