@@ -19,13 +19,13 @@ from reductions.instances.problems import ThreeSat
 
 SEEDS = range(1, 10)
 SIZES = {
-    "3sat": {"yes": (140, 170, 200), "no": (65, 80, 95)},
-    "coloring": {"yes": (220, 260, 300), "no": (80, 100, 120)},
-    "set-splitting": {"yes": (140, 170, 200), "no": (65, 80, 95)},
-    "vertex-cover": {"yes": (160, 190, 220), "no": (110, 135, 160)},
+    "3sat": {"yes": (140, 170, 200), "no": (55, 65, 75)},
+    "coloring": {"yes": (220, 260, 300), "no": (90, 110, 130)},
+    "set-splitting": {"yes": (140, 170, 200), "no": (55, 65, 75)},
+    "vertex-cover": {"yes": (120, 145, 170), "no": (130, 155, 180)},
 }
 """The default family takes about a second at the last."""
-LEAST_TIMED = 0.005
+LEAST_TIMED = 0.01
 
 
 def best(make, answer, cap, first=None):
@@ -49,6 +49,8 @@ def best(make, answer, cap, first=None):
 
 
 def cell(leader, seconds):
+    if seconds < LEAST_TIMED:
+        return f"under {LEAST_TIMED} s"
     return f"{seconds:.2g} s, {leader}" if leader else f"over {seconds:g} s"
 
 

@@ -21,6 +21,7 @@ _LEFT_TO_A_LIBRARY = 5_000
 _ORDERED_UP_TO = 1_000
 _FEW_TO_COUNT = 10
 """With a bound this near the cliques' weight, a library is often quicker than local search."""
+_WORTH_A_GLANCE = 150_000
 _NONE_FOUND = 1 << 62
 
 
@@ -76,7 +77,8 @@ class _Component:
         if self._run.shortcuts and len(self._elements) > 40:
             work = min(len(self._elements) ** 3 / 30, _LOCAL_SEARCH_LIMIT)
             self._search.improve(bound, work / 16)
-            if self._search.best_weight > bound and bound - self._clique_weight <= _FEW_TO_COUNT:
+            is_near = bound - self._clique_weight <= _FEW_TO_COUNT
+            if self._search.best_weight > bound and is_near and work > _WORTH_A_GLANCE:
                 with suppress(OutOfBudget), budget.limited(work=work / 3):
                     self._ask_a_library(bound)
                     return

@@ -5,8 +5,9 @@ from random import Random
 
 import networkx as nx
 import pytest
+from pysat.solvers import Minisat22
 
-from reductions import Problem, problems
+from reductions import Problem, find_reduction, problems
 from reductions.fields import Graph
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.shapes import Labelling
@@ -116,6 +117,16 @@ def test_a_grouped_count_keeps_the_solutions(monkeypatch):
         grouped += formula.variables > 6
         solvable += formula.variables > 6 and bool(before)
     assert grouped > solvable > 15
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cover_at_the_bound_of_its_cliques_agrees_with_the_formula_behind_it(seed):
+    rng = Random(seed)
+    clauses = [[v * rng.choice((1, -1)) for v in rng.sample(range(1, 21), 3)] for _ in range(92)]
+    formula = problems.ThreeSat(20, clauses)
+    cover = find_reduction("3sat-to-vertex-cover").construct(formula)
+    with Minisat22(bootstrap_with=clauses) as oracle:
+        assert (Solver().decide(cover, confirm=False).answer == "yes") == oracle.solve()
 
 
 def test_disjoint_cliques_bound_a_cover_from_its_definition():
