@@ -30,6 +30,10 @@ def measure(command, cap=600, folder=None):
     return Measurement(*json.loads(subprocess.check_output(launcher, cwd=folder)))
 
 
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 def launch(cap, command):
     with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
         started = perf_counter()

@@ -13,6 +13,7 @@ from statistics import linear_regression, median
 import cnfgen
 import networkx as nx
 
+from benchmarks.measuring import row
 from reductions.generation import PORTFOLIO, families, generate, timed
 from reductions.hard_instances.timing.members import MEMBERS
 from reductions.instances.problems import ThreeSat
@@ -52,10 +53,6 @@ def cell(leader, seconds):
     if seconds < LEAST_TIMED:
         return f"under {LEAST_TIMED} s"
     return f"{seconds:.2g} s, {leader}" if leader else f"over {seconds:g} s"
-
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def ours(problem, answer, family, size, seed):

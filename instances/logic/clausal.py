@@ -37,7 +37,7 @@ class SumEncoder:
         elif bound < 2 * min(terms)[0]:
             self._clauses += ([*unless, -x] for weight, x in terms if weight > bound)
             self._at_most_one([x for weight, x in terms if weight <= bound], unless)
-        elif _totalizer_size(terms, min(bound + 1, slack)) > _LARGEST_TOTALIZER:
+        elif needs_an_adder(limit):
             self._compare_digits(limit, slack)
         elif bound < slack:
             over = self._totalizer(terms, bound + 1, upward=True)[bound + 1]
@@ -150,6 +150,13 @@ def as_cnf(formula: Formula, tick: Callable[[int], None] | None = None) -> Formu
     for limit in formula.limits:
         encoder.encode(limit)
     return cnf
+
+
+def needs_an_adder(limit: Limit) -> bool:
+    """Then its clauses propagate little."""
+    terms, bound, _ = limit
+    slack = sum(weight for weight, _ in terms) - bound
+    return bool(terms) and _totalizer_size(terms, min(bound + 1, slack)) > _LARGEST_TOTALIZER
 
 
 def _totalizer_size(terms: Terms, cap: int) -> int:

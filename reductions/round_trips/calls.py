@@ -32,6 +32,8 @@ from reductions.search.examiner import LARGE_LENGTH, Batch, Examiner, Found
 from reductions.search.settings import Settings
 from reductions.solvers.budget import OutOfBudget
 
+_LONGEST_BUILT_TWICE = 20_000
+
 
 class Caller(Examiner):
     """Each method may raise `Found`."""
@@ -101,8 +103,8 @@ class Caller(Examiner):
         return target
 
     def inspect(self, instance: Problem, image: Problem) -> None:
-        again = self.construct(instance)
-        if again != image:
+        is_much = self.batch.made_up and length_of(image) > _LONGEST_BUILT_TWICE
+        if not is_much and (again := self.construct(instance)) != image:
             texts = (text_of(target).split() for target in (image, again))
             first, second = next(
                 (x for x in zip_longest(*texts) if x[0] != x[1]), ("one", "another")

@@ -1,7 +1,7 @@
 """Many different witnesses of one instance, untidy ones included."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from contextlib import suppress
 from itertools import chain
 from random import Random
@@ -23,6 +23,8 @@ _LISTED_FROM = 8
 _LISTED_UP_TO_LENGTH = 400
 _WORK_PER_LISTED_WITNESS = 500
 _STEPS_PER_WITNESS = 5
+_LONG_WITNESS = 100
+"""One that is longer, and allows none of the first changes, is not tried further."""
 
 
 class Witnesses(NamedTuple):
@@ -78,8 +80,9 @@ def _wander(
     """
     shape, known, twins = instance.witness_shape, list(found.values()), _twins(instance)
     cost, current, moves = 10 + length_of(instance) / 4, known[0], 0
-    for _ in range(_STEPS_PER_WITNESS * most):
-        if len(found) >= most:
+    is_long = isinstance(current, Sized) and len(current) > _LONG_WITNESS
+    for step in range(_STEPS_PER_WITNESS * most):
+        if len(found) >= most or (is_long and not moves and step >= most):
             break
         solver.budget.spend(cost)
         current = current if rng.random() < 0.85 else rng.choice(known)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import cycle
 
+from reductions.instances.logic.clausal import needs_an_adder
 from reductions.instances.logic.formula import Formula, Limit
 from reductions.solvers.engines.base import Engine, Outcome, Pause
 from reductions.solvers.engines.cpsat import CpSatEngine
@@ -43,13 +44,17 @@ class Portfolio(Engine):
         self._fresh = False
         if outcome is Pause.OUT_OF_WORK and budget.spent < stop_at:
             outcome = self._sat.attempt(assumptions, min(share, stop_at - budget.spent))
-        by_cores = cycle((False, True))
-        while outcome is Pause.OUT_OF_WORK and budget.spent < stop_at:
+        for by_cores in cycle((False, True)):
+            if outcome is not Pause.OUT_OF_WORK or budget.spent >= stop_at:
+                break
             share = min(
                 share * (_GROWTH_WITH_SUMS if counting else _GROWTH), stop_at - budget.spent
             )
-            cpsat_share = share * (0.5 if counting else 0.25 if self.formula.limits else 0.1)
-            outcome = self._round(assumptions, share - cpsat_share, cpsat_share, next(by_cores))
+            part = 0.5 if counting else 0.25 if self.formula.limits else 0.1
+            sat_work, cpsat_work = share * (1 - part), share * part
+            if any(map(_suits_an_lp, self.formula.limits)):
+                sat_work, cpsat_work = share / 8, share / 4 if by_cores else share
+            outcome = self._round(assumptions, sat_work, cpsat_work, by_cores)
         return outcome
 
     def _opening(self, assumptions: Sequence[int], work: float) -> Outcome:
@@ -86,3 +91,7 @@ def _is_costly_as_clauses(limit: Limit) -> bool:
         return False
     reach = min(limit.bound, sum(weight for weight, _ in limit.terms) - limit.bound)
     return heaviest > 64 or len(limit.terms) * reach > _LARGEST_GLANCED_AT
+
+
+def _suits_an_lp(limit: Limit) -> bool:
+    return _is_costly_as_clauses(limit) and needs_an_adder(limit)

@@ -152,9 +152,9 @@ def _amount(request: Request) -> int:
 
 
 FAMILIES = (
-    Family("triangles", triangles, (YES,), "?"),
+    Family("triangles", triangles, (YES,), "Clause learning, slowly"),
     Family("regular", regular, (YES,), "Local search, with three colours"),
-    Family("mycielski", mycielski, (NO,), "?", has_density=False),
+    Family("mycielski", mycielski, (NO,), "Clause learning, slowly", has_density=False),
     Family("hajos", hajos, (NO,), "Clause learning", has_density=False),
     Family("planted", planted, (YES,), "Local search"),
     Family("random", random, (), "Local search, for a yes"),

@@ -51,7 +51,7 @@ class Family:
     answers: tuple[str, ...]
     """The answers that it can give by construction. With none, its instances are solved."""
     weakness: str
-    """What solves its instances soonest."""
+    """The method that solves its instances soonest."""
     has_density: bool = True
     suits: Callable[[Request], bool] = bool
     """Whether it is a good default for the request. It can always be named."""

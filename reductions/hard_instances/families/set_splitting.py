@@ -9,6 +9,8 @@ from reductions.hard_instances.families.rows import Row, distinct_rows, row_coun
 from reductions.hard_instances.families.wiring import evenly, wire
 
 THRESHOLD = 2.1
+BLOCKS_WEAKNESS = "Clause learning, slowly; for a no, elimination modulo 3 on the blocks"
+EVEN_WEAKNESS = "Gaussian elimination, for a solver that derives each block's parity"
 
 
 def two_in_four(request: Request, rng: Random) -> Draft:
@@ -104,8 +106,8 @@ def _triples(blocks: list[list[int]]) -> list[Row]:
 
 
 FAMILIES = (
-    Family("even", even, (NO,), "?", has_density=False),
-    Family("two-in-four", two_in_four, (YES, NO), "?"),
+    Family("even", even, (NO,), EVEN_WEAKNESS, has_density=False),
+    Family("two-in-four", two_in_four, (YES, NO), BLOCKS_WEAKNESS),
     Family("regular", regular, (YES,), "Local search"),
     Family("planted", planted, (YES,), "Local search"),
     Family("random", random, (), "Local search, for a yes"),

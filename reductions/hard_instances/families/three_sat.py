@@ -115,8 +115,14 @@ def _has_room_for_blocks(request: Request) -> bool:
 
 
 FAMILIES = (
-    Family("even", even, (NO,), "?", has_density=False),
-    Family("two-in-four", two_in_four, (YES, NO), "?", suits=_has_room_for_blocks),
+    Family("even", even, (NO,), set_splitting.EVEN_WEAKNESS, has_density=False),
+    Family(
+        "two-in-four",
+        two_in_four,
+        (YES, NO),
+        set_splitting.BLOCKS_WEAKNESS,
+        suits=_has_room_for_blocks,
+    ),
     Family("tseitin", tseitin, (NO,), "Gaussian elimination", has_density=False),
     Family("xor", xor, (YES, NO), "Gaussian elimination"),
     Family("balanced", balanced, (YES,), "Local search with clause weights"),

@@ -158,11 +158,11 @@ def _may_be_dense(request: Request) -> bool:
 
 
 FAMILIES = (
-    Family("quiet", quiet, (YES,), "?", suits=_may_be_dense),
-    Family("circulant", circulant, (NO,), "?", suits=_may_be_dense),
-    Family("tseitin", tseitin, (NO,), "Counting by cliques, and then parity", has_density=False),
-    Family("regular-rb", regular_rb, (YES, NO), "Counting by cliques"),
-    Family("model-rb", model_rb, (YES, NO), "Local search; for a no, counting by cliques"),
+    Family("quiet", quiet, (YES,), "Local search, slowly", suits=_may_be_dense),
+    Family("circulant", circulant, (NO,), "An eigenvalue, or Lovász's theta", suits=_may_be_dense),
+    Family("tseitin", tseitin, (NO,), "Clause learning, with a clause a clique", has_density=False),
+    Family("regular-rb", regular_rb, (YES, NO), "Clause learning, with a clause a clique"),
+    Family("model-rb", model_rb, (YES, NO), "Local search; for a no, counting cliques"),
     Family("planted", planted, (YES,), "Local search: degrees give the cover away"),
     Family("random", random, (), "Local search, for a yes"),
 )
