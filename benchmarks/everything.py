@@ -72,6 +72,11 @@ CASES = [
     (None, (100, 2000, 20_000), f"verify {COLORING} --random N", f"verify('{COLORING}', random=N)"),
     (None, (10, 32, 100), f"prove {COLORING} --size N", f"prove('{COLORING}', N)"),
     (None, (200, 10**4, 10**5), "generate 3sat --size N -o out.cnf", "generation.generate('3sat', N).write('out.cnf')"),
+    (None, (400, 10**4, 10**5), "generate hamiltonian-cycle --size N -o out.col", "generation.generate('hamiltonian-cycle', N).write('out.col')"),
+    (None, (2, 20, 200), "hardness made --solver kissat", "generation.time_suite('made', solvers=['kissat'], jobs=None)", "generate 3sat --size 60 --count N -o made"),
+    (None, (4, 13, 40), f"prove {COVER} --size N --certify out", f"certify(prove('{COVER}', N), 'out')"),
+    (None, (20, 200, 2000), "verify max-cut-to-qubo --random N --size 10", "verify('max-cut-to-qubo', random=N, size=10)"),
+    (None, (1,), "path 3sat threshold-fit --prove", "path('3sat', 'threshold-fit', prove=True)"),
     (None, (2, 20, 200), "hardness 3sat --size 50 --samples N", "generation.hardness('3sat', sizes=[50], samples=N)"),
     (formula, (100, 10**4, 10**5), "export 3sat in.cnf -o out.mps", f"generation.export({FORMULA}, 'out.mps')"),
     (formula, (100, 10**4, 10**5), "decode made.cnf.map.json model", "generation.decode('made.cnf.map.json', 'model')", "export 3sat in.cnf -o made.cnf"),
@@ -96,12 +101,16 @@ print(perf_counter() - started)
 """
 
 
+def words(command, n):
+    return shlex.split(re.sub(r"\bN\b", str(n), command))
+
+
 def prepare(folder, make, n, first):
     if make:
         instance, name = make(n)
         write_instance(instance, folder / name)
     for command in first:
-        measure([*REDUCTIONS, *shlex.split(command)], folder=folder)
+        measure([*REDUCTIONS, *words(command, n)], folder=folder)
     if (folder / "made.cnf").exists():
         from pysat.formula import CNF
         from pysat.solvers import Cadical195
@@ -115,7 +124,7 @@ def timings(make, n, command, python, first, cap):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         prepare(folder, make, n, first)
-        whole = measure([*REDUCTIONS, *shlex.split(re.sub(r"\bN\b", str(n), command))], cap, folder)
+        whole = measure([*REDUCTIONS, *words(command, n)], cap, folder)
         shutil.rmtree(folder / "out", ignore_errors=True)
         call = measure([sys.executable, "-c", TIMED.format(f"N = {n}\n{python}")], cap, folder)
     if (whole.status, call.status) != (0, 0):
