@@ -105,12 +105,14 @@ def theirs(formula, size, seed):
 
 def growth(problem, cap):
     """The default beside uniform instances and CNFgen's, with the size that doubles the time."""
-    for answer, sizes in SIZES[problem].items():
+    for answer, usual in SIZES[problem].items():
         makers = {x or "default": partial(ours, problem, answer, x) for x in (None, "random")}
         for name, formula in CNFGEN[answer].items() if problem == "3sat" else ():
             makers[f"CNFgen: {name}"] = partial(theirs, formula)
         for name, make in makers.items():
             found = [(None, cap)]
+            # The optimum of a uniform graph, which sets its bound, is slow to find at larger sizes.
+            sizes = (60, 80, 100) if (problem, name) == ("vertex-cover", "random") else usual
             for size in sizes:
                 found.append(best(partial(make, size), answer, cap, found[-1][0]))
             slope = linear_regression(sizes, [log2(max(x, 1e-4)) for _, x in found[1:]]).slope
