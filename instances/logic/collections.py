@@ -1,5 +1,6 @@
 """Collections whose members are unknown, and the helpers that range over any collection."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, combinations, compress, starmap
 from typing import Any
@@ -190,6 +191,16 @@ def pairs(items: Items) -> Any:
         both = (((a, b), x & y) for (a, x), (b, y) in combinations(items.entries, 2))
         return Possible(items.circuit, both, False)
     return tuple(combinations(items, 2))
+
+
+def classes(labelling: dict[Any, Any], labels: Iterable[Any]) -> tuple[Items, ...]:
+    """For each of the labels, the items that have it. Known labels take one pass."""
+    if any(isinstance(label, Unknown) for label in labelling.values()):
+        return tuple(select(labelling, lambda item, x=x: labelling[item] == x) for x in labels)
+    members = defaultdict(list)
+    for item, label in labelling.items():
+        members[label].append(item)
+    return tuple(tuple(members[label]) for label in labels)
 
 
 def _in_order(items: Items) -> Items:

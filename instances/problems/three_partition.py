@@ -2,6 +2,8 @@ from random import Random
 from typing import Self
 
 from reductions.instances.fields import Numbers
+from reductions.instances.logic.collections import classes, every, size, total
+from reductions.instances.logic.values import Truth
 from reductions.instances.problem import Problem
 from reductions.instances.shapes import Labelling
 
@@ -17,14 +19,13 @@ class ThreePartition(Problem, name="3-partition"):
     def witness(self) -> Labelling:
         return Labelling(range(len(self.numbers)), len(self.numbers) // 3)
 
-    def verify(self, group: dict[int, int]) -> bool:
+    def verify(self, group: dict[int, int]) -> Truth:
         groups, whole = len(self.numbers) // 3, sum(self.numbers)
-        members: list[list[int]] = [[] for _ in range(groups)]
-        for i in group if groups else ():
-            members[group[i]].append(i)
-        return all(
-            len(three) == 3 and groups * sum(self.numbers[i] for i in three) == whole
-            for three in members
+        return every(
+            classes(group, range(groups)),
+            lambda three: (
+                (size(three) == 3) & (groups * total(three, lambda i: self.numbers[i]) == whole)
+            ),
         )
 
     @classmethod
