@@ -9,6 +9,9 @@ from reductions import InputError, Reduction, problems
 from reductions.cli import run
 from reductions.generation import generate, hardness
 from reductions.hard_instances.conflicts import SOLVERS, Effort, Median, measure
+from reductions.hard_instances.hardness import sweep
+from reductions.hard_instances.timing import contest
+from reductions.runtime import pool
 from tests.generation import oracles
 
 
@@ -116,3 +119,17 @@ def test_bad_sweeps(options, capsys):
 def test_unknown_solver():
     with pytest.raises(InputError, match="choose from cadical, glucose"):
         hardness("3sat", 10, solvers=["other"])
+
+
+@pytest.mark.parametrize(("option", "jobs"), [([], None), (["--jobs", "1"], 1)])
+@pytest.mark.parametrize(("measure", "module"), [([], sweep), (["--solver", "kissat"], contest)])
+def test_the_command_uses_every_core_unless_told(monkeypatch, option, jobs, measure, module):
+    asked = []
+
+    def results(function, tasks, jobs, **limits):
+        asked.append(jobs)
+        return pool.results(function, tasks, 1, **limits)
+
+    monkeypatch.setattr(module, "results", results)
+    sweeping = ["hardness", "3sat", "--size", "8", "--density", "3", "--samples", "1"]
+    assert (run(sweeping + measure + option), asked) == (0, [jobs])

@@ -142,8 +142,9 @@ def _measured(subject: str, asked: dict[str, Any]) -> "Charted":
     from reductions.exchange.targets import problem_and_reduction
     from reductions.hard_instances.conflicts import SOLVERS, USUAL_SOLVERS
 
-    timed = asked.pop("timed")
+    timed, jobs = asked.pop("timed"), asked["jobs"]
     asked = {name: value for name, value in asked.items() if value not in (None, ())}
+    asked["jobs"] = jobs  # Here None means every core, and the Python default is one.
     if _is_suite(subject):
         _drop(asked, (*_OF_SWEEPS, "max_conflicts"), "a saved suite")
         return generation.time_suite(subject, **asked)
