@@ -167,6 +167,12 @@ def test_a_circulants_bound_is_that_of_its_spectrum(size):
     assert size > 48 or nx.max_weight_clique(nx.complement(graph), None)[1] <= most
 
 
+@pytest.mark.parametrize(("size", "density"), [(34, None), (56, None), (60, 2), (1024, None)])
+def test_a_circulant_is_no_union_of_smaller_ones(size, density):
+    made = generate("vertex-cover", size, family="circulant", density=density)
+    assert nx.is_connected(made.instance.graph)
+
+
 @pytest.mark.parametrize("answer", ["yes", "no"])
 def test_blocks_of_four_hold_no_parity_constraint_in_clauses(answer):
     clauses = generate("3sat", 200, answer=answer, family="two-in-four").instance.clauses

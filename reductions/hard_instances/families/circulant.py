@@ -1,5 +1,6 @@
 """Graphs with no small cover, for a reason that only their eigenvalues show."""
 
+from math import gcd
 from random import Random
 from typing import Any
 
@@ -13,7 +14,7 @@ _SCALE = 1 << 20
 
 
 def circulant(request: Request, rng: Random) -> Draft:
-    """A circulant graph without triangles, whose least eigenvalue rules out the cover."""
+    """A connected circulant graph without triangles, whose least eigenvalue rules out the cover."""
     size = request.size
     need(size >= 32, "at least 32 vertices")
     amount = round(request.density_or(min(_SHARE_JOINED * size, _DEGREE)) / 2)
@@ -22,7 +23,7 @@ def circulant(request: Request, rng: Random) -> Draft:
     found = _best_steps(size, amount, rng)
     need(bool(found), "a lower density")
     most, steps = min(found)
-    need(request.k in (None, size - most - 1), "its own k")
+    need(request.k in (None, size - most - 1), f"its own k, which here is {size - most - 1}")
     reason = (
         f"it joins the numbers modulo {size} that differ by one of {amount} steps, so it is "
         "regular and its eigenvalues are sums of cosines; by Hoffman's bound from the least, "
@@ -51,6 +52,8 @@ def _best_steps(size: int, amount: int, rng: Random) -> list[tuple[int, list[int
     found, steps = [], list[int]()
     for _ in range(min(_ENTRIES // (breadth * len(turns)), _MOST_CHANGES) + 2 * amount):
         tried = [x for x in rng.sample(options, breadth) if _makes_no_triangle(x, steps, size)]
+        if len(steps) == amount - 1:  # A common factor would give copies of a smaller graph.
+            tried = [x for x in tried if gcd(size, x, *steps) == 1]
         if tried:
             halves = waves(steps).sum(0) + waves(tried)
             penalties = np.exp(-2 * halves / _SCALE).sum(1) * [rng.uniform(1, 1.2) for _ in tried]
