@@ -23,7 +23,7 @@ from reductions.solvers.decide import Solver
 
 SEEDS = range(1, 10)
 CAP = 100_000
-SMALL_SIZES = {"3sat": 120, "coloring": 150, "set-splitting": 150, "vertex-cover": 100}
+SMALL_SIZES = {"3sat": 120, "coloring": 150, "set-splitting": 150, "vertex-cover": 60}
 """Small enough that few runs reach the cap, so that a search can compare them."""
 THROUGH_SIZES = {"3sat": 150, "coloring": 240, "set-splitting": 170, "vertex-cover": 130}
 SUFFIXES = {"3sat": "cnf", "coloring": "col", "set-splitting": "hgr", "vertex-cover": "gr"}
