@@ -115,9 +115,17 @@ def growth(problem, cap):
             sizes = (60, 80, 100) if (problem, name) == ("vertex-cover", "random") else usual
             for size in sizes:
                 found.append(best(partial(make, size), answer, cap, found[-1][0]))
-            slope = linear_regression(sizes, [log2(max(x, 1e-4)) for _, x in found[1:]]).slope
-            doubling = f"{1 / slope:.0f}" if found[-1][0] and found[-1][1] > LEAST_TIMED else ""
-            row(problem, answer, name, sizes, *(cell(*x) for x in found[1:]), doubling)
+            del found[0]
+            row(problem, answer, name, sizes, *(cell(*x) for x in found), doubling(sizes, found))
+
+
+def doubling(sizes, found):
+    """The growth in size that doubles the time, from the sizes that some member solved."""
+    solved = {n: seconds for n, (leader, seconds) in zip(sizes, found, strict=True) if leader}
+    if len(solved) < 2 or solved[max(solved)] <= LEAST_TIMED:
+        return ""
+    slope = linear_regression(list(solved), [log2(max(x, 1e-4)) for x in solved.values()]).slope
+    return f"{1 / slope:.0f}"
 
 
 def large(problem, cap):
