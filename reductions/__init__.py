@@ -4,8 +4,14 @@ The public names are listed in ``__init__.pyi``, and each is loaded when first u
 """
 
 from importlib import import_module
+from pathlib import Path
 
 import lazy_loader
+
+# A checkout links its top-level instances/ and solvers/ into this folder. In an unpacked ZIP, or a
+# clone without symbolic links, each link is a text file, so they are imported from where they are.
+if Path(__file__).with_name("instances").is_file():
+    __path__.append(str(Path(__file__).parents[1]))
 
 from reductions.instances import display
 

@@ -23,7 +23,7 @@ from reductions.extraction.values import (
     known_items,
 )
 from reductions.first_order.terms import Expr, add, is_number, not_, subtract
-from reductions.instances.origins import OURS, PACKAGE
+from reductions.instances.origins import OURS, folder_of
 from reductions.instances.reading.scopes import local_names
 
 OPERATORS: dict[type, str] = {
@@ -31,7 +31,7 @@ OPERATORS: dict[type, str] = {
     ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitOr: "or",
     ast.BitAnd: "and", ast.BitXor: "xor", ast.MatMult: "matmul",
 }  # fmt: skip
-_DEFINITIONS = tuple(f"{PACKAGE}/{x}/" for x in ("catalog/entries", "instances/problems", "lemmas"))
+_DEFINITIONS = tuple(map(folder_of, ("catalog/entries", "instances/problems", "lemmas")))
 _GROWING = {"append": list, "add": set}
 
 

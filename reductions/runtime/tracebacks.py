@@ -6,9 +6,9 @@ from itertools import takewhile
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_stack
 
 from reductions.instances.errors import InputError, UnknownValueError
-from reductions.instances.origins import LIBRARIES, OURS, PACKAGE
+from reductions.instances.origins import LIBRARIES, OURS, folder_of
 
-_CLAIMS = (str(PACKAGE / "catalog" / "entries"), str(PACKAGE / "instances" / "problems"))
+_CLAIMS = (folder_of("catalog/entries"), folder_of("instances/problems"))
 _DEEPEST = 12
 _HEADING = "Traceback (most recent call last):\n"
 

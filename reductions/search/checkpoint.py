@@ -15,7 +15,7 @@ from platformdirs import user_state_path
 
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output, read_json
-from reductions.instances.origins import PACKAGE
+from reductions.instances.origins import OURS
 from reductions.runtime import sources
 from reductions.search.plan import Request, Stage
 from reductions.search.property import Property
@@ -99,7 +99,6 @@ def discard(paths: Iterable[Path | None]) -> None:
 def _our_code() -> str:
     """Progress means something only under the plan, the generators and the solvers that made it."""
     checksum = sha256()
-    for folder, _, names in sorted(os.walk(PACKAGE, followlinks=True)):
-        for name in sorted(name for name in names if name.endswith(".py")):
-            checksum.update(Path(folder, name).read_bytes())
+    for file in sorted({file for folder in OURS for file in Path(folder).rglob("*.py")}):
+        checksum.update(file.read_bytes())
     return checksum.hexdigest()
