@@ -1,5 +1,6 @@
 """Decide an instance, check the answer, and say what backs it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
@@ -25,7 +26,8 @@ BOTH_REFUTE_EVIDENCE = "refuted by both PySAT and OR-Tools"
 class Solver:
     """Decides instances one after another, keeping what it learns about the last few.
 
-    With ``tuned`` off, every problem is solved from its definition alone.
+    With ``tuned`` off, every problem is solved from its definition alone. With ``rewrites`` off
+    too, the libraries get that definition's formula just as it is.
     """
 
     def __init__(
@@ -35,10 +37,13 @@ class Solver:
         *,
         threads: bool = False,
         tuned: bool = True,
+        rewrites: bool = True,
     ) -> None:
         check_engine(engine)
         self.engine, self.budget, self.tuned = engine, budget or Budget(), tuned
-        self.runs = {name: Run(name, self.budget, threads) for name in (AUTO, PYSAT, ORTOOLS)}
+        self.runs = {
+            name: Run(name, self.budget, threads, rewrites) for name in (AUTO, PYSAT, ORTOOLS)
+        }
         self.refuted_bound: int | None = None
         """A bound that the last call showed to give no, even if it then ran out of time."""
 
@@ -49,12 +54,6 @@ class Solver:
         if confirm:
             self.confirm(solution)
         return solution
-
-    def second_opinion(self, solution: Solution, library: str, tuned: bool = True) -> bool:
-        """Whether the library reaches the same answer within the budget. Raises if it differs."""
-        other = self.ask(solution.instance, library, tuned)
-        insist_on_agreement(solution, other)
-        return other.answer == solution.answer
 
     def ask(self, instance: Problem, engine: str, tuned: bool = True) -> Solution:
         """One engine's answer. A library that is named does decide, whatever prepares its input."""
@@ -93,7 +92,8 @@ class Solver:
             return Solution(instance, "no", f"checked proof: {found.proof}", "presolve", 0)
         used = "+".join(sorted(run.credit.refuting, reverse=True)) or "presolve"
         evidence = f"refuted by {names_of(used)}" + (" in turn" if "+" in used else " alone")
-        return Solution(instance, "no", evidence, used, 0)
+        rewritings = frozenset(run.credit.rewritings)
+        return Solution(instance, "no", evidence, used, 0, rewritings=rewritings)
 
     def confirm(self, solution: Solution) -> None:
         """Put a no to the verifier itself and, for a moment, to each other library."""
@@ -108,14 +108,19 @@ class Solver:
         for library in LIBRARY_NAMES:
             if library != solution.engine:
                 with self.budget.limited(CONFIRM_SECONDS):
-                    if self.second_opinion(solution, library):
-                        agreeing.append(library)
+                    other = self.ask(solution.instance, library)
+                insist_on_agreement(solution, other)
+                if other.answer == "no":
+                    agreeing.append(other)
         solution.seconds += perf_counter() - started
-        if agreeing and solution.engine in LIBRARY_NAMES:
-            solution.evidence = BOTH_REFUTE_EVIDENCE
-        elif agreeing:
-            evidence = solution.evidence.removesuffix(" alone")
-            solution.evidence = f"{evidence}; confirmed by {names_of('+'.join(agreeing))}"
+        if not agreeing:
+            return
+        if solution.engine in LIBRARY_NAMES:
+            evidence = BOTH_REFUTE_EVIDENCE
+        else:
+            libraries = names_of("+".join(other.engine for other in agreeing))
+            evidence = f"{solution.evidence.removesuffix(' alone')}; confirmed by {libraries}"
+        solution.evidence = evidence + _what_is_shared([solution, *agreeing])
 
 
 def check_engine(engine: str) -> None:
@@ -133,11 +138,25 @@ def insist_on_agreement(first: Solution, second: Solution) -> None:
         raise SolverFault(", but ".join(said), first.instance)
 
 
+def shared_rewritings(noes: Sequence[Solution]) -> frozenset[str]:
+    return frozenset.intersection(*(no.rewritings for no in noes))
+
+
+def _what_is_shared(noes: list[Solution]) -> str:
+    """Libraries that were given the same changed question are one opinion on that change."""
+    if all(no.tuned for no in noes):
+        return ", after the same tuned method"
+    shared = shared_rewritings(noes)
+    return f", after the same rewriting ({', '.join(sorted(shared))})" if shared else ""
+
+
 def _of_both(first: Solution, second: Solution) -> Solution:
     """A witness speaks for itself, but a no needs both libraries."""
     insist_on_agreement(first, second)
     if first.answer == second.answer:
-        evidence = BOTH_REFUTE_EVIDENCE if first.answer == "no" else first.evidence
+        evidence = first.evidence
+        if first.answer == "no":
+            evidence = BOTH_REFUTE_EVIDENCE + _what_is_shared([first, second])
         return replace(first, engine=BOTH, evidence=evidence, tuned=first.tuned and second.tuned)
     known = second if first.answer == "unknown" else first
     if known.answer == "yes":

@@ -65,29 +65,48 @@ class Model:
 def decide(instance: Problem, run: Run) -> Any:
     if untranslated.remark_on(instance):
         return untranslated.decide(instance, run)
-    model, tour = Model(instance, run, tours.may_be_a_tour(instance.witness_shape)), None
-    if pairs := model.circuit.pairs:
-        tour = tours.tour_in(model.circuit, model.witness, model.verdict)
-        model = Model(instance, run) if pairs.tables and not tour else model
-    packing = packings.packing_in(model.circuit, model.witness, model.verdict)
-    if packing and (packed := packings.decide(packing, run)) is not None:
-        return packed
-    found = tours.decide(tour, run) if tour else _by_plain_encoding(model, run)
+    found, model = _with_rewritings(instance, run) if run.rewrites else _as_written(instance, run)
     if type(found) is No:
         model.raise_any_error(instance)
         try_candidates(instance, _CANDIDATES_ALWAYS_TRIED, run.budget)
     return found
 
 
-def _by_plain_encoding(model: Model, run: Run) -> Any:
-    split_equations(model.formula, run.budget)
-    count_by_groups(model.formula, run.budget)
+def _as_written(instance: Problem, run: Run) -> tuple[Any, Model]:
+    model = Model(instance, run)
+    return _solution(model), model
+
+
+def _with_rewritings(instance: Problem, run: Run) -> tuple[Any, Model]:
+    """Every rewriting is applied from here, and is noted in the run's credit."""
+    model, tour = Model(instance, run, tours.may_be_a_tour(instance.witness_shape)), None
+    if pairs := model.circuit.pairs:
+        tour = tours.tour_in(model.circuit, model.witness, model.verdict)
+        model = Model(instance, run) if pairs.tables and not tour else model
+    packing = packings.packing_in(model.circuit, model.witness, model.verdict)
+    if packing and (packed := packings.decide(packing, run)) is not None:
+        run.credit.rewritings.add("bins as fillings")
+        return packed, model
+    if tour:
+        run.credit.rewritings.add("an order as arcs")
+        return tours.decide(tour, run), model
+    return _by_strengthened_formula(model, run), model
+
+
+def _by_strengthened_formula(model: Model, run: Run) -> Any:
+    rewritings = {"equations by digits": split_equations, "a count by groups": count_by_groups}
+    for name, rewrite in rewritings.items():
+        before = list(model.formula.limits)
+        rewrite(model.formula, run.budget)
+        if model.formula.limits != before:
+            run.credit.rewritings.add(name)
     if rows := like_labels.labelling_in(model.circuit, model.witness):
         # Most are decided in less time than it takes to compare their labels.
         glance = _GLANCE + _GLANCE_PER_GATE * len(model.circuit.gates)
         with suppress(OutOfBudget), run.budget.limited(work=glance):
             return _solution(model)
         if like_labels.are_alike(model.circuit, rows, [model.verdict, *model.circuit.obligations]):
+            run.credit.rewritings.add("labels in order of first use")
             like_labels.put_in_order(model.query.lowering, rows, run.budget)
     return _solution(model)
 

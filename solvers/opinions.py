@@ -1,6 +1,7 @@
 """Answers that owe nothing to a tuned method.
 
 The tuned methods for a reduction's two sides often share code, so their two noes are one opinion.
+So are two noes that rest on the same rewriting in the derived solver.
 """
 
 from collections import deque
@@ -10,7 +11,7 @@ from time import perf_counter
 
 from reductions.instances.problem import Problem, bound_of, differ_only_in_bound, layout, length_of
 from reductions.solvers.budget import Budget, OutOfBudget
-from reductions.solvers.decide import BOTH, Solver, insist_on_agreement, names_of
+from reductions.solvers.decide import BOTH, Solver, insist_on_agreement, names_of, shared_rewritings
 from reductions.solvers.engines import open_engine
 from reductions.solvers.refutations.justifying import justify
 from reductions.solvers.refutations.trusted.encodings import STRONGER, relaxation_of
@@ -25,12 +26,19 @@ _WORK_PER_SYMBOL = 20
 _MOST_FAILURES = 2
 
 
+def has_an_independent_no(noes: Sequence[Solution]) -> bool:
+    """Whether no fault in a tuned method, or in any one rewriting, could explain all of these."""
+    if any(no.corroborated for no in noes):
+        return True
+    return not all(no.tuned for no in noes) and not shared_rewritings(noes)
+
+
 def corroborate(noes: Sequence[Solution], solver: Solver) -> bool:
     """Reach one of these noes again by other means, and add that to the evidence.
 
     It gets about as much work as has been done so far.
     """
-    if any(no.is_independent_no for no in noes):
+    if not noes or has_an_independent_no(noes):
         return True
     budget, started = solver.budget, perf_counter()
     work = max(budget.spent, _LEAST_WORK)
@@ -55,6 +63,8 @@ def corroborate(noes: Sequence[Solution], solver: Solver) -> bool:
 def _from_definition(no: Solution, solver: Solver) -> str | None:
     if _WORK_PER_SYMBOL * length_of(no.instance) > solver.budget.work_left:
         return None
+    if no.rewritings:
+        solver = Solver(solver.engine, solver.budget, tuned=False, rewrites=False)
     other = solver.ask(no.instance, solver.engine, tuned=False)
     insist_on_agreement(no, other)
     return f"from the definition by {names_of(other.engine)}" if other.answer == "no" else None
@@ -86,10 +96,10 @@ class _Boundary:
 
 
 class Definitions:
-    """Decides many small instances from their definitions, on an allowance of its own."""
+    """Decides many small instances from their plain definitions, on an allowance of its own."""
 
     def __init__(self, engine: str, deadline: float) -> None:
-        self._solver = Solver(engine, Budget(), tuned=False)
+        self._solver = Solver(engine, Budget(), tuned=False, rewrites=False)
         self._solver.budget.deadline = deadline
         self._boundaries: deque[_Boundary] = deque(maxlen=4)
         self._failures: dict[type[Problem], int] = {}

@@ -25,6 +25,11 @@ class Optimum:
     past: Solution | None
     """The no just past the optimum, unless the bound can go no further."""
 
+    @property
+    def refutation(self) -> Solution | None:
+        """The no that the result rests on: that nothing is better, or that nothing is feasible."""
+        return self.past or (self.at if self.solution.answer == "no" else None)
+
 
 def optimize(
     instance: Problem, solver: Solver, confirm: bool = True, least: int | None = None

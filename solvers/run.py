@@ -27,15 +27,23 @@ class Credit:
 
     used: set[str] = field(default_factory=set)
     refuting: set[str] = field(default_factory=set)
+    rewritings: set[str] = field(default_factory=set)
+    """How the derived solver changed the question before a library saw it."""
 
 
 class Run:
     def __init__(
-        self, engine: str = AUTO, budget: Budget | None = None, threads: bool = False
+        self,
+        engine: str = AUTO,
+        budget: Budget | None = None,
+        threads: bool = False,
+        rewrites: bool = True,
     ) -> None:
         self.engine = engine
         self.budget = budget or Budget()
         self.threads = threads
+        self.rewrites = rewrites
+        """Whether the derived solver may replace the verifier's formula by an easier one."""
         self.credit = Credit()
         self.refuted_bound: int | None = None
         """A method may note here a bound that it has shown to give no, for use at a time-out."""

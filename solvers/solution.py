@@ -37,12 +37,10 @@ class Solution(Displayable):
     """When the optimum was sought: the least and the greatest value that it can still have."""
     tuned: bool = False
     """A tuned method found the answer, and not the solver that comes from the definition."""
+    rewritings: frozenset[str] = frozenset()
+    """Those of the derived solver that a no rests on."""
     corroborated: bool = False
-    """A tuned method's no was reached again, from the definition or by checked steps."""
-
-    @property
-    def is_independent_no(self) -> bool:
-        return self.answer == "no" and (self.corroborated or not self.tuned)
+    """A no was reached again by other means: from the definition or by checked steps."""
 
     @property
     def witness_text(self) -> str | None:

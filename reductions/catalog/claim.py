@@ -71,6 +71,7 @@ class _Answers(Protocol):
     instance: Problem
     notes: dict[str, Any]
     work: float
+    premises: list[Any]
 
     def solve(self, instance: Problem) -> Solution: ...
     def optimum(self, instance: Problem) -> int | None: ...

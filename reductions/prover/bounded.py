@@ -66,8 +66,8 @@ def prove_at_one_size(
         if violation:
             result.counterexample = _replayed(claim, violation, replace(settings, engine="auto"))
             result.verdict = "violated"
-    except OutOfBudget:
-        result.reason = "the time ran out"
+    except OutOfBudget as limit:
+        result.reason = str(limit) or "the time ran out"
     return result
 
 

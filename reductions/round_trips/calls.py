@@ -50,6 +50,9 @@ class Caller(Examiner):
         instance = as_posed(self.reduction, instance)
         return not self.is_left_out(instance) and super().accepts(instance)
 
+    def as_accepted(self, instance: Problem) -> Problem:
+        return as_posed(self.reduction, instance)
+
     def is_left_out(self, instance: Problem) -> bool:
         """Any model of doubles is wrong on large enough numbers, so the search makes up none."""
         return self._avoids_rounding and has_large_numbers(instance)

@@ -34,9 +34,13 @@ class Counterexample(Finding):
     def witnesses(self) -> tuple[Any, Any]:
         return self.witness, self.target_witness
 
-    @property
-    def rests_on_a_no(self) -> bool:
-        return self.evidence is not None
+    def cite(self, evidence: list[str]) -> None:
+        pairs = zip(self.premises, evidence, strict=True)
+        cited = {premise.side: text for premise, text in pairs if premise.side}
+        if "source_optimum" in self.values:
+            self.evidence = "; ".join(f"for the {x}, {text}" for x, text in cited.items()) or None
+        else:
+            self.evidence = next(iter(cited.values()), None)
 
     def to_json(self) -> dict[str, Any]:
         target = self.target and to_document(self.target, self.target_witness)

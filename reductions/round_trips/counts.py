@@ -6,11 +6,11 @@ from reductions.round_trips.calls import Caller
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Found
-from reductions.search.witness_lists import count_of, every_witness
+from reductions.search.premises import Premise
+from reductions.search.witness_lists import count_of
 from reductions.solvers.solution import SolverFault
 
 _MOST_LISTED, _MOST_LISTED_WITH_CARE = 2000, 50_000
-_MOST_RECOUNTED = 200
 
 
 class CountSteps(Caller):
@@ -24,19 +24,15 @@ class CountSteps(Caller):
             (0, 0) if trip.source.answer == "no" else tuple(map(self._count, sides))
         )
         if own != theirs:
-            for instance, count in zip(sides, trip.counts, strict=True):
-                self._recount(instance, count)
             message = f"witnesses number {own:,} for the source, but {theirs:,} for the target."
             values = {"source_count": str(own), "target_count": str(theirs)}
-            raise Found(Counterexample("count", message, sides[0], values=values))
-
-    def _recount(self, instance: Problem, count: int) -> None:
-        """A count that refutes a reduction is reached again by a solver, if it is small enough."""
-        if count <= _MOST_RECOUNTED:
-            with self.within_its_share():
-                listed = every_witness(instance, self.solver, self.rng, 0, 2 * _MOST_RECOUNTED)
-                if listed is not None and len(listed) != count:
-                    raise SolverFault("two counts of the witnesses differ", instance)
+            # The counts differ if the smaller is right, and the other side has one witness more.
+            fewer, more = sides if own < theirs else sides[::-1]
+            least = min(own, theirs)
+            premises = [Premise(fewer, least), Premise(more, least + 1, or_more=True)]
+            raise Found(
+                Counterexample("count", message, sides[0], values=values, premises=premises)
+            )
 
     def _count(self, instance: Problem) -> int:
         if not instance.witness_shape.finite:

@@ -21,9 +21,7 @@ from reductions.search.examiner import Batch, Case, Examiner, Report
 from reductions.search.runner import SMALL_LENGTH, too_much
 from reductions.search.settings import CALL_LIMIT, Settings
 from reductions.solvers.budget import OutOfBudget
-from reductions.solvers.opinions import corroborate
 from reductions.solvers.optimum import optimize
-from reductions.solvers.solution import Solution
 
 _LEAST_LIMIT_IF_LARGE, _SYMBOLS_A_SECOND = 30, 100
 
@@ -55,13 +53,10 @@ class One:
 
 
 class OneByOne(RoundTripper):
-    """Takes cases as they come, and confirms a no within the work that a large one allows."""
+    """Takes cases as they come."""
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
         return iter(cases)
-
-    def confirm(self, no: Solution) -> None:
-        corroborate([no], self.solver)
 
     def _holds_on_all(self, direction: str, instance: Problem, image: Problem) -> bool:
         """These results speak only of the witnesses that they count."""

@@ -22,6 +22,7 @@ from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.scope import free_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Found
+from reductions.search.premises import Premise
 from reductions.search.witness_lists import every_witness, witnesses_in_turn
 from reductions.search.witnesses import gather
 from reductions.solvers.decide import Solver
@@ -38,9 +39,6 @@ _NOT_OPTIMAL = {
 
 
 class OptimumSteps(Caller):
-    def confirm(self, no: Solution) -> None:
-        raise NotImplementedError
-
     def seek_independence(self, noes: Sequence[Solution]) -> None:
         raise NotImplementedError
 
@@ -66,15 +64,14 @@ class OptimumSteps(Caller):
         trip.target = target.solution
         if target.solution.answer == "unknown":
             return
-        noes = [x.past or x.at for x in (source, target) if x.past or x.at.answer == "no"]
         try:
             self._compare_values(instance, source, target)
             if source.solution.answer == "yes":
                 self._map_ties(trip, instance, source, target, given)
         except Found as found:
-            self._explain(found.finding, source, target, noes)
+            self._explain(found.finding, source, target)
             raise
-        self.seek_independence(noes)
+        self.seek_independence([x.refutation for x in (source, target) if x.refutation])
         trip.agreed = source.solution.answer
 
     def _best(self, instance: Problem, solver: Solver) -> Optimum:
@@ -185,12 +182,13 @@ class OptimumSteps(Caller):
                 sample += [witness] * (witness not in sample)
         return sample
 
-    def _explain(
-        self, failure: Any, source: Optimum, target: Optimum, noes: list[Solution]
-    ) -> None:
+    def _explain(self, failure: Any, source: Optimum, target: Optimum) -> None:
         """Show the source at its optimum, so that the failure's witnesses fit their instances."""
         if source.solution.answer == "yes":
             failure.instance = source.solution.instance
+        for side in _sides_relied_on(failure, self.reduction.defines("source_optimum")):
+            if no := (source if side == "source" else target).refutation:
+                failure.premises.append(Premise(no.instance, side=side))
         if failure.kind == "error":
             return
         if failure.kind in _NOT_OPTIMAL:
@@ -200,12 +198,18 @@ class OptimumSteps(Caller):
             f"{side}_optimum": _value_text(x.solution)
             for side, x in (("source", source), ("target", target))
         }
-        for no in noes if self.batch.confirm else ():
-            self.confirm(no)
-        failure.evidence = "; ".join(
-            f"for the {side}, {(x.past or x.at).evidence}"
-            for side, x in (("source", source), ("target", target))
-        )
+
+
+def _sides_relied_on(failure: Counterexample, reads_the_value: bool) -> tuple[str, ...]:
+    """Whose optimum must be right for it to be a failure.
+
+    A map need only work on an optimal witness, so it is the side that it starts from that counts.
+    What it should have reached at the other end is shown by a checked witness.
+    """
+    if failure.kind in ("value", "unsound"):
+        return ("source", "target") if reads_the_value else ("source",)
+    is_forward = failure.kind in ("forward", "error") and failure.witness is not None
+    return ("source",) if is_forward else ("target",)
 
 
 def _value_text(solution: Solution) -> str:

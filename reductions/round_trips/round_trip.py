@@ -22,16 +22,16 @@ from reductions.round_trips.scope import as_posed, ignored_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Batch, Case, Found
 from reductions.search.findings import Finding
+from reductions.search.premises import Premise
 from reductions.search.settings import Settings
 from reductions.search.witnesses import Witnesses, gather
 from reductions.solvers.budget import OutOfBudget
-from reductions.solvers.decide import BOTH, insist_on_agreement
-from reductions.solvers.opinions import Definitions, corroborate, looseness
-from reductions.solvers.run import AUTO, ORTOOLS, PYSAT
+from reductions.solvers.decide import insist_on_agreement
+from reductions.solvers.opinions import Definitions, corroborate, has_an_independent_no, looseness
+from reductions.solvers.run import ORTOOLS, PYSAT
 from reductions.solvers.solution import Solution, SolverFault
 
 _FIRST_OPINIONS, _OPINIONS_PER_WORK = 60_000, 3
-_CONFIRMATION_WORK = 5_000_000
 _THOROUGH_EVERY = 16
 _LIBRARY_WORK, _LIBRARY_SHARE = 1500, 1
 """Charged on top for an encoding, whose calls into its library report no work."""
@@ -126,31 +126,25 @@ class RoundTripper(OptimumSteps, CountSteps):
         instance, unsound = source.instance, source.answer == "no"
         yes, no = (target, source) if unsound else (source, target)
         kind, direction = ("unsound", "backward") if unsound else ("incomplete", "forward")
+        bad_map = None
         if self._maps[direction] and (self.batch.only is None or self.batch.confirm):
-            with suppress(Found, GivenUp):
+            try:
                 self.map_witness(direction, instance, yes.instance, no.instance, yes.witness)
                 message = f"the {direction} map gives a witness, against a no ({no.evidence})"
                 raise SolverFault(message, no.instance)
-        if self.batch.confirm:
-            self.confirm(no)
+            except Found as found:
+                assert isinstance(found.finding, Counterexample)
+                bad_map = replace(found.finding, target=target.instance)
+            except GivenUp:
+                pass
         message = (
             f"the source instance is a {source.answer}, "
             f"but the constructed instance is a {target.answer}."
         )
         witnesses = {"witness": source.witness, "target_witness": target.witness}
-        raise Found(Counterexample(kind, message, instance, evidence=no.evidence, **witnesses))
-
-    def confirm(self, no: Solution) -> None:
-        """Have both libraries refute a counterexample's no from its definition."""
-        solver = self.solver
-        with solver.budget.limited(work=_CONFIRMATION_WORK):
-            engine = BOTH if solver.engine == AUTO else solver.engine
-            plain = solver.ask(no.instance, engine, tuned=False)
-        insist_on_agreement(no, plain)
-        if plain.answer == "no":
-            no.evidence = plain.evidence
-        else:
-            corroborate([no], solver)
+        failure = Counterexample(kind, message, instance, fallback=bad_map, **witnesses)
+        failure.premises = [Premise(no.instance, side="source" if unsound else "target")]
+        raise Found(failure)
 
     def _solved(self, case: Case) -> Case:
         with suppress(GivenUp), self.blaming_the_definition(case.instance):
@@ -222,7 +216,7 @@ class RoundTripper(OptimumSteps, CountSteps):
         return plain or known or self.decide(instance)
 
     def seek_independence(self, noes: Sequence[Solution]) -> None:
-        if any(no.is_independent_no for no in noes):
+        if has_an_independent_no(noes):
             return
         if self.batch.confirm:
             corroborate(noes, self.solver)

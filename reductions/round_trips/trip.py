@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from reductions.instances.problem import Problem, length_of
 from reductions.round_trips.counterexample import Counterexample
 from reductions.search.tally import Tally
+from reductions.solvers.opinions import has_an_independent_no
 from reductions.solvers.run import ORTOOLS, PYSAT
 from reductions.solvers.solution import Solution
 from reductions.solvers.untranslated import remark_on
@@ -52,8 +53,8 @@ class Trip:
     @property
     def independent(self) -> bool:
         """Both sides are a no, and one of them by the definition or by checked steps."""
-        sides = (self.source, self.target)
-        return self.answer == "no" and any(side and side.is_independent_no for side in sides)
+        noes = [side for side in (self.source, self.target) if side and side.answer == "no"]
+        return self.answer == "no" and has_an_independent_no(noes)
 
     @property
     def decided_by(self) -> str:

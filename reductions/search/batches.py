@@ -32,9 +32,10 @@ def run_batch(claim: Property, settings: Settings, batch: Batch) -> Report:
     try:
         with examiner.guard.watching():
             examiner.solver.budget.spend(0)
-            examiner.run()
-    except Found as found:
-        report.findings[found.finding.step] = found.finding
+            try:
+                examiner.run()
+            except Found as found:
+                examiner.record(found.finding)
     except OutOfBudget:
         report.stopped = OUT_OF_TIME
     except (MemoryError, GivenUp):

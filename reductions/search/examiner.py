@@ -20,6 +20,7 @@ from reductions.runtime.guard import Guard, Overrun
 from reductions.runtime.tracebacks import refused, user_frames, user_line, user_traceback
 from reductions.runtime.worker import announce
 from reductions.search.findings import Finding
+from reductions.search.premises import Premise, Unconfirmed, confirm
 from reductions.search.questions import Questions
 from reductions.search.settings import Settings
 from reductions.search.slack import measuring
@@ -34,6 +35,9 @@ _WITNESSES_IN_A_STEP = 12
 _SECONDS_IF_OUTLANDISH = 0.5
 _SLOW_SECONDS, _SLOWEST_OWN, _SLOWEST_OURS = 0.04, 5e-6, 20e-6
 """Seconds for each step of work that neither the user's code nor the whole should ever need."""
+_WORK_TO_CONFIRM, _WORK_BEFORE_A_FALLBACK = 200_000, 2_000_000
+_WORK_TO_CONFIRM_WITH_CARE = 10_000_000
+_NOT_YET_CONFIRMED = "an instance seems to fail, but that has not been confirmed"
 LARGE_LENGTH = 2000
 """Past this, an instance may simply be too much for the machine."""
 
@@ -127,7 +131,10 @@ class Examiner:
         steps = steps_of(self._kind).items()
         self.steps = {name: step for name, step in steps if batch.only in (None, name)}
         self._accepted: dict[int, Claim] = {}
+        self._assumed: dict[Problem, list[Premise]] = {}
+        """For an accepted instance, the solvers' answers that the hypothesis was told."""
         self._measuring: dict[str, Any] = {}
+        self._asked: Questions | None = None
         self._started, self._own_seconds, self._charged = thread_time(), 0.0, 0.0
 
     def run(self) -> None:
@@ -199,7 +206,10 @@ class Examiner:
 
     def accepts(self, instance: Problem) -> bool:
         self.solver.budget.spend(20)
+        self._asked = None
         accepted = self.hypothesis(instance)
+        if accepted and self._asked and self._asked.premises:
+            self._assumed[instance] = list(self._asked.premises)
         self.tally.rejected += not accepted
         return accepted
 
@@ -225,10 +235,49 @@ class Examiner:
         claim = self._accepted.pop(id(instance), None) or self._about(instance)
         for name in self.steps:
             if name not in self.report.findings and (finding := self._try(claim, name)):
-                self.report.findings[name] = finding
+                finding.premises = list(claim._case.premises)
+                self.record(finding, claim._case.work)
         self.solver.budget.spent += claim._case.work + (50 + 5 * length_of(instance)) * len(
             self.steps
         )
+
+    def record(self, finding: Finding, work_elsewhere: float = 0) -> None:
+        """The only way into a report. Whatever a finding's premises are, they are confirmed here.
+
+        If that fails, a batch that takes every care gives the finding up. Any other batch leaves a
+        doubt on it, for the `Shrinker` to settle on a smaller instance.
+        """
+        finding.premises += self._assumed.get(self.as_accepted(finding.instance), [])
+        is_shrinking = self.batch.only is not None and not self.batch.confirm
+        if finding.premises and is_shrinking:
+            finding.doubt = _NOT_YET_CONFIRMED
+        elif finding.premises and self.batch.confirm:
+            least = _WORK_BEFORE_A_FALLBACK if finding.fallback else _WORK_TO_CONFIRM_WITH_CARE
+            work = max(least, 2 * (self.work_done + work_elsewhere))
+            finding.doubt = self._doubt_about(finding, work)
+        elif finding.premises:
+            finding.doubt = self._doubt_about(finding, _WORK_TO_CONFIRM)
+        # A premise's instance may be of a class that cannot leave this process.
+        fallback, finding.premises, finding.fallback = finding.fallback, [], None
+        if not (finding.doubt and self.batch.confirm):
+            self.report.findings[finding.step] = finding
+        elif fallback:
+            self.record(fallback)
+        else:
+            self.report.stopped = finding.doubt
+
+    def as_accepted(self, instance: Problem) -> Problem:
+        """The form in which the hypothesis sees an instance."""
+        return instance
+
+    def _doubt_about(self, finding: Finding, work: float) -> str | None:
+        engine, budget = self.settings.engine, self.solver.budget
+        try:
+            with self.blaming_the_definition(finding.instance):
+                finding.cite([confirm(x, engine, budget, work) for x in finding.premises])
+        except (Unconfirmed, GivenUp) as reason:
+            return str(reason)
+        return None
 
     def decide(self, instance: Problem) -> Solution:
         with self.solver.budget.limited(work=self.batch.work_each):
@@ -283,7 +332,7 @@ class Examiner:
 
     def _about(self, instance: Problem) -> Claim:
         claim = self._claim()
-        claim._case = Questions(
+        claim._case = self._asked = Questions(
             instance, self.settings, self.batch.witnesses or _WITNESSES_IN_A_STEP
         )
         return claim

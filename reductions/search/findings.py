@@ -16,6 +16,7 @@ from reductions.instances.formats import atomic_output
 from reductions.instances.problem import Problem, size_of, summary_of, text_of
 from reductions.report.blocks import Block, Figure, Heading, InTerminal, OnPage, Table, Verbatim
 from reductions.report.result import Result
+from reductions.search.premises import Premise
 from reductions.solvers.solution import SolverFault
 
 _LONGEST_LINE = 1500
@@ -43,6 +44,12 @@ class Finding(Result):
     file: str | None = None
     replay: str | None = None
     """Once it is saved, the command that shows the failure again."""
+    premises: list[Premise] = field(default_factory=list)
+    """The solvers' answers that it depends on. `Examiner.record` takes them, to confirm them."""
+    fallback: "Finding | None" = None
+    """Another failure on the same instance, which needs none of those premises."""
+    doubt: str | None = None
+    """Why it is no verdict yet: one of those answers has not been confirmed."""
 
     @property
     def size(self) -> int:
@@ -53,9 +60,8 @@ class Finding(Result):
         """To try first when it is run again."""
         return None, None
 
-    @property
-    def rests_on_a_no(self) -> bool:
-        return False
+    def cite(self, evidence: list[str]) -> None:
+        """Take note of what confirmed each premise. A step's finding does not show it."""
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -8,6 +8,7 @@ from typing import Any
 from reductions.catalog.claim import GivenUp
 from reductions.instances import plain
 from reductions.instances.problem import Problem, exact_form, text_of
+from reductions.search.premises import Premise
 from reductions.search.settings import Settings
 from reductions.search.witness_lists import WitnessList, count_of, counts_clauses, every_witness
 from reductions.search.witnesses import gather
@@ -25,6 +26,8 @@ class Questions:
         self.instance, self._settings, self._witnesses = instance, settings, witnesses
         self._known: dict[tuple[str, Problem], list[tuple[Problem, Any]]] = {}
         self.work = 0.0
+        self.premises: list[Premise] = []
+        """The answers given so far that no witness vouches for."""
         self.begin("")
 
     def begin(self, step: str) -> None:
@@ -43,12 +46,22 @@ class Questions:
         return f"{self._settings.seed} {text_of(self.instance)}"
 
     def solve(self, instance: Problem) -> Solution:
-        return self._decided("answer", instance, lambda solver: solver.decide(instance, False))
+        def ask(solver: Solver) -> Solution:
+            solution = solver.decide(instance, False)
+            if solution.answer == "no":
+                self.premises.append(Premise(instance))
+            return solution
+
+        return self._decided("answer", instance, ask)
 
     def optimum(self, instance: Problem) -> Any:
-        return self._decided(
-            "optimum", instance, lambda solver: optimize(instance, solver, False).solution
-        ).optimum
+        def ask(solver: Solver) -> Solution:
+            best = optimize(instance, solver, False)
+            if best.refutation:
+                self.premises.append(Premise(best.refutation.instance))
+            return best.solution
+
+        return self._decided("optimum", instance, ask).optimum
 
     def some_witnesses(self, instance: Problem) -> list[Any]:
         return self._hand_out(self._sample(instance), instance)
@@ -59,8 +72,13 @@ class Questions:
         )
 
     def count(self, instance: Problem) -> int:
+        def ask(solver: Solver) -> int | None:
+            count = count_of(instance, solver, self.rng)
+            self.premises.append(Premise(instance, count or 0))
+            return count
+
         if counts_clauses(instance) and self._settings.tuned:
-            count: int = self._once("count", instance, lambda x: count_of(instance, x, self.rng))
+            count: int = self._once("count", instance, ask)
             return count
         return len(self._sample(instance)) + len(self._rest(instance))
 
@@ -73,12 +91,17 @@ class Questions:
 
     def _rest(self, instance: Problem) -> list[Any]:
         """The witnesses that are not in the sample."""
+
+        def ask(solver: Solver) -> dict[Any, Any] | None:
+            listed = every_witness(instance, solver, Random(self._seed))
+            if listed:
+                self.premises.append(Premise(instance, len(listed)))
+            return listed
+
         sampled = set(map(plain.frozen, self._sample(instance)))
         if not sampled:
             return []
-        found = self._once(
-            "all", instance, lambda solver: every_witness(instance, solver, Random(self._seed))
-        )
+        found = self._once("all", instance, ask)
         if found is None or not sampled <= found.keys():
             raise GivenUp(
                 "it needs every witness, and there are too many to list; "

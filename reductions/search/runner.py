@@ -26,6 +26,7 @@ from reductions.search.checkpoint import Checkpoint
 from reductions.search.examiner import Batch, Cases, Report
 from reductions.search.findings import Finding
 from reductions.search.plan import Request, Search, Stage
+from reductions.search.premises import Unconfirmed
 from reductions.search.property import Property
 from reductions.search.settings import Settings
 from reductions.search.shrinking import Shrinker
@@ -122,7 +123,12 @@ class _Runner:
             shrinker = Shrinker(
                 self.workers, first, self._claim.witnesses_to_shrink(first, request)
             )
-            found.findings[step] = finding = shrinker.shrunk(not request.is_replay)
+            try:
+                found.findings[step] = finding = shrinker.shrunk(not request.is_replay)
+            except Unconfirmed as doubt:
+                found.stopped = str(doubt)
+                del found.findings[step]
+                continue
             if not request.is_replay and shrinker.names_matter():
                 finding.advice = "The names matter: it passes once they are 0..n-1, in that order."
             elif found.stages[-1].phase == "bounds":

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from reductions.instances.generators.shrinking import has_plain_names, plainly_named, shrink
 from reductions.instances.problem import Problem
-from reductions.search.batches import Workers
+from reductions.search.batches import OUT_OF_TIME, Workers
 from reductions.search.cases import Given
-from reductions.search.examiner import Batch
+from reductions.search.examiner import Batch, Report
 from reductions.search.findings import Finding
+from reductions.search.premises import Unconfirmed
 from reductions.solvers.budget import OutOfBudget
 
 _WORK_EACH = 1_000_000
@@ -24,22 +25,47 @@ class Shrinker:
         self._work, self._overruns = 0.0, 0
 
     def replay(self) -> Finding | None:
-        """What really goes wrong on the instance, trying the finding's own witnesses first."""
-        return self._try(Given(self._best.instance, self._best.witnesses), confirm=True)
+        """What really goes wrong on the instance, trying the finding's own witnesses first.
+
+        Raises `Unconfirmed` if that could not be settled.
+        """
+        return self._replay(self._best)
 
     def shrunk(self, shrinking: bool = True) -> Finding:
-        """The simplest finding of the same kind that can be reached, confirmed with every care."""
+        """The simplest confirmed finding of the same kind that can be reached.
+
+        Raises `Unconfirmed` if neither it nor the first one can be confirmed.
+        """
         first = self._first
         with suppress(OutOfBudget):
             if shrinking and not (first.exhausted and first.size <= 4):
                 shrink(first.instance, self._fails, _TOTAL_ATTEMPTS)
-        best = self._best
-        if first.rests_on_a_no or (first.exhausted and best is not first):
-            again = None
-            with suppress(OutOfBudget):
-                again = self.replay()
-            best = again or (first if first.exhausted else best)
+        best = self._confirmed()
         return best if best.instance == first.instance else replace(best, shrunk_from=first)
+
+    def _confirmed(self) -> Finding:
+        first, best = self._first, self._best
+        if best is not first:
+            # While it was shrunk, calls had a short time limit and no premise was confirmed.
+            if not (best.doubt or first.exhausted):
+                return best
+            with suppress(OutOfBudget):
+                if again := self._replay(best):
+                    return again
+        if not first.doubt:
+            return first
+        if again := self._replay(first):
+            return again
+        raise Unconfirmed("an instance failed once, but not when it was run again to confirm that")
+
+    def _replay(self, finding: Finding) -> Finding | None:
+        try:
+            report = self._run(Given(finding.instance, finding.witnesses), confirm=True)
+        except OutOfBudget:
+            raise Unconfirmed(finding.doubt or OUT_OF_TIME) from None
+        if report.stopped and not report.findings:
+            raise Unconfirmed(report.stopped)
+        return report.findings.get(finding.step)
 
     def names_matter(self) -> bool:
         """Whether the finding is gone once the items are called 0..n-1."""
@@ -61,20 +87,20 @@ class Shrinker:
         self._best = found
         return True
 
-    def _try(
-        self, case: Given, call_limit: float | None = None, confirm: bool = False
-    ) -> Finding | None:
-        step = self._best.step
+    def _try(self, case: Given, call_limit: float | None = None) -> Finding | None:
+        return self._run(case, call_limit).findings.get(self._best.step)
+
+    def _run(self, case: Given, call_limit: float | None = None, confirm: bool = False) -> Report:
         batch = Batch(
             case,
             "shrink",
             self._witnesses,
             _WORK_EACH,
-            only=step,
+            only=self._best.step,
             confirm=confirm,
             call_limit=call_limit,
         )
         report = self._workers.run(batch, traced=self._best.crashed)
         self._work += report.tally.work
         self._overruns += bool(report.stopped)
-        return report.findings.get(step)
+        return report

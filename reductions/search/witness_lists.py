@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from reductions.instances import plain
-from reductions.instances.modelling import listed_witnesses
+from reductions.instances.modelling import FEW_CANDIDATES, listed_witnesses
 from reductions.instances.models import Cnf
 from reductions.instances.problem import Problem, length_of, size_of
 from reductions.instances.problems import Sat, ThreeSat
@@ -75,18 +75,33 @@ def every_witness(
     most: int = _MOST_BY_SOLVER,
 ) -> dict[Any, Any] | None:
     """Each witness under its frozen value, or None if they cannot all be listed."""
-    shape = instance.witness_shape
-    states = _ground_states(instance, solver)
-    tried = None if states else listed_witnesses(instance, most_candidates, solver.budget.spend)
-    if tried is not None:
+    if (tried := _by_brute_force(instance, solver, most_candidates)) is not None:
         found = list(tried)
-    elif shape.finite and len(shape.exact_unknowns()) == 1:
+    elif _is_listed_by_a_solver(instance):
         found = list(islice(witnesses_in_turn(instance, solver, rng), most + 1))
         if len(found) > most:
             return None
     else:
         return None
     return {plain.frozen(witness): witness for witness in found}
+
+
+def witness_listing(instance: Problem, solver: Solver, rng: Random) -> Iterator[Any] | None:
+    """Every witness, one at a time, or None if there is no way to list them."""
+    by_solver = _is_listed_by_a_solver(instance)
+    tried = _by_brute_force(instance, solver, FEW_CANDIDATES if by_solver else _MOST_CANDIDATES)
+    return witnesses_in_turn(instance, solver, rng) if tried is None and by_solver else tried
+
+
+def _by_brute_force(instance: Problem, solver: Solver, most: int) -> Iterator[Any] | None:
+    if _ground_states(instance, solver):
+        return None
+    return listed_witnesses(instance, most, solver.budget.spend)
+
+
+def _is_listed_by_a_solver(instance: Problem) -> bool:
+    shape = instance.witness_shape
+    return shape.finite and len(shape.exact_unknowns()) == 1
 
 
 def witnesses_in_turn(instance: Problem, solver: Solver, rng: Random) -> Iterator[Any]:

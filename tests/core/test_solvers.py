@@ -317,7 +317,9 @@ def test_evidence_names_what_backs_a_no():
     )
     assert solve(grotzsch, engine="pysat").evidence == "refuted by PySAT alone"
     assert solve(grotzsch, engine="ortools").evidence == "refuted by OR-Tools alone"
-    assert solve(grotzsch, engine="both").evidence == "refuted by both PySAT and OR-Tools"
+    both = "refuted by both PySAT and OR-Tools"
+    assert solve(grotzsch, engine="both", tuned=False).evidence == both
+    assert solve(grotzsch, engine="both").evidence == f"{both}, after the same tuned method"
     assert solve(k5).evidence.startswith("checked proof: 5 vertices")
     with pytest.raises(InputError, match="unknown engine"):
         solve(k5, engine="z3")
