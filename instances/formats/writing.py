@@ -18,7 +18,9 @@ from reductions.instances.formats.graph6 import graph6_text
 from reductions.instances.formats.labelled_clauses import clause_table_lines
 from reductions.instances.formats.names import format_of_suffix
 from reductions.instances.formats.number_lists import number_lines
-from reductions.instances.formats.output import atomic_output
+from reductions.instances.formats.output import Batch, all_or_nothing
+from reductions.instances.formats.output_kinds import of_format
+from reductions.instances.formats.overwriting import Output
 from reductions.instances.formats.samples import sample_lines
 from reductions.instances.formats.set_systems import hmetis_lines, pace_set_lines
 from reductions.instances.formats.source import MAX_STREAMED_BYTES, MAX_TEXT_BYTES
@@ -51,6 +53,11 @@ def output_format(
     return name
 
 
+def instance_output(problem: type[Problem], destination: str | Path, format: str | None) -> Output:
+    name = output_format(problem, destination, format)
+    return Output(destination, of_format(name, has_bound=bool(plan_for(problem).parameter)))
+
+
 def write_instance(
     instance: Problem, destination: str | Path, *, format: str | None = None, witness: Any = None
 ) -> None:
@@ -61,7 +68,14 @@ def write_instance(
     name = output_format(type(instance), destination, format)
     if witness is not None and name != "json":
         raise InputError(f"{destination}: a {name} file cannot hold a witness; use json")
-    with atomic_output(destination) as stream:
+    with all_or_nothing([instance_output(type(instance), destination, name)]) as batch:
+        draft_instance(batch, instance, destination, name, witness)
+
+
+def draft_instance(
+    batch: Batch, instance: Problem, destination: str | Path, name: str, witness: Any = None
+) -> None:
+    with batch.writing(destination) as stream:
         try:
             lines = _json_lines(instance, witness) if name == "json" else _lines(instance, name)
             room = MAX_STREAMED_BYTES if name in ("csv", "table") else MAX_TEXT_BYTES

@@ -13,6 +13,8 @@ from typing import IO, Any, Self
 from reductions.catalog.reduction import Reduction, as_target
 from reductions.instances.documents import from_document, to_document, version_of
 from reductions.instances.errors import InputError
+from reductions.instances.formats.output_kinds import BUNDLE
+from reductions.instances.formats.overwriting import Output, check_outputs
 from reductions.instances.origins import is_built_in
 from reductions.instances.plain import in_order
 from reductions.instances.problem import Problem, exact_form, identity_of, layout, values_of
@@ -29,15 +31,10 @@ INSTANCE, STEPS, FORMULA, LRAT, DRAT = ".json", ".steps.json", ".cnf", ".lrat", 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 
-def require_room(directory: str | PathLike[str]) -> Path:
+def require_room(directory: str | PathLike[str], *inputs: Path) -> Path:
     """Call this before long work, so that a folder that cannot be used is refused at once."""
-    target = Path(os.path.realpath(directory))
-    if target == Path.cwd() or (target.exists() and (target.is_file() or any(target.iterdir()))):
-        raise InputError(f"{directory}: it is in use; a bundle needs a new or empty folder")
-    above = next(folder for folder in target.parents if folder.exists())
-    if not above.is_dir() or not os.access(above, os.W_OK):
-        raise InputError(f"{directory}: cannot make a folder in {above}")
-    return target
+    check_outputs([Output(os.fspath(directory), BUNDLE)], inputs)
+    return Path(os.path.realpath(directory))
 
 
 @contextmanager

@@ -17,7 +17,6 @@ from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
 from reductions.certificates.writer import BundleWriter
 from reductions.instances.documents import witness_from_document
-from reductions.instances.errors import InputError
 from reductions.instances.problem import identity_of
 from reductions.solvers.budget import Budget
 from reductions.solvers.refutations.trusted.rejection import insist, integer
@@ -26,9 +25,7 @@ from reductions.solvers.solution import Solution
 
 def upgraded(old: Path, new: Path, definitions: Definitions, budget: Budget) -> AuditResult:
     """The audit of the new bundle."""
-    target = bundle.require_room(new)
-    if target.is_relative_to(old.resolve()):
-        raise InputError(f"{new}: it is inside {old}, which an upgrade leaves as it is")
+    target = bundle.require_room(new, old)
     result = save_audited(target, _Upgrade(old, definitions, budget).write, definitions, budget)
     result.directory = new
     return result

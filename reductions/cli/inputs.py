@@ -1,9 +1,8 @@
 """Reading a command's instance, within its time limit."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from reductions.instances.errors import InputError, InvalidInstance
@@ -30,10 +29,3 @@ def blamed_on(file: str, loaded: Loaded) -> Iterator[None]:
         located = error.entry is not None and error.entry < len(loaded.lines)
         line = f", line {loaded.lines[error.entry or 0]}" if located else ""
         raise InputError(f"{'standard input' if file == '-' else file}{line}: {error}") from None
-
-
-def refuse_overwriting(outputs: Iterable[str | None], *inputs: str) -> None:
-    read = {Path(name).resolve() for name in inputs}
-    for output in outputs:
-        if output and output != "-" and Path(output).resolve() in read:
-            raise InputError(f"{output} is an input; choose another name for the output")

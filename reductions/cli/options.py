@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from math import isnan
-from os.path import dirname, isdir
 from typing import Any
 
 import click
 
+from reductions.cli.files import CheckedCommand, Written
+from reductions.instances.formats import output_kinds
 from reductions.instances.formats.names import FORMATS
+from reductions.instances.formats.output_kinds import OutputKind
 
 Decorator = Callable[[Any], Any]
 
@@ -28,20 +30,8 @@ def _a_number(context: click.Context, parameter: click.Parameter, value: float |
     return value
 
 
-def _room_for_a_bundle(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
-    """Refuse a used folder before solving, not after."""
-    if value is not None:
-        from reductions.certificates.bundle import require_room
-
-        require_room(value)
-    return value
-
-
-def _in_a_folder(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
-    """Refuse a file that cannot be written before the work, not after."""
-    if value is not None and not isdir(dirname(value) or "."):
-        raise click.BadParameter(f"the folder of {value} does not exist")
-    return value
+def command(name: str, short_help: str) -> Callable[[Callable[..., Any]], click.Command]:
+    return click.command(name, cls=CheckedCommand, short_help=short_help)
 
 
 def seconds(flag: str, help: str, default: float | None = None, least: float = 0) -> Decorator:
@@ -50,9 +40,8 @@ def seconds(flag: str, help: str, default: float | None = None, least: float = 0
     return click.option(flag, type=limits, callback=_a_number, **shown)  # type: ignore[arg-type]
 
 
-def written_file(flag: str, metavar: str, help: str) -> Decorator:
-    path = click.Path(dir_okay=False, allow_dash=True)
-    return click.option(flag, type=path, callback=_in_a_folder, metavar=metavar, help=help)
+def written_file(flag: str, kind: OutputKind, metavar: str, help: str) -> Decorator:
+    return click.option(flag, type=Written(kind), metavar=metavar, help=help)
 
 
 def _completing(kind: str) -> Callable[..., list[Any]]:
@@ -86,7 +75,7 @@ output = click.option(
     "-o",
     "--output",
     default="-",
-    type=click.Path(allow_dash=True),
+    type=Written(None),
     metavar="OUT",
     help="The file to write, in the format that its name suggests.  [default: standard output]",
 )
@@ -122,7 +111,7 @@ memory_limit = click.option(
 )
 save_in = click.option(
     "--save-in",
-    type=click.Path(file_okay=False),
+    type=Written(output_kinds.FOLDER),
     default=".",
     metavar="DIR",
     help="Where counterexamples are saved.  [default: the current folder]",
@@ -130,14 +119,20 @@ save_in = click.option(
 certify = click.option(
     "--certify",
     "bundle",
-    type=click.Path(),
-    callback=_room_for_a_bundle,
+    type=Written(output_kinds.BUNDLE),
     metavar="DIR",
     help="Save evidence that 'reductions audit' can check, in a new or empty folder.",
 )
-report = written_file("--report", "FILE.html", "Also write a self-contained web page.")
-svg = written_file("--svg", "FILE.svg", "Draw the counterexample, if there is one.")
-junit = written_file("--junit", "FILE", "Also write JUnit XML.")
+report = written_file(
+    "--report", output_kinds.PAGE, "FILE.html", "Also write a self-contained web page."
+)
+svg = written_file(
+    "--svg",
+    output_kinds.COUNTEREXAMPLE_PICTURE,
+    "FILE.svg",
+    "Draw the counterexample, if there is one.",
+)
+junit = written_file("--junit", output_kinds.JUNIT, "FILE", "Also write JUnit XML.")
 searching = together(
     click.option(
         "--from",

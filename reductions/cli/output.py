@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from reductions.instances.formats.output_kinds import COUNTEREXAMPLE_PICTURE, PAGE
 from reductions.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -38,10 +39,10 @@ def save_views(
     if report:
         from reductions.report.web.page import page
 
-        with atomic_output(report) as file:
+        with atomic_output(report, PAGE) as file:
             file.write(page(result.blocks(), click.get_current_context().obj, notes))
     if svg and (picture := _counterexample_svg(result)):
-        with atomic_output(svg) as file:
+        with atomic_output(svg, COUNTEREXAMPLE_PICTURE) as file:
             file.write(picture)
     elif svg:
         note(f"there is no counterexample, so {svg} was not written")

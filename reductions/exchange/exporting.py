@@ -8,12 +8,15 @@ from typing import IO, Any
 
 from reductions.catalog.chain import is_catalogued
 from reductions.catalog.finding import ReductionLike
+from reductions.catalog.reduction import Reduction
 from reductions.exchange import sidecars
 from reductions.exchange.reducing import instance_blocks
 from reductions.exchange.targets import reduction_from
 from reductions.instances.documents import to_document
 from reductions.instances.errors import InputError
-from reductions.instances.formats import atomic_output
+from reductions.instances.formats.output import Batch, all_or_nothing
+from reductions.instances.formats.output_kinds import VARIABLE_MAP, of_format
+from reductions.instances.formats.overwriting import MAP_SUFFIX, Output
 from reductions.instances.problem import Problem, layout, summary_of
 from reductions.report.blocks import Block, Headline, OnPage, Verbatim
 from reductions.report.result import Result
@@ -25,7 +28,6 @@ from reductions.solvers.export.span import Span, sufficient_span
 from reductions.solvers.optimum import optimize
 
 FORMAT, VERSION = "reductions-variable-map", 2
-MAP_SUFFIX = ".map.json"
 _WORK_FOR_PARTS = 300_000
 
 
@@ -83,32 +85,57 @@ def export(
     """
     if not isinstance(instance, Problem):
         raise InputError(f"expected an instance of a problem, got {instance!r:.80}")
+    name = _format(destination, format)
+    options = Options(name, optimum or name not in (CNF, MPS), weight_bound)
+    reduction = None if through is None else reduction_from(type(instance), through)
+    with all_or_nothing(export_outputs(destination, name, map_file)) as batch:
+        return draft_export(batch, instance, destination, options, reduction, map_file)
+
+
+def export_outputs(
+    destination: str | Path, format: str | None, map_file: str | Path | None = None
+) -> list[Output]:
+    """The files that `export` writes."""
+    outputs = [Output(destination, of_format(_format(destination, format)))]
+    if map_file := map_file or sidecars.beside(destination, MAP_SUFFIX):
+        outputs.append(Output(map_file, VARIABLE_MAP))
+    return outputs
+
+
+def _format(destination: str | Path, format: str | None) -> str:
     name = format or format_of(destination) or (CNF if str(destination) == "-" else None)
     if name is None:
         raise InputError(f"{destination}: its name does not say which of {', '.join(FORMATS)}")
-    options = Options(name, optimum or name not in (CNF, MPS), weight_bound)
-    reduction = None if through is None else reduction_from(type(instance), through)
+    return name
+
+
+def draft_export(
+    batch: Batch,
+    instance: Problem,
+    destination: str | Path,
+    options: Options,
+    reduction: Reduction | None = None,
+    map_file: str | Path | None = None,
+) -> Exported:
     subject = instance if reduction is None else reduce(reduction, instance)
     parts = _enough_parts(subject) if options.optimise else None
     bound = layout(type(subject)).bound if options.optimise else None
     span = sufficient_span(subject, bound) if bound and not bound.counts_parts else None
     encoding = encoding_of(subject, options, parts, span)
-    lines = encoding.lines()  # A refusal must come before an earlier export's map is removed.
-    map_file = map_file or sidecars.beside(destination, MAP_SUFFIX)
-    with sidecars.rewriting(map_file) as members:
-        with atomic_output(destination) as stream:
-            digest = digest_of(lines, stream)
-        described = reduction and {"name": reduction.name, "built_in": is_catalogued(reduction)}
-        stored = {
-            "encoding": asdict(options),
-            "sha256": digest,
-            "most_parts": parts,
-            "span": span and list(span),
-            "reduction": described,
-            **meaning_of(encoding),
-            "instance": to_document(instance),
-        }
-        members |= sidecars.record(FORMAT, stored, VERSION)
+    with batch.writing(destination) as stream:
+        digest = digest_of(encoding.lines(), stream)
+    stored = {
+        "encoding": asdict(options),
+        "sha256": digest,
+        "most_parts": parts,
+        "span": span and list(span),
+        "reduction": reduction and {"name": reduction.name, "built_in": is_catalogued(reduction)},
+        **meaning_of(encoding),
+        "instance": to_document(instance),
+    }
+    members = sidecars.record(FORMAT, stored, VERSION)
+    if map_file := map_file or sidecars.beside(destination, MAP_SUFFIX):
+        sidecars.draft_record(batch, map_file, members)
     return Exported(str(destination), str(map_file) if map_file else None, encoding, members)
 
 

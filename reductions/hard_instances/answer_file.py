@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from reductions.exchange import sidecars
-from reductions.exchange.exporting import export
+from reductions.exchange.exporting import draft_export, export_outputs
 from reductions.hard_instances.race import Search
 from reductions.hard_instances.renaming import CHOOSING_SETS
 from reductions.instances import plain
-from reductions.instances.formats import output_format, write_instance
+from reductions.instances.formats import output_format
 from reductions.instances.formats.families import plan_for
+from reductions.instances.formats.output import Batch, all_or_nothing
+from reductions.instances.formats.output_kinds import ANSWER
+from reductions.instances.formats.overwriting import ANSWER_SUFFIX, Output
+from reductions.instances.formats.writing import draft_instance, instance_output
 from reductions.instances.problem import Problem, context_of, summary_of
 from reductions.instances.problems import Sat
 from reductions.report.blocks import Block, Figure, Headline, texts
@@ -18,7 +22,6 @@ from reductions.report.result import Result
 from reductions.solvers.export import encoding
 
 FORMAT, SUITE_FORMAT = "reductions-answer", "reductions-suite"
-SIDECAR_SUFFIX = ".answer.json"
 _NUMBERED_FROM_ONE = ("dimacs", "pace", "hmetis")
 
 
@@ -81,16 +84,27 @@ class Generated(Result):
         The name or ``format`` may also ask for an encoding, which is written with its variable map.
         """
         name = written_format(type(self.instance), destination, format)
-        default = sidecars.beside(destination, SIDECAR_SUFFIX)
-        with sidecars.rewriting(sidecar or default) as members:
-            if is_encoding(type(self.instance), name):
-                export(self.instance, destination, format=name)
-            else:
-                write_instance(self.instance, destination, format=name)
-            members |= self.to_json(from_one=name in _NUMBERED_FROM_ONE)
-            members["file"] = default and Path(destination).name
-            members["file_format"] = name
-            members["sha256"] = default and sidecars.file_digest(destination)
+        with all_or_nothing(
+            generated_outputs(type(self.instance), destination, name, sidecar)
+        ) as batch:
+            return self.draft(batch, destination, name, sidecar)
+
+    def draft(
+        self, batch: Batch, destination: str | Path, format: str, sidecar: str | Path | None = None
+    ) -> dict[str, Any]:
+        """As `write`, in a batch that has its `generated_outputs`."""
+        if is_encoding(type(self.instance), format):
+            optimise = format not in (encoding.CNF, encoding.MPS)
+            draft_export(batch, self.instance, destination, encoding.Options(format, optimise))
+        else:
+            draft_instance(batch, self.instance, destination, format)
+        default = sidecars.beside(destination, ANSWER_SUFFIX)
+        members = self.to_json(from_one=format in _NUMBERED_FROM_ONE)
+        members["file"] = default and Path(destination).name
+        members["file_format"] = format
+        members["sha256"] = default and sidecars.file_digest(batch.draft_of(destination))
+        if answer_file := sidecar or default:
+            sidecars.draft_record(batch, answer_file, members)
         return members
 
     def to_json(self, from_one: bool = False) -> dict[str, Any]:
@@ -172,6 +186,23 @@ def written_format(problem: type[Problem], destination: str | Path, format: str 
     return (
         name if name and is_encoding(problem, name) else output_format(problem, destination, format)
     )
+
+
+def generated_outputs(
+    problem: type[Problem],
+    destination: str | Path,
+    format: str | None,
+    sidecar: str | Path | None = None,
+) -> list[Output]:
+    """The files that `Generated.write` writes."""
+    name = written_format(problem, destination, format)
+    if is_encoding(problem, name):
+        outputs = export_outputs(destination, name)
+    else:
+        outputs = [instance_output(problem, destination, name)]
+    if answer_file := sidecar or sidecars.beside(destination, ANSWER_SUFFIX):
+        outputs.append(Output(answer_file, ANSWER))
+    return outputs
 
 
 def _counted_from_one(stored: Any, items: Any) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reductions.instances.formats import atomic_output, spreadsheet_text
+from reductions.instances.formats.output_kinds import MEASUREMENTS
 from reductions.report.blocks import harmless
 from reductions.report.plots import rendered, save_plot
 from reductions.report.result import Result
@@ -36,7 +37,7 @@ class Charted(Result):
         return rendered(self.draw, self.inches, "svg").decode()
 
     def write_csv(self, destination: str | Path) -> None:
-        with atomic_output(destination) as stream:
+        with atomic_output(destination, MEASUREMENTS) as stream:
             stream.write(self.to_csv())
 
     def write_plot(self, destination: str | Path) -> None:

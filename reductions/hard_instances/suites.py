@@ -1,7 +1,7 @@
 """Many instances in one folder, with a manifest."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -9,16 +9,19 @@ from typing import Any
 from reductions.catalog.finding import ProblemLike, find_problem, find_reduction
 from reductions.exchange import sidecars
 from reductions.hard_instances.answer_file import (
-    SIDECAR_SUFFIX,
     SUITE_FORMAT,
     Generated,
+    generated_outputs,
     proof_status,
     written_format,
 )
 from reductions.hard_instances.hard_instance import generate
 from reductions.instances.errors import InputError
 from reductions.instances.formats.names import format_of_suffix
-from reductions.instances.problem import layout
+from reductions.instances.formats.output import all_or_nothing
+from reductions.instances.formats.output_kinds import FOLDER, MANIFEST
+from reductions.instances.formats.overwriting import ANSWER_SUFFIX, Output
+from reductions.instances.problem import Problem, layout
 from reductions.report.blocks import (
     Block,
     Figure,
@@ -98,44 +101,56 @@ def generate_suite(
 
     The destination is a folder, or a name such as ``suite/hard.cnf``, which is numbered.
     """
-    if not 1 <= count <= _MOST_INSTANCES:
-        raise InputError(f"the count must be from 1 to {_MOST_INSTANCES:,}, not {count}")
-    if str(destination) == "-":
-        raise InputError("a suite needs a folder; give it with -o")
-    through, path = options.get("through"), Path(destination)
+    through = options.get("through")
     written = find_problem(problem) if through is None else find_reduction(through).target
-    if not path.is_dir() and (format_of_suffix(path) or encoding.format_of(path)):
-        format = written_format(written, path, format)
-        folder, (stem, _, suffix) = path.parent, path.name.partition(".")
-        manifest = folder / f"{stem}-manifest.json"
-    else:
-        format = written_format(written, "", format)
-        folder, stem, suffix = path, written.problem_name, _SUFFIXES.get(format, format)
-        suffix = "h" * (suffix == "gr" and "sets" in layout(written).kinds) + suffix
-        manifest = folder / "manifest.json"
+    plan = SuitePlan(written, count, destination, format)
     seeds = Random(f"suite {seed}").sample(range(2**48), count)
-    made = results(lambda own: generate(problem, size, seed=own, **options), seeds, jobs)
     entries, unproved = [], None
-    with sidecars.rewriting(manifest) as members:
-        for number, generated in enumerate(made, start=1):
+    with all_or_nothing(plan.outputs()) as batch:
+        made = results(lambda own: generate(problem, size, seed=own, **options), seeds, jobs)
+        for number, (generated, file) in enumerate(zip(made, plan.files, strict=True), start=1):
             if number == 1:
                 first = generated
-                _make_folder(folder)
-            file = folder / f"{stem}-{number:0{max(3, len(str(count)))}}.{suffix}"
-            answer = generated.write(file, format=format)
+            answer = generated.draft(batch, file, plan.format)
             entries.append({key: answer[key] for key in _LISTED if key in answer})
-            entries[-1]["sidecar"] = file.name + SIDECAR_SUFFIX
+            entries[-1]["sidecar"] = file.name + ANSWER_SUFFIX
             if generated.unproved is not None:
                 unproved = generated.unproved
             progress("generating", number, count)
         shared = {key: answer[key] for key in ("request", "reduction", "file_format")}
         listed = {"seed": seed, **shared, "instances": entries}
-        members |= sidecars.record(SUITE_FORMAT, listed, first.version)
-    return Suite(manifest, members, first, unproved)
+        members = sidecars.record(SUITE_FORMAT, listed, first.version)
+        sidecars.draft_record(batch, plan.manifest, members)
+    return Suite(plan.manifest, members, first, unproved)
 
 
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None
+class SuitePlan:
+    """The names of a suite's files, which are known before any instance is made."""
+
+    def __init__(
+        self, problem: type[Problem], count: int, destination: str | Path, format: str | None
+    ) -> None:
+        if not 1 <= count <= _MOST_INSTANCES:
+            raise InputError(f"the count must be from 1 to {_MOST_INSTANCES:,}, not {count}")
+        if str(destination) == "-":
+            raise InputError("a suite needs a folder; give it with -o")
+        self.problem, path = problem, Path(destination)
+        if not path.is_dir() and (format_of_suffix(path) or encoding.format_of(path)):
+            self.format = written_format(problem, path, format)
+            folder, (stem, _, suffix) = path.parent, path.name.partition(".")
+            self.manifest = folder / f"{stem}-manifest.json"
+        else:
+            self.format = written_format(problem, "", format)
+            folder, stem = path, problem.problem_name
+            suffix = _SUFFIXES.get(self.format, self.format)
+            if suffix == "gr" and "sets" in layout(problem).kinds:
+                suffix = "hgr"
+            self.manifest = folder / "manifest.json"
+        digits = max(3, len(str(count)))
+        self.files = [folder / f"{stem}-{n:0{digits}}.{suffix}" for n in range(1, count + 1)]
+
+    def outputs(self) -> list[Output]:
+        outputs = [Output(self.manifest.parent, FOLDER), Output(self.manifest, MANIFEST)]
+        for file in self.files:
+            outputs += generated_outputs(self.problem, file, self.format)
+        return [replace(output, makes_folder=True) for output in outputs]

@@ -11,6 +11,7 @@ from reductions.instances.errors import InputError
 from reductions.instances.fields.kind import whole_number
 from reductions.instances.formats import atomic_output, read_json
 from reductions.instances.formats.labels import Words, value_of
+from reductions.instances.formats.output_kinds import HYPOTHESIS
 from reductions.instances.hypotheses import ClauseClassifiers, Cnfs, Dnfs, Monomials, Thresholds
 from reductions.instances.limits import MAX_ITEMS
 from reductions.instances.matrices import Bits
@@ -87,7 +88,7 @@ class Model:
         }
 
     def save(self, destination: str | Path) -> None:
-        with atomic_output(destination) as file:
+        with atomic_output(destination, HYPOTHESIS) as file:
             print(json.dumps(self.to_json()), file=file)
 
 

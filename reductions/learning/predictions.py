@@ -10,6 +10,7 @@ from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output, read_points
 from reductions.instances.formats.cells import bit_of, column_heading, is_number
 from reductions.instances.formats.labels import BITS, Classes, Words
+from reductions.instances.formats.output_kinds import PREDICTIONS
 from reductions.instances.matrices import Bits, unpacked
 from reductions.instances.plain import counted
 from reductions.instances.sample import Sample
@@ -53,7 +54,7 @@ class Predictions(Result):
     def save(self, destination: str | Path) -> None:
         """A table with the one column "prediction", in the order of the rows."""
         lines = [f"{_cell(word)}\n" for word in self.classes]
-        with atomic_output(destination) as file:
+        with atomic_output(destination, PREDICTIONS) as file:
             file.write("prediction\n" + "".join([lines[value] for value in self.values.tolist()]))
 
     def to_json(self) -> dict[str, Any]:

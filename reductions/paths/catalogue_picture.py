@@ -13,6 +13,7 @@ from reductions.catalog.registry import all_problems
 from reductions.catalog.routes import own_reductions, routes, with_catalogue
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
+from reductions.instances.formats.output_kinds import CATALOGUE_PICTURE
 from reductions.instances.problem import Problem
 from reductions.instances.problems import Sat
 from reductions.paths.consequences import learning_of
@@ -31,7 +32,7 @@ def draw_catalogue(
     writer = {".svg": _svg, ".dot": _dot, ".gv": _dot}.get(Path(file).suffix.lower())
     if writer is None:
         raise InputError(f"{file}: the picture is written as .svg or .dot")
-    with atomic_output(file) as stream:
+    with atomic_output(file, CATALOGUE_PICTURE) as stream:
         stream.write(_drawn(writer, own_reductions(using), list(marked)))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
+from reductions.instances.formats.output_kinds import PLOT
 
 Draw = Callable[[Any], None]
 """Draws on a matplotlib figure."""
@@ -48,5 +49,5 @@ def rendered(draw: Draw, inches: tuple[float, float], format: str) -> bytes:
 
 def save_plot(draw: Draw, inches: tuple[float, float], destination: str | Path) -> None:
     picture = rendered(draw, inches, plot_format(destination))
-    with atomic_output(destination) as file:
+    with atomic_output(destination, PLOT) as file:
         file.buffer.write(picture)

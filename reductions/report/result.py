@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from reductions.instances.display import Displayable
 from reductions.instances.formats import atomic_output
+from reductions.instances.formats.output_kinds import PAGE
 from reductions.report.blocks import Block
 from reductions.report.status import status_of
 
@@ -26,7 +27,7 @@ class Result(Displayable):
         """Write one self-contained HTML page."""
         from reductions.report.web.page import page
 
-        with atomic_output(destination) as file:
+        with atomic_output(destination, PAGE) as file:
             file.write(page(self.blocks()))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:

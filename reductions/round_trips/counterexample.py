@@ -7,6 +7,7 @@ from typing import Any
 
 from reductions.instances.documents import to_document
 from reductions.instances.formats import atomic_output
+from reductions.instances.formats.output_kinds import COUNTEREXAMPLE_PICTURE
 from reductions.instances.problem import Problem, summary_of
 from reductions.report.blocks import Block, Figure, Heading, InTerminal, OnPage, Verbatim, texts
 from reductions.search.findings import Finding, described
@@ -72,7 +73,7 @@ class Counterexample(Finding):
         return figures_svg(self._heading, self._figures, self._returned)
 
     def save_svg(self, destination: str | Path) -> None:
-        with atomic_output(destination) as file:
+        with atomic_output(destination, COUNTEREXAMPLE_PICTURE) as file:
             file.write(self.to_svg())
 
     def _values_of(self, side: str) -> dict[str, str]:

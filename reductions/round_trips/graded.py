@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from reductions.instances.errors import InputError
+from reductions.instances.formats.output import all_or_nothing
+from reductions.instances.formats.output_kinds import PAGE
+from reductions.instances.formats.overwriting import Output
 from reductions.report.blocks import (
     Block,
     Headline,
@@ -142,28 +145,20 @@ class VerifyResults(Judged):
 
     def save_feedback(self, folder: str | Path) -> list[Path]:
         """Write a page for each file, with nothing on it about any other."""
-        origins = dict.fromkeys(
-            [*(x.origin for x in self.results), *self.unusable, *self.unfinished]
-        )
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder}: {error.strerror}") from None
-        stems = Counter(Path(origin).stem for origin in origins)
-        pages: list[Path] = []
-        for origin in origins:
-            stem = (
-                Path(origin).stem if stems[Path(origin).stem] == 1 else origin.removesuffix(".py")
-            )
-            page = Path(folder) / f"{re.sub(_UNSAFE, '-', stem).strip('-.')}.html"
-            pages.append(page.with_stem(f"{page.stem}-{len(pages)}") if page in pages else page)
-            own = VerifyResults(
-                [x for x in self.results if x.origin == origin],
-                {name: error for name, error in self.unusable.items() if name == origin},
-                [name for name in self.unfinished if name == origin],
-            )
-            own.save_report(pages[-1])
-        return pages
+        from reductions.report.web.page import page
+
+        origins = [*(x.origin for x in self.results), *self.unusable, *self.unfinished]
+        pages = feedback_pages(origins, folder)
+        with all_or_nothing(list(pages.values())) as batch:
+            for origin, output in pages.items():
+                own = VerifyResults(
+                    [x for x in self.results if x.origin == origin],
+                    {name: error for name, error in self.unusable.items() if name == origin},
+                    [name for name in self.unfinished if name == origin],
+                )
+                with batch.writing(output.path) as file:
+                    file.write(page(own.blocks()))
+        return [Path(output.path) for output in pages.values()]
 
     def blocks(self) -> list[Block]:
         if len(self.results) == 1 and not self.unusable and not self.unfinished:
@@ -200,3 +195,16 @@ class VerifyResults(Judged):
             *sections,
             InTerminal([table, *summary, *caution]),
         ]
+
+
+def feedback_pages(origins: Iterable[str], folder: str | Path) -> dict[str, Output]:
+    """Where the page for each submitted file goes."""
+    distinct = dict.fromkeys(origins)
+    stems = Counter(Path(origin).stem for origin in distinct)
+    pages: list[Path] = []
+    for origin in distinct:
+        stem = Path(origin).stem if stems[Path(origin).stem] == 1 else origin.removesuffix(".py")
+        page = Path(folder) / f"{re.sub(_UNSAFE, '-', stem).strip('-.')}.html"
+        pages.append(page.with_stem(f"{page.stem}-{len(pages)}") if page in pages else page)
+    outputs = (Output(page, PAGE, makes_folder=True) for page in pages)
+    return dict(zip(distinct, outputs, strict=True))

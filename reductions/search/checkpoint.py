@@ -15,6 +15,7 @@ from platformdirs import user_state_path
 
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output, read_json
+from reductions.instances.formats.output_kinds import CHECKPOINT
 from reductions.instances.origins import OURS
 from reductions.runtime import sources
 from reductions.search.plan import Request, Stage
@@ -81,7 +82,7 @@ class Checkpoint:
         # A search is worth finishing even where its progress cannot be saved.
         with suppress(OSError, InputError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_output(self.path) as file:
+            with atomic_output(self.path, CHECKPOINT) as file:
                 json.dump(document | {"stages": progress}, file)
         self._saved_at = monotonic()
 

@@ -1,6 +1,7 @@
 """An instance on which a step fails, and its saved form."""
 
 import json
+import os
 import re
 import shlex
 from contextlib import suppress
@@ -13,6 +14,7 @@ from zlib import crc32
 from reductions.instances.documents import to_document
 from reductions.instances.errors import InputError
 from reductions.instances.formats import atomic_output
+from reductions.instances.formats.overwriting import free_name
 from reductions.instances.problem import Problem, size_of, summary_of, text_of
 from reductions.report.blocks import Block, Figure, Heading, InTerminal, OnPage, Table, Verbatim
 from reductions.report.result import Result
@@ -130,10 +132,12 @@ def fault_account(fault: SolverFault, folder: str | Path | None) -> str:
 
 
 def _save_document(document: dict[str, Any], stem: str, folder: str | Path) -> Path:
-    """The name holds a checksum, so that a different finding is never overwritten."""
+    """The name holds a checksum, so that the same finding is saved only once."""
     text = json.dumps(document, indent=1) + "\n"
     safe_stem = re.sub(r"[^\w.-]+", "-", stem)[:80]
-    path = Path(folder) / f"{safe_stem}-{crc32(text.encode()):08x}.json"
+    path = free_name(Path(folder) / f"{safe_stem}-{crc32(text.encode()):08x}.json", text)
+    if os.path.exists(path):
+        return path
     with suppress(OSError):  # Writing gives the clearer error.
         path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_output(path) as file:

@@ -11,6 +11,7 @@ from pysat.formula import CNF
 from reductions.instances.errors import InputError
 from reductions.instances.fields import AtMost, DiGraph, EdgeWeights, VertexWeights
 from reductions.instances.formats import atomic_output, read_instance, write_instance
+from reductions.instances.formats.output_kinds import PREDICTIONS
 from reductions.instances.problem import Problem
 from reductions.instances.problems import (
     ClauseAssignment,
@@ -183,12 +184,12 @@ def test_a_format_that_would_lose_something_is_refused(tmp_path, instance, name,
     [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space"), InputError)],
 )
 def test_a_failure_leaves_the_old_file_alone(save, tmp_path, name, failure, raised):
-    path = save(name, "old")
-    with pytest.raises(raised), atomic_output(path) as stream:
+    path = save(name, "prediction\nold")
+    with pytest.raises(raised), atomic_output(path, PREDICTIONS) as stream:
         stream.write("new" * 10_000)
         raise failure
     assert list(tmp_path.iterdir()) == [path]
-    assert path.read_text() == "old"
+    assert path.read_text() == "prediction\nold"
 
 
 def test_permissions_and_links_are_as_with_a_plain_write(save, tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -186,15 +187,16 @@ def test_suite_does_not_depend_on_jobs_and_each_seed_makes_its_instance():
     assert [file.name for file in named.files] == ["x-001.cnf.gz", "x-002.cnf.gz"]
 
 
-def test_an_interrupted_write_leaves_no_answer_for_another_instance(monkeypatch):
+def test_an_interrupted_write_leaves_the_old_instance_with_its_answer(monkeypatch):
     generate("3sat", 20, answer="yes").write("f.cnf")
+    before = {name: Path(name).read_text() for name in os.listdir()}
 
     def interrupt(path):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("reductions.exchange.sidecars.file_digest", interrupt)
     assert command("generate 3sat --size 20 --answer no -o f.cnf") == 130
-    assert os.listdir() == ["f.cnf"]
+    assert {name: Path(name).read_text() for name in os.listdir()} == before
 
 
 def test_search_finds_a_harder_instance_of_the_same_size_and_answer():

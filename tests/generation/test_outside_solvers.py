@@ -220,7 +220,7 @@ def test_findings_survive_resuming():
 @pytest.mark.parametrize("text", ["a,b\n1,2\n", '{"format": "reductions-runs", "version": 2}'])
 def test_another_file_is_not_added_to(text, tmp_path):
     (file := tmp_path / "mine").write_text(text)
-    with pytest.raises(InputError, match=r"mine: (not a record|version 2)"):
+    with pytest.raises(InputError, match=r"mine.*(not a record|version 2)"):
         time_sweep("3sat", 10, solvers=["minisat"], resume=file)
     assert file.read_text() == text
 
@@ -248,7 +248,7 @@ def test_changed_suites_are_refused():
         ("3sat --solver kissat --max-conflicts 5", "does not apply"),
         ("3sat --resume runs", "add --timed"),
         ("3sat --timed --resume runs --csv ./runs", "a file of its own"),
-        ("3sat --timed --resume missing/runs", "cannot keep runs"),
+        ("3sat --timed --resume missing/runs", "its folder does not exist"),
         ("suite --size 5", "does not apply"),
         ("suite --problem coloring", "are of 3sat"),
         ("suite/3sat-001.cnf.answer.json", "not a suite's manifest"),

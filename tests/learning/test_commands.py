@@ -66,8 +66,9 @@ def test_jobs_do_not_change_the_hypothesis(run):
     assert found[0]["formula"] == found[1]["formula"] == "(wings ∧ ¬scales)"
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_failed_save_loses_nothing(run):
-    outcome = run("learn", "monomial", "train.csv", "-o", "missing/model.json")
+    outcome = run("learn", "monomial", "train.csv", "-o", "/dev/full")
     assert outcome.status == 2 and "wings ∧ ¬scales" in outcome.out
     before = Path("train.csv").read_text()
     assert run("learn", "monomial", "train.csv", "-o", "./train.csv").status == 2

@@ -3,9 +3,11 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written
+from reductions.instances.formats.output_kinds import BUNDLE
 
 
-@click.command("audit", short_help="Re-check saved evidence.")
+@options.command("audit", short_help="Re-check saved evidence.")
 @click.argument("directory", metavar="DIR", type=click.Path())
 @click.option(
     "--reduction",
@@ -21,7 +23,7 @@ from reductions.cli import options
 @click.option(
     "--upgrade",
     metavar="NEW",
-    type=click.Path(),
+    type=Written(BUNDLE),
     help="Prove an older bundle's claims afresh, with solvers, and save them in this new folder.",
 )
 @options.timeout

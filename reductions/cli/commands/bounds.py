@@ -5,7 +5,7 @@ import click
 from reductions.cli import options
 
 
-@click.command("bounds", short_help="How many examples it takes to learn a class.")
+@options.command("bounds", short_help="How many examples it takes to learn a class.")
 @click.argument("name", metavar="CLASS")
 @click.option("--size", type=int, required=True, metavar="N", help="The number of variables.")
 @click.option("-k", type=int, help="The class's k, unless its name has it, as 3-cnf does.")

@@ -5,7 +5,7 @@ import click
 from reductions.cli import options
 
 
-@click.command("check", short_help="Round-trip one instance through a reduction.")
+@options.command("check", short_help="Round-trip one instance through a reduction.")
 @options.reduction
 @options.instance_file
 @options.witnesses

@@ -3,7 +3,7 @@ import click
 from reductions.cli import options
 
 
-@click.command("decode", short_help="Turn an outside solver's model into a checked witness.")
+@options.command("decode", short_help="Turn an outside solver's model into a checked witness.")
 @click.argument("variable_map", metavar="MAP", type=click.Path())
 @click.argument("model", type=click.Path(allow_dash=True))
 @click.option("--problem", metavar="FILE.py", help="The problem, if it is your own.")
@@ -26,7 +26,7 @@ def command(
 
     from reductions import generation
     from reductions.cli.output import finish, users_prints_aside
-    from reductions.exchange.exporting import MAP_SUFFIX
+    from reductions.instances.formats.overwriting import MAP_SUFFIX
 
     if Path(variable_map + MAP_SUFFIX).is_file():
         variable_map += MAP_SUFFIX

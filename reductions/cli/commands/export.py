@@ -3,9 +3,11 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written, check_files
+from reductions.instances.formats.output_kinds import VARIABLE_MAP
 
 
-@click.command("export", short_help="Write an instance's encoding as CNF, WCNF or MPS.")
+@options.command("export", short_help="Write an instance's encoding as CNF, WCNF or MPS.")
 @click.argument("subject", metavar="PROBLEM|REDUCTION")
 @options.instance_file
 @options.output
@@ -18,7 +20,7 @@ from reductions.cli import options
 @click.option(
     "--map",
     "map_file",
-    type=click.Path(),
+    type=Written(VARIABLE_MAP),
     metavar="FILE",
     help="Where the variable map goes.  [default: OUT.map.json]",
 )
@@ -49,13 +51,15 @@ def command(
     from reductions import generation
     from reductions.cli.inputs import blamed_on, load
     from reductions.cli.output import emit, note, save_views
+    from reductions.exchange.exporting import export_outputs
     from reductions.exchange.targets import problem_and_reduction
     from reductions.instances.errors import InputError
     from reductions.solvers.budget import Budget
     from reductions.solvers.export.encoding import CNF, format_of
 
-    if output == map_file or (as_json and output == "-"):
+    if as_json and output == "-":
         raise InputError("the encoding needs a file of its own; give it with -o")
+    check_files(output=export_outputs(output, to, map_file), map_file=[])
     problem, reduction = problem_and_reduction(subject, through)
     loaded = load(problem, Budget(), **file)
     if not loaded.has_bound and (reduction or (to or format_of(output) or CNF) == CNF):

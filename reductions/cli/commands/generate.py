@@ -3,10 +3,12 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written, check_files
 from reductions.instances.formats.names import FORMATS
+from reductions.instances.formats.output_kinds import ANSWER
 
 
-@click.command("generate", short_help="Write a hard instance whose answer is known.")
+@options.command("generate", short_help="Write a hard instance whose answer is known.")
 @options.problem
 @click.option(
     "--size",
@@ -45,7 +47,7 @@ from reductions.instances.formats.names import FORMATS
 )
 @click.option(
     "--sidecar",
-    type=click.Path(),
+    type=Written(ANSWER),
     metavar="FILE",
     help="Where the answer goes.  [default: OUT.answer.json]",
 )
@@ -87,10 +89,12 @@ def command(
         users_prints_aside,
     )
     from reductions.exchange.sidecars import beside
-    from reductions.hard_instances.answer_file import SIDECAR_SUFFIX, written_format
+    from reductions.hard_instances.answer_file import generated_outputs
     from reductions.hard_instances.families.listing import FamilyList
+    from reductions.hard_instances.suites import SuitePlan
     from reductions.hard_instances.ways import way_to
     from reductions.instances.errors import InputError
+    from reductions.instances.formats.overwriting import ANSWER_SUFFIX
     from reductions.report.blocks import Verbatim
 
     if listing:
@@ -99,23 +103,25 @@ def command(
         if not way.is_direct:
             note(f"{way.problem.problem_name} is made from {source.problem_name}, which has:")
         return finish(FamilyList(source.problem_name, generation.families(source)), as_json, report)
-    if sidecar and (count is not None or sidecar == output):
+    if sidecar and count is not None:
         raise InputError("--sidecar names a second file for a single instance")
     if as_json and output == "-":
         raise InputError(
             "--json needs standard output for itself; give the instance a file with -o"
         )
+    through = request["through"]
+    written = find_reduction(through).target if through else find_problem(problem)
     if count is not None:
+        check_files(output=SuitePlan(written, count, output, to).outputs())
         with progress("generating") as update, users_prints_aside():
             request |= {"destination": output, "format": to, "jobs": jobs, "progress": update}
             suite = generation.generate_suite(problem, count=count, **request)
         return finish(suite, as_json, report)
-    through = request["through"]
-    written_format(find_reduction(through).target if through else find_problem(problem), output, to)
+    check_files(output=generated_outputs(written, output, to, sidecar), sidecar=[])
     with progress("generating"), users_prints_aside():
         made = generation.generate(problem, **request)
     record = made.write(output, format=to, sidecar=sidecar)
-    answer_file = sidecar or beside(output, SIDECAR_SUFFIX)
+    answer_file = sidecar or beside(output, ANSWER_SUFFIX)
     if as_json:
         print_json(record | {"file": output, "sidecar": answer_file and str(answer_file)})
     elif record["file"]:

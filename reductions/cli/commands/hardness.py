@@ -1,13 +1,15 @@
 from collections.abc import Sequence
 from decimal import Decimal
-from os.path import isdir, realpath
+from os.path import isdir
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from reductions.cli import options
+from reductions.cli.files import Written
 from reductions.instances.errors import InputError
+from reductions.instances.formats.output_kinds import MEASUREMENTS, PLOT, RUNS
 
 if TYPE_CHECKING:
     from reductions.hard_instances.charted import Charted
@@ -40,7 +42,7 @@ def _expanded(part: str) -> list[Decimal]:
     return [first + i * step for i in range(int((last - first) / step) + 1)]
 
 
-@click.command("hardness", short_help="Measure solvers on a sweep or a saved suite.")
+@options.command("hardness", short_help="Measure solvers on a sweep or a saved suite.")
 @click.argument("subject", metavar="PROBLEM|REDUCTION|SUITE")
 @click.option(
     "--size",
@@ -95,14 +97,14 @@ def _expanded(part: str) -> list[Decimal]:
 )
 @click.option(
     "--resume",
-    type=click.Path(dir_okay=False),
+    type=Written(RUNS),
     metavar="FILE",
     help="Add each timed run to this file, and skip those that it has.",
 )
 @options.save_in
 @click.option("--problem", metavar="FILE", help="Defines a suite's problem, if it is your own.")
-@options.written_file("--csv", "FILE", "Write the table as CSV.")
-@options.written_file("--plot", "FILE", "Write the plot as .svg, .png or .pdf.")
+@options.written_file("--csv", MEASUREMENTS, "FILE", "Write the table as CSV.")
+@options.written_file("--plot", PLOT, "FILE", "Write the plot as .svg, .png or .pdf.")
 @options.report
 @options.seed
 @options.jobs
@@ -121,10 +123,6 @@ def command(
 
     if plot:
         plot_format(plot)
-    if asked["resume"] and realpath(asked["resume"]) in map(
-        realpath, filter(None, (csv, plot, report))
-    ):
-        raise click.UsageError("--resume needs a file of its own")
     with progress("measuring") as update, users_prints_aside():
         result = _measured(subject, asked | {"progress": update})
     if csv:

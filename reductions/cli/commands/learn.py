@@ -1,10 +1,12 @@
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written
 from reductions.instances.errors import InputError
+from reductions.instances.formats.output_kinds import HYPOTHESIS
 
 
-@click.command("learn", short_help="Learn a hypothesis from labelled examples.")
+@options.command("learn", short_help="Learn a hypothesis from labelled examples.")
 @click.argument("name", metavar="CLASS")
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("-k", type=int, help="The class's k, unless its name has it, as 2-term-dnf does.")
@@ -18,7 +20,7 @@ from reductions.instances.errors import InputError
     default=None,
     help="Drop what the examples do not call for.  [default: with the exact method]",
 )
-@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Save the hypothesis here.")
+@click.option("-o", "--output", type=Written(HYPOTHESIS), help="Save the hypothesis here.")
 @options.file_format
 @options.label
 @options.report
@@ -31,11 +33,9 @@ def command(
     CLASS is monomial, clause, threshold, k-term-dnf, k-clause-cnf, k-dnf, k-cnf, clause-assignment
     or clause-table. On a time-out, the exact method gives its best hypothesis and a lower bound.
     """
-    from reductions.cli.inputs import refuse_overwriting
     from reductions.cli.output import emit, note, progress, save_views
     from reductions.learning.training import learn
 
-    refuse_overwriting([output, report], file)
     if output == "-":
         raise InputError("-o needs a file; --json prints the hypothesis")
     with progress(f"learning from {file}"):

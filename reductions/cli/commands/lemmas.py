@@ -15,7 +15,7 @@ def _complete(context: click.Context, parameter: click.Parameter, start: str) ->
     return [id for id in all_lemmas() if id.startswith(start)] or [CompletionItem(start, "file")]
 
 
-@click.command("lemmas", short_help="Check the papers' statements, or your own, step by step.")
+@options.command("lemmas", short_help="Check the papers' statements, or your own, step by step.")
 @click.argument("names", metavar="[ID]...", nargs=-1, shell_complete=_complete)
 @click.option("--list", "only_list", is_flag=True, help="Show the statements, and check nothing.")
 @click.option("--exhaustive", type=_COUNT, metavar="N", help="Every instance up to this size.")

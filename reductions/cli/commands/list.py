@@ -1,9 +1,7 @@
-import click
-
 from reductions.cli import options
 
 
-@click.command("list", short_help="List the reductions and the problems.")
+@options.command("list", short_help="List the reductions and the problems.")
 @options.report
 @options.as_json
 def command(report: str | None, as_json: bool) -> None:

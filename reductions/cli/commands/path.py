@@ -3,9 +3,11 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written
+from reductions.instances.formats.output_kinds import CATALOGUE_PICTURE
 
 
-@click.command("path", short_help="Find a chain of reductions, or a hardness argument.")
+@options.command("path", short_help="Find a chain of reductions, or a hardness argument.")
 @click.argument(
     "problems", metavar="[[FROM] TO]", nargs=-1, shell_complete=options.complete_problem
 )
@@ -21,7 +23,7 @@ from reductions.cli import options
 @click.option("--prove", is_flag=True, help="Prove each step for every size.")
 @click.option(
     "--draw",
-    type=click.Path(dir_okay=False),
+    type=Written(CATALOGUE_PICTURE),
     metavar="FILE",
     help="Draw the catalogue, with the chain marked, as .svg or .dot.",
 )

@@ -3,16 +3,18 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written
 from reductions.instances.errors import InputError
+from reductions.instances.formats.output_kinds import PREDICTIONS
 
 
-@click.command("predict", short_help="Apply a saved hypothesis to a table.")
+@options.command("predict", short_help="Apply a saved hypothesis to a table.")
 @click.argument("model", type=click.Path())
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, allow_dash=True),
+    type=Written(PREDICTIONS),
     help="Write one prediction a row here; - is standard output.",
 )
 @options.file_format
@@ -26,11 +28,9 @@ def command(
 
     If FILE has labels, count the errors. If it has none, print the predictions.
     """
-    from reductions.cli.inputs import refuse_overwriting
     from reductions.cli.output import emit, note, save_views
     from reductions.learning.predictions import predict
 
-    refuse_overwriting([output, report], model, file)
     if output == "-" and as_json:
         raise InputError("-o - and --json both write to standard output; choose one")
     result = predict(model, file, **reading)

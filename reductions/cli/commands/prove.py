@@ -5,7 +5,7 @@ import click
 from reductions.cli import options
 
 
-@click.command("prove", short_help="Prove a reduction for every size, or for one.")
+@options.command("prove", short_help="Prove a reduction for every size, or for one.")
 @options.reduction
 @click.option(
     "--size",

@@ -3,10 +3,11 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import check_files
 from reductions.instances.formats.names import FORMATS
 
 
-@click.command("reduce", short_help="Write the target instance.")
+@options.command("reduce", short_help="Write the target instance.")
 @options.reduction
 @options.instance_file
 @options.output
@@ -38,11 +39,13 @@ def command(
     from reductions.exchange.reducing import Reduced, data_varies
     from reductions.instances.errors import InputError
     from reductions.instances.formats import output_format, write_instance
+    from reductions.instances.formats.writing import instance_output
     from reductions.round_trips.check import reduce
     from reductions.solvers.budget import Budget
 
     found = find_reduction(reduction)
     to = to or ("json" if as_json and output == "-" else None)
+    check_files(output=[instance_output(found.target, output, to)])
     loaded = load(found.source, Budget(timeout), **file)
     with blamed_on(file["file"], loaded), users_prints_aside():
         target = reduce(found, loaded.instance)

@@ -3,9 +3,11 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written
+from reductions.instances.formats.output_kinds import PLOT
 
 
-@click.command("separation", short_help="Time proper against improper learning.")
+@options.command("separation", short_help="Time proper against improper learning.")
 @click.argument("name", metavar="[CLASS]", default="2-term-dnf")
 @click.option(
     "--size",
@@ -19,7 +21,7 @@ from reductions.cli import options
     "--limit", default=2.0, show_default=True, help="CPU seconds for one run of the proper learner."
 )
 @click.option("--repeats", default=3, show_default=True, help="Samples of each size.")
-@click.option("--plot", type=click.Path(dir_okay=False), help="Draw it, in .svg, .png or .pdf.")
+@click.option("--plot", type=Written(PLOT), help="Draw it, in .svg, .png or .pdf.")
 @options.together(options.timeout, options.seed, options.report, options.as_json)
 def command(
     name: str,

@@ -1,9 +1,7 @@
-import click
-
 from reductions.cli import options
 
 
-@click.command("show", short_help="Explain a reduction, with a worked example.")
+@options.command("show", short_help="Explain a reduction, with a worked example.")
 @options.reduction
 @options.report
 @options.as_json

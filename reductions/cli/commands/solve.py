@@ -1,11 +1,9 @@
 from typing import Any
 
-import click
-
 from reductions.cli import options
 
 
-@click.command("solve", short_help="Decide an instance, or find its optimum.")
+@options.command("solve", short_help="Decide an instance, or find its optimum.")
 @options.problem
 @options.instance_file
 @options.certify

@@ -3,7 +3,7 @@ import click
 from reductions.cli import options
 
 
-@click.command("vcdim", short_help="A class's VC dimension, or its growth function.")
+@options.command("vcdim", short_help="A class's VC dimension, or its growth function.")
 @click.argument("name", metavar="CLASS")
 @click.option("--size", type=int, required=True, metavar="N", help="The number of variables.")
 @click.option("-k", type=int, help="The class's k, unless its name has it, as 3-cnf does.")

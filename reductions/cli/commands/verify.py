@@ -3,11 +3,14 @@ from typing import Any
 import click
 
 from reductions.cli import options
+from reductions.cli.files import Written, check_files
+from reductions.instances.formats.output_kinds import FOLDER, JUNIT
+from reductions.instances.formats.overwriting import Output
 
 _COUNT = click.IntRange(min=0)
 
 
-@click.command("verify", short_help="Search for the smallest counterexample.")
+@options.command("verify", short_help="Search for the smallest counterexample.")
 @click.argument(
     "names", metavar="[REDUCTION]...", nargs=-1, shell_complete=options.complete_reduction
 )
@@ -47,7 +50,7 @@ _COUNT = click.IntRange(min=0)
 )
 @click.option(
     "--feedback",
-    type=click.Path(file_okay=False),
+    type=Written(FOLDER),
     metavar="DIR",
     help="Write a page for each file in this folder.",
 )
@@ -73,10 +76,13 @@ def command(
     from reductions.catalog.registry import PAPER_REDUCTIONS, all_reductions
     from reductions.cli.output import emit, progress, save_views
     from reductions.instances.formats import atomic_output
+    from reductions.round_trips.graded import feedback_pages
     from reductions.round_trips.junit import junit_text
     from reductions.round_trips.verify_all import verify_all
 
     chosen = [*names, *(all_reductions() if everything else () if names else PAPER_REDUCTIONS)]
+    if feedback:
+        check_files(feedback=[Output(feedback, FOLDER), *feedback_pages(chosen, feedback).values()])
     with progress("starting") as update:
         search |= {
             "checkpoint": True,
@@ -89,6 +95,6 @@ def command(
     if feedback:
         outcome.save_feedback(feedback)
     if junit:
-        with atomic_output(junit) as file:
+        with atomic_output(junit, JUNIT) as file:
             file.write(junit_text(outcome))
     return outcome.exit_status

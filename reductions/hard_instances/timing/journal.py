@@ -14,6 +14,8 @@ from reductions.hard_instances.timing.claims import OUTCOMES, Case, Timed
 from reductions.hard_instances.timing.running import Runner, run_once
 from reductions.instances.documents import to_document, version_of
 from reductions.instances.errors import InputError
+from reductions.instances.formats.output_kinds import RUNS
+from reductions.instances.formats.overwriting import Output, check_outputs
 from reductions.runtime.limited import Limits
 
 FORMAT, VERSION = "reductions-runs", 1
@@ -28,6 +30,7 @@ class Journal:
         self._finished: dict[str, Timed] = {}
         if path is None:
             return
+        check_outputs([Output(path, RUNS)])
         release = metadata.version("reductions")
         self._builds = {name: [release, *runner.build()] for name, runner in runners.items()}
         try:
