@@ -20,7 +20,7 @@ from reductions.instances.errors import InputError
 from reductions.instances.formats import output_kinds
 from reductions.instances.formats.json_files import read_json
 from reductions.instances.formats.output_kinds import OutputKind
-from reductions.instances.formats.source import MAX_TEXT_BYTES, opened
+from reductions.instances.formats.source import MAX_TEXT_BYTES, file_digest, opened
 
 ANSWER_SUFFIX, MAP_SUFFIX = ".answer.json", ".map.json"
 STANDARD_OUTPUT = ("-", "/dev/stdout")
@@ -48,11 +48,12 @@ def is_stream(path: str | Path) -> bool:
 def check_outputs(outputs: Sequence[Output], inputs: Iterable[str | Path] = ()) -> None:
     """Raises `InputError` unless all of the outputs may be written. "-" is a standard stream."""
     _refuse_clashes(outputs, list(inputs))
+    answers = {str(x.path) for x in outputs if x.kind is output_kinds.ANSWER}
     for output in outputs:
         if output.kind and output.kind.is_folder:
             _check_folder(output)
         elif not is_stream(output.path):
-            _check_file(output)
+            _check_file(output, is_generated=f"{Path(output.path)}{ANSWER_SUFFIX}" in answers)
     _refuse_mixing(outputs)
 
 
@@ -114,7 +115,7 @@ def _check_folder(output: Output) -> None:
         raise InputError(f"{output.path}: it is not a folder")
 
 
-def _check_file(output: Output) -> None:
+def _check_file(output: Output, is_generated: bool) -> None:
     name, place = output.path, _real(output.path)
     if any(path.suffix in (".py", ".pyi") for path in (Path(name), place)):
         raise InputError(f"{name} is a name for Python source; choose another for the output")
@@ -122,7 +123,9 @@ def _check_file(output: Output) -> None:
         return  # It may yet turn out to be a folder.
     if cause := _obstacle(place, output.makes_folder):
         raise InputError(f"{name}: cannot write it: {cause}")
-    if os.path.isfile(place) and place.stat().st_size and not _is_of_kind(place, output.kind):
+    if not os.path.isfile(place) or place.stat().st_size == 0:
+        return
+    if not (_is_of_kind(place, output.kind) or (is_generated and _matches_its_answer_file(name))):
         raise InputError(
             f"{name} exists, and is not {output.kind.noun} from reductions; "
             "choose another name, or remove it first"
@@ -145,6 +148,13 @@ def _is_of_kind(path: Path, kind: OutputKind) -> bool:
     with suppress(InputError), opened(path) as file:
         start = file.stream.read(_BYTES_FOR_A_MARK) + file.stream.readline(MAX_TEXT_BYTES)
         return bool(kind.is_marked(start))
+    return False
+
+
+def _matches_its_answer_file(path: str | Path) -> bool:
+    """That shows it to be a generated instance, in whatever format."""
+    with suppress(InputError, LookupError, OSError, TypeError):
+        return bool(read_json(f"{path}{ANSWER_SUFFIX}")["sha256"] == file_digest(path))
     return False
 
 

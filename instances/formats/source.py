@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import re
@@ -148,6 +149,11 @@ def opened(path: str | Path) -> Iterator[Source]:
         raise InputError(f"{name}: cannot read it: {cause}") from None
     except MemoryError:
         raise InputError(f"{name}: there is not enough memory to read it") from None
+
+
+def file_digest(path: str | Path) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def quoted(text: str) -> str:

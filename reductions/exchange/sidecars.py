@@ -1,6 +1,5 @@
 """The JSON files that go beside instances: answers, manifests and variable maps."""
 
-import hashlib
 import json
 from importlib import metadata
 from pathlib import Path
@@ -24,8 +23,3 @@ def draft_record(batch: Batch, path: str | Path, members: dict[str, Any]) -> Non
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in members.items())
     with batch.writing(path) as stream:
         stream.write("{\n" + ",\n".join(lines) + "\n}\n")
-
-
-def file_digest(path: str | Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -14,6 +14,7 @@ from reductions.instances.formats.families import plan_for
 from reductions.instances.formats.output import Batch, all_or_nothing
 from reductions.instances.formats.output_kinds import ANSWER
 from reductions.instances.formats.overwriting import ANSWER_SUFFIX, Output
+from reductions.instances.formats.source import file_digest
 from reductions.instances.formats.writing import draft_instance, instance_output
 from reductions.instances.problem import Problem, context_of, summary_of
 from reductions.instances.problems import Sat
@@ -102,7 +103,7 @@ class Generated(Result):
         members = self.to_json(from_one=format in _NUMBERED_FROM_ONE)
         members["file"] = default and Path(destination).name
         members["file_format"] = format
-        members["sha256"] = default and sidecars.file_digest(batch.draft_of(destination))
+        members["sha256"] = default and file_digest(batch.draft_of(destination))
         if answer_file := sidecar or default:
             sidecars.draft_record(batch, answer_file, members)
         return members

@@ -311,6 +311,13 @@ def test_an_answer_file_is_not_left_beside_another_instance(run, refused):
     assert "leave x.col.answer.json" in refused(f"reduce {COVER} g.col -o x.col")
 
 
+def test_generate_replaces_another_format_only_while_its_answer_file_matches(run, refused):
+    run("generate", "clique", "--size", 12, "-o", "x", "--to", "json")
+    assert run("generate", "clique", "--size", 12, "-o", "x", "--to", "graph6").status == 0
+    Path("x").write_text("my notes")
+    assert "x exists" in refused("generate clique --size 12 -o x --to json")
+
+
 def listed():
     entries = json.loads(Path("suite/manifest.json").read_text())["instances"]
     generation.time_suite("suite", solvers=["minisat"])  # It checks each file's checksum.

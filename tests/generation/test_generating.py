@@ -194,7 +194,7 @@ def test_an_interrupted_write_leaves_the_old_instance_with_its_answer(monkeypatc
     def interrupt(path):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("reductions.exchange.sidecars.file_digest", interrupt)
+    monkeypatch.setattr("reductions.hard_instances.answer_file.file_digest", interrupt)
     assert command("generate 3sat --size 20 --answer no -o f.cnf") == 130
     assert {name: Path(name).read_text() for name in os.listdir()} == before
 

@@ -16,6 +16,7 @@ from reductions.instances.documents import to_document, version_of
 from reductions.instances.errors import InputError
 from reductions.instances.formats.output_kinds import RUNS
 from reductions.instances.formats.overwriting import Output, check_outputs
+from reductions.instances.formats.source import file_digest
 from reductions.runtime.limited import Limits
 
 FORMAT, VERSION = "reductions-runs", 1
@@ -43,7 +44,7 @@ class Journal:
     def run(self, solver: str, case: Case, limits: Limits) -> Timed:
         if self._path is None:
             return run_once(self._runners[solver], case, limits, self._seed)
-        file = case.file and sidecars.file_digest(case.file)
+        file = case.file and file_digest(case.file)
         conditions = [solver, self._builds[solver], [*map(float, astuple(limits))], self._seed]
         key = sha256(
             json.dumps([to_document(case.instance), file, conditions]).encode()

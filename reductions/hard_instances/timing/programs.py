@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reductions.exchange.exporting import digest_of
-from reductions.exchange.sidecars import file_digest
 from reductions.hard_instances.timing import claims
 from reductions.hard_instances.timing.claims import Case, Claim
 from reductions.instances.errors import InputError
-from reductions.instances.formats.source import quoted
+from reductions.instances.formats.source import file_digest, quoted
 from reductions.runtime.limited import Ended, Limits, run_limited
 from reductions.solvers.export.encoding import CNF
 from reductions.solvers.export.models import literals_in, true_variables

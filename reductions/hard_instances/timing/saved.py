@@ -8,7 +8,6 @@ from reductions.catalog.finding import ProblemLike, find_problem
 from reductions.catalog.registry import all_problems
 from reductions.exchange.decoding import rebuilt
 from reductions.exchange.exporting import digest_of
-from reductions.exchange.sidecars import file_digest
 from reductions.hard_instances.answer_file import SUITE_FORMAT, is_encoding
 from reductions.hard_instances.timing.claims import NO, YES, Case
 from reductions.instances import plain
@@ -16,7 +15,7 @@ from reductions.instances.documents import version_of
 from reductions.instances.errors import InputError
 from reductions.instances.formats import read_instance, read_json
 from reductions.instances.formats.overwriting import MAP_SUFFIX
-from reductions.instances.formats.source import opened
+from reductions.instances.formats.source import file_digest, opened
 from reductions.instances.problem import Problem
 from reductions.solvers.export.encoding import CNF
 
