@@ -22,7 +22,7 @@ from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.scope import free_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Found
-from reductions.search.premises import Premise
+from reductions.search.findings import Premise
 from reductions.search.witness_lists import every_witness, witnesses_in_turn
 from reductions.search.witnesses import gather
 from reductions.solvers.decide import Solver

@@ -21,8 +21,7 @@ from reductions.round_trips.optima import OptimumSteps
 from reductions.round_trips.scope import as_posed, ignored_bound
 from reductions.round_trips.trip import Trip
 from reductions.search.examiner import Batch, Case, Found
-from reductions.search.findings import Finding
-from reductions.search.premises import Premise
+from reductions.search.findings import Finding, Premise
 from reductions.search.settings import Settings
 from reductions.search.witnesses import Witnesses, gather
 from reductions.solvers.budget import OutOfBudget

@@ -19,8 +19,8 @@ from reductions.instances.problem import Problem, context_of, fields_of, layout,
 from reductions.runtime.guard import Guard, Overrun
 from reductions.runtime.tracebacks import refused, user_frames, user_line, user_traceback
 from reductions.runtime.worker import announce
-from reductions.search.findings import Finding
-from reductions.search.premises import Premise, Unconfirmed, confirm
+from reductions.search.findings import Finding, Premise
+from reductions.search.premises import Unconfirmed, confirm
 from reductions.search.questions import Questions
 from reductions.search.settings import Settings
 from reductions.search.slack import measuring

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import indent, shorten
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from reductions.instances.documents import to_document
@@ -18,10 +18,19 @@ from reductions.instances.formats.overwriting import free_name
 from reductions.instances.problem import Problem, size_of, summary_of, text_of
 from reductions.report.blocks import Block, Figure, Heading, InTerminal, OnPage, Table, Verbatim
 from reductions.report.result import Result
-from reductions.search.premises import Premise
 from reductions.solvers.solution import SolverFault
 
 _LONGEST_LINE = 1500
+
+
+class Premise(NamedTuple):
+    """That an instance has so many witnesses. A no is the premise that it has none."""
+
+    instance: Problem
+    witnesses: int = 0
+    or_more: bool = False
+    side: str | None = None
+    """"source" or "target", for a no whose evidence is shown with the counterexample."""
 
 
 @dataclass

@@ -8,11 +8,11 @@ method and none of the derived solver's rewritings.
 
 from contextlib import suppress
 from random import Random
-from typing import NamedTuple
 
 from reductions.instances import plain
 from reductions.instances.modelling import FEW_CANDIDATES, listed_witnesses
-from reductions.instances.problem import Problem, summary_of
+from reductions.instances.problem import summary_of
+from reductions.search.findings import Premise
 from reductions.search.witness_lists import witness_listing
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.solvers.decide import BOTH_REFUTE_EVIDENCE, Solver
@@ -22,16 +22,6 @@ from reductions.solvers.solution import SolverFault
 _WORK_FOR_A_SECOND_LIBRARY = 1_000_000
 _WORK_PER_CANDIDATE = 4
 """Trying a candidate never costs less."""
-
-
-class Premise(NamedTuple):
-    """That an instance has so many witnesses. A no is the premise that it has none."""
-
-    instance: Problem
-    witnesses: int = 0
-    or_more: bool = False
-    side: str | None = None
-    """"source" or "target", for a no whose evidence is shown with the counterexample."""
 
 
 class Unconfirmed(OutOfBudget):

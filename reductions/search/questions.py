@@ -8,7 +8,7 @@ from typing import Any
 from reductions.catalog.claim import GivenUp
 from reductions.instances import plain
 from reductions.instances.problem import Problem, exact_form, text_of
-from reductions.search.premises import Premise
+from reductions.search.findings import Premise
 from reductions.search.settings import Settings
 from reductions.search.witness_lists import WitnessList, count_of, counts_clauses, every_witness
 from reductions.search.witnesses import gather
