@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from reductions.instances.hypotheses.threshold import Threshold, UnknownThreshold
 from reductions.instances.logic.lowering import Lowering
 from reductions.instances.logic.unknown import Valuation
-from reductions.solvers.engines.base import LibraryError
 from reductions.solvers.methods.separation import Conflict, Separator
-from reductions.solvers.refutations.trusted.farkas import check_conflict
-from reductions.solvers.refutations.trusted.rejection import Rejected
 from reductions.solvers.run import Run
 
 
@@ -19,10 +16,10 @@ class RealWeights:
         self._function, self._lowering = function, lowering
         self.conflicts: list[list[tuple[int, bool, int]]] = []
         wanted = [x for x in dict.fromkeys(function.labelled) if x[0] in function.values]
-        for conflict in Separator(function.dimension, wanted, run).small_conflicts():
-            if not run.rewrites:  # The tuned method finds these in the same way.
-                _check(conflict, wanted)
-            self._forbid(conflict, wanted)
+        separator = Separator(function.dimension, wanted, run)
+        for conflict in separator.small_conflicts():
+            # The tuned method finds these in the same way, so a plain run takes none on trust.
+            self._forbid(conflict if run.rewrites else separator.checked(conflict), wanted)
         self._examples = [(point, label) for point in function.values for label in (False, True)]
         self._separator = Separator(function.dimension, self._examples, run)
 
@@ -49,10 +46,3 @@ class RealWeights:
         ]
         # The complement of a threshold function on finitely many points is one too.
         self._lowering.formula.clauses += [clause, [-literal for literal in clause]]
-
-
-def _check(conflict: Conflict, examples: Sequence[tuple[int, bool]]) -> None:
-    try:
-        check_conflict([examples[place] for place in conflict], list(conflict.values()))
-    except Rejected as reason:
-        raise LibraryError(f"a conflict between examples is wrong: {reason}") from None

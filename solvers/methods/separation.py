@@ -58,7 +58,7 @@ class Separator:
             rows, labels = [self._rows[i] for i in working], [self._labels[i] for i in working]
             multipliers, weights = separate_exactly(rows, labels, self._run.budget)
             if weights is None:
-                return self._checked({working[i]: m for i, m in (multipliers or {}).items()})
+                return self.checked({working[i]: m for i, m in (multipliers or {}).items()})
             dense = [weights.get(place, 0) for place in range(self._dimension)]
             function = self._function(dense, weights.get(CONSTANT, 0))
             mistakes = list(self._mistakes(function, dropped))
@@ -84,7 +84,7 @@ class Separator:
             if example not in dropped and function.value(point) != label:
                 yield example
 
-    def _checked(self, conflict: Conflict) -> Conflict:
+    def checked(self, conflict: Conflict) -> Conflict:
         balance: Counter[int] = Counter()
         for example, multiplier in conflict.items():
             for place in (*self._rows[example], CONSTANT):

@@ -177,7 +177,7 @@ def test_a_wrong_conflict_between_examples(monkeypatch):
         def fits(self, instance):
             return self.is_yes(find_reduction(THRESHOLD).construct(instance))
 
-    with pytest.raises(SolverFault, match="conflict between examples is wrong"):
+    with pytest.raises(SolverFault, match="failed its exact check"):
         check_lemmas(Fits, tuned=False, jobs=1)
 
 
