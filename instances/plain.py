@@ -1,6 +1,7 @@
 """Plain Python data made immutable, printable and storable as JSON."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from fractions import Fraction
@@ -83,10 +84,18 @@ def decode(data: Any) -> Any:
         case {"set": list(items)}:
             return frozenset(map(decode, items))
         case {"map": list(pairs)}:
-            return immutabledict(map(decode, pairs))
+            return _mapping(list(map(decode, pairs)))
         case dict():
             raise InputError(f"unknown kind of value, with the keys {list(data)}")
     return data
+
+
+def _mapping(pairs: list[Any]) -> Mapping[Any, Any]:
+    mapping: Mapping[Any, Any] = immutabledict(pairs)
+    if len(mapping) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f'a "map" has the key {text(key):.80} twice; give it once, with one value')
+    return mapping
 
 
 def text(value: Any) -> str:

@@ -60,6 +60,13 @@ def test_examples(page, run, monkeypatch, tmp_path):
                 assert matches(shown, outcome.out), f"{command} printed:\n{outcome.out}"
 
 
+def test_the_readme_names_only_files_that_are_shipped():
+    lines = re.findall(r"^(?:\$ )?reductions .*", PAGES[0].read_text(), re.MULTILINE)
+    words = {word.partition(":")[0] for line in lines for word in shlex.split(line, comments=True)}
+    files = {word for word in words if re.search(r"/|\.[a-z]", word)}
+    assert files and {file for file in files if not (ROOT / file).is_file()} == set()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda x: x.name)
 def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):

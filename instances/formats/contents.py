@@ -18,6 +18,8 @@ class Options:
     directed: bool = False
     row_width: int | None = None
     classes: Classes = field(default_factory=lambda: Classes(symmetric=True))
+    is_insisted: bool = False
+    """The user named the format edgelist or numbers, so what might be something else is read."""
 
 
 class Weight(NamedTuple):

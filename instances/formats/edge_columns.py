@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from reductions.instances.errors import InputError
@@ -20,6 +20,7 @@ from reductions.instances.formats.cells import (
     is_number,
 )
 from reductions.instances.formats.contents import vertex_name
+from reductions.instances.formats.names import format_of_suffix
 from reductions.instances.formats.rows import Row
 from reductions.instances.formats.source import Source, quoted
 
@@ -68,7 +69,7 @@ def take_header(source: Source, rows: list[Row], insisted: bool) -> Columns | No
     return None
 
 
-def refuse_lookalikes(source: Source, rows: list[Row], separator: str) -> None:
+def refuse_lookalikes(source: Source, rows: list[Row], separator: str, has_dicts: bool) -> None:
     """Refuse rows without a header that may well be something other than edges."""
     line, first = rows[0]
     if len(first) == len(rows) > 1 and all(set(cells) <= {"0", "1"} for _, cells in rows):
@@ -81,20 +82,16 @@ def refuse_lookalikes(source: Source, rows: list[Row], separator: str) -> None:
     if _could_be_adjacency_list(rows):
         cause = "this looks like an adjacency list; if so, pass --format adjlist"
         raise doubt(source, cause, line)
-    if _could_be_column_numbers(rows, separator):
-        cause = "this may be the header that pandas writes; if so, write source and target"
-        raise doubt(source, cause, line)
-    if _could_be_indexed(rows, separator):
-        cause = "the first column may be pandas' index; if so, name the others source and target"
-        raise doubt(source, cause, line)
     if _could_be_counts(rows):
         header = f"p edge {first[0]} {first[-1]}"
         raise doubt(source, f"this may count vertices and edges; if so, write '{header}'", line)
+    # networkx ends an edge with a dict, and SNAP opens with comments. A data frame has neither.
+    if not has_dicts and not (line > 1 and separator.isspace()):
+        _refuse_unnamed_frame(source, rows, separator)
     wordy = len(first) > 1 and len(rows) > 1 and not any(map(is_number, first[:2]))
     if wordy and set(first[:2]).isdisjoint(_ends(rows, 1)):
-        if separator != " ":
-            raise doubt(source, "this may be a header; if so, write source and target", line)
-        source.notes.append(f"line {line} is taken for an edge, not a header")
+        named = repr(separator.join(["source", "target", "weight"][: len(first)]))
+        raise doubt(source, f"this may be a header; write {named} in its place, or above it", line)
 
 
 def refuse_doubtful_names(source: Source, names: Iterable[str]) -> None:
@@ -151,21 +148,51 @@ def _could_be_adjacency_list(rows: list[Row]) -> bool:
     return all(u in neighbours.get(v, ()) for u, others in neighbours.items() for v in others)
 
 
-def _could_be_column_numbers(rows: list[Row], separator: str) -> bool:
+def _refuse_unnamed_frame(source: Source, rows: list[Row], separator: str) -> None:
+    """pandas numbers a frame's columns and rows, and those numbers look like vertices."""
+
+    def header(*names: str) -> str:
+        return repr(separator.join(names))
+
     line, first = rows[0]
-    if len(rows) == 1 or len(first) < 2 or (line > 1 and separator.isspace()):
+    if separator == " " and format_of_suffix(source.name) == "edgelist":
+        # networkx writes the very same bytes for a graph on 0, 1, 2, ..., so the name must decide.
+        if not _could_be_column_numbers(rows):
+            return
+        if not {"0", "1", "2"}.isdisjoint(_ends(rows, 1)):
+            source.notes.append(f"line {line} is taken for an edge, not for pandas' header")
+            return
+    if _could_be_column_numbers(rows):
+        names = ["source", "target", "weight"][: len(first)]
+        named = header(*(["index", "source", "target"] if is_name(first[0]) else names))
+        cause = "this may be the header that pandas writes, or an edge"
+        raise doubt(source, f"{cause}; write {named} in its place, or above it", line)
+    if _could_be_indexed(rows, separator):
+        either = f"{header('index', 'source', 'target')} or {header('source', 'target', 'weight')}"
+        cause = "the first column may be pandas' index, or the third a weight"
+        raise doubt(source, f"{cause}; write {either} above this line", line)
+
+
+def _could_be_column_numbers(rows: list[Row]) -> bool:
+    first = rows[0][1]
+    if len(rows) == 1 or len(first) < 2:
         return False
     if not counts_up(first):
-        return first[1:] == ["0", "1"] and is_name(first[0]) and rows[1][1][0].isdecimal()
-    if separator == " ":  # seldom pandas' choice, and the usual start of a graph on 0, 1, 2, ...
-        return {"0", "1", "2"}.isdisjoint(_ends(rows, 1))
+        return first[1:] == ["0", "1"] and is_name(first[0])
     # An edge that is listed again is in the graph either way.
     return all(cells != first for _, cells in islice(rows, 1, None))
 
 
 def _could_be_indexed(rows: list[Row], separator: str) -> bool:
-    three_columns = separator != " " and len(rows) > 1 and len(rows[0][1]) == 3 and rows[0][1][2]
-    return bool(three_columns) and counts_up(cells[0] for _, cells in rows)
+    """Whether each row could be a row's label and two vertices that are numbers."""
+    for _, cells in rows:
+        if len(cells) != 3 or not cells[0] or not is_number(cells[1]):
+            return False
+        if cells[1].isdecimal() != cells[2].isdecimal():
+            return False
+    # Between spaces, 'u v weight' is a format of its own, in which a vertex's edges come together.
+    starts = (cells[0] for _, cells in rows)
+    return separator != " " or all(a != b for a, b in pairwise(starts))
 
 
 def _could_be_counts(rows: list[Row]) -> bool:

@@ -27,13 +27,13 @@ _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.(?:u?int|float)\d+\()?([^,})]+
 
 def read_edge_list(source: Source, options: Options) -> Listing:
     table = Rows(source, source.lines())
-    insisted = options.format == "edgelist"
+    insisted = options.is_insisted
     rows, counts = _rows(source, table, insisted)
     columns = None if counts else take_header(source, rows, insisted)
     if not rows and not counts:
         raise source.error("there is no data; expected edges")
     if not (counts or columns or insisted):
-        refuse_lookalikes(source, rows, table.separator)
+        refuse_lookalikes(source, rows, table.separator, bool(_ATTRIBUTES.search(source.head)))
     if columns is None:
         width = next((len(cells) for _, cells in rows if len(cells) > 1), 2)
         columns = Columns(0, 1, 2, range(width, width + 1))

@@ -17,7 +17,7 @@ def read_json(source: str | Path) -> Any:
 def parse_json(source: Source) -> Any:
     text = source.text
     try:
-        return json.loads(text, object_pairs_hook=_object, parse_constant=_refuse_constant)
+        return json.loads(text, object_pairs_hook=without_repeats, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         cause = f"not valid JSON at column {error.colno}: {error.msg}"
         raise source.error(cause, error.lineno) from None
@@ -27,7 +27,7 @@ def parse_json(source: Source) -> Any:
         raise source.error(f"not valid JSON: {error}") from None
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

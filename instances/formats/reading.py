@@ -108,6 +108,7 @@ def read_instance(
         directed=getattr(first, "directed", False),
         row_width=getattr(first, "width", None),
         classes=positive,
+        is_insisted=str(format).lower() in ("edgelist", "numbers"),
     )
     with opened(source) as file:
         name = _format_of(file, plan.family, options, problem.problem_name)
@@ -224,11 +225,22 @@ def _from_json(problem: type[Problem], plan: Plan, file: Source, k: int | None) 
     overrides = {} if in_file and k is None else _parameter_values(problem, plan, file, k)
     try:
         instance = from_document(problem, document, **overrides)
+        _refuse_two_weights(plan, instance, document["fields"])
         witness = _witness(file, instance, document, bool(overrides))
     except _MALFORMED as error:
         raise file.error(f"{error!s:.300}") from None
     has_bound = in_file or k is not None or layout(problem).bound is None
     return Loaded(instance, has_bound, tuple(file.notes), (), witness)
+
+
+def _refuse_two_weights(plan: Plan, instance: Problem, stored: dict[str, Any]) -> None:
+    """An undirected edge may be listed from both ends, and only one of those would be kept."""
+    for name, kind in plan.weights.items():
+        if kind.on_edges and not getattr(instance, plan.fields[0]).is_directed():
+            weights = kind.from_json(stored[name])
+            for edge, weight in getattr(instance, name).items():
+                if weights.get(edge[::-1], weight) != weight:
+                    raise InputError(f"{name}: the edge {edge!r} has two weights; give it one")
 
 
 def _witness(file: Source, instance: Problem, document: Any, overridden: bool) -> Any:

@@ -13,6 +13,7 @@ from typing import IO, Any, Self
 from reductions.catalog.reduction import Reduction, as_target
 from reductions.instances.documents import from_document, to_document, version_of
 from reductions.instances.errors import InputError
+from reductions.instances.formats.json_files import without_repeats
 from reductions.instances.formats.output_kinds import BUNDLE
 from reductions.instances.formats.overwriting import Output, check_outputs
 from reductions.instances.origins import is_built_in
@@ -59,7 +60,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         found = f"it has no {MANIFEST}" if folder.is_dir() else "it is not a folder"
         raise InputError(f"{folder}: not a bundle: {found}; make one with --certify")
     try:
-        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        manifest: dict[str, Any] = json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
         version_of(manifest, FORMAT, VERSION, "a bundle's manifest")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -79,7 +80,7 @@ def open_part(folder: Path, name: str, suffix: str) -> IO[bytes]:
 def read_part(folder: Path, name: str, suffix: str) -> Any:
     with open_part(folder, name, suffix) as file:
         try:
-            return json.load(file)
+            return json.load(file, object_pairs_hook=without_repeats)
         except ValueError as error:
             raise Rejected(f"{name}{suffix} is not JSON: {error}") from None
 

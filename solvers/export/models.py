@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reductions.instances.errors import InputError
-from reductions.solvers.export.encoding import CNF, MPS
+from reductions.solvers.export.encoding import CNF, MPS, OLD_WCNF, WCNF
 
 _STATUSES_WITHOUT_A_MODEL = (
     r"(s )?(UNSAT(ISFIABLE)?|UNKNOWN|INDET(ERMINATE)?)\s*$",
@@ -25,11 +25,16 @@ _ONLY_NONZEROS_FOLLOW = re.compile(
 """From SCIP, CBC and HiGHS. The case matters: CBC's log has "Objective value:", and no model."""
 _GLPK_COLUMN = re.compile(r"^j (\d{1,18}) (\S+)\s*$", re.MULTILINE)
 _COLUMN = re.compile(r"(?:^|\s)x(\d{1,18})\s+(?:\*\s+)?([-+]?[\d.]+(?:e[-+]?\d+)?)(?!\S)", re.I)
-_LITERALS = re.compile(r"(-?\d{1,18}(\s+|$))+")
+_LITERALS = re.compile(r"(-?\d{1,18}(\s+|$))++")
+_VALUE_LINE = re.compile(r"^[ \t]*v[ \t]", re.MULTILINE)
+_UNKNOWN = re.compile(r"^s UNKNOWN\s*$", re.MULTILINE)
 _TOLERANCE = 1e-4
 
 
 def read_model(text: str, format: str, variables: int) -> set[int]:
+    if format in (WCNF, OLD_WCNF) and _VALUE_LINE.search(text):
+        # An anytime solver that is stopped says UNKNOWN, since its best may not be optimal.
+        text = _UNKNOWN.sub("", text)
     if status := _NO_MODEL.search(text):
         said = " ".join(status[0].split())
         raise InputError(f"there is no model to map back: the solver said {said!r:.120}")
@@ -48,16 +53,45 @@ def true_variables(literals: Iterable[int], variables: int) -> set[int]:
 
 
 def literals_in(text: str, format: str) -> list[int]:
-    """The "v" lines of the SAT and MaxSAT competitions, or bare literals as MiniSat writes."""
+    """The "v" lines of the SAT and MaxSAT competitions, or bare literals as MiniSat writes.
+
+    Where there are several solutions, this is the last.
+    """
     lines = [line.strip() for line in text.splitlines()]
     values = [line[1:].strip() for line in lines if line[:2] in ("v ", "v\t")]
     if format != CNF and values and all(re.fullmatch("1|[01]{2,}", line) for line in values):
         # MaxSAT solvers print one digit a variable, and may print a better model later.
         return [v if digit == "1" else -v for v, digit in enumerate(values[-1], start=1)]
-    values = values or list(filter(_LITERALS.fullmatch, lines))
-    if not values or not all(map(_LITERALS.fullmatch, values)):
+    if values:
+        return _last_solution(lines)
+    return _literals(" ".join(filter(_LITERALS.fullmatch, lines)))
+
+
+def _last_solution(lines: list[str]) -> list[int]:
+    """One solution may take several "v" lines.
+
+    The next starts after an "o" line, which gives a cost, or where a line sets a variable again.
+    """
+    solution: list[int] = []
+    assigned: set[int] = set()
+    is_ended = False
+    for line in lines:
+        if line[:2] in ("o ", "o\t"):
+            is_ended = True
+        elif line[:2] in ("v ", "v\t"):
+            literals = _literals(line[1:].strip())
+            variables = set(map(abs, literals)) - {0}
+            if is_ended or not assigned.isdisjoint(variables):
+                solution, assigned, is_ended = [], set(), False
+            solution += literals
+            assigned |= variables
+    return solution
+
+
+def _literals(text: str) -> list[int]:
+    if not _LITERALS.fullmatch(text):
         raise InputError("expected a model, such as the line 'v 1 -2 3 0'")
-    return [int(word) for line in values for word in line.split()]
+    return list(map(int, text.split()))
 
 
 def _columns(text: str, variables: int) -> list[int]:

@@ -176,9 +176,10 @@ def test_arff_is_refused_by_name(refusal, name):
         (",target,source\n0,1,0\n1,2,1\n", {}),
         ("0,1\n0,1\n1,2\n", {}),
         ("0,1\n1,2\n", {"format": "edgelist"}),
-        ("0 1\n1 2\n", {}),
+        ("source target\n0 1\n1 2\n", {}),
+        ("0 1 {}\n1 2 {}\n", {}),
         ("# FromNodeId\tToNodeId\n0\t1\n1\t2\n", {}),
-        ("0 1\n#\n# the rest\n1 2\n", {}),
+        ("# a path\n0 1\n#\n# the rest\n1 2\n", {}),
     ],
 )
 def test_edge_lists_that_are_not_in_doubt(load, text, options):
@@ -216,6 +217,5 @@ def test_numbers_under_a_column_number(load, refusal, tmp_path):
     assert "pandas" in refusal(Partition, "n.csv", "0\n3\n4\n")
     expected = Partition([0, 3, 4])
     assert load(Partition, "n.csv", "0\n3\n4\n", format="numbers").instance == expected
-    assert load(Partition, "n.txt", "0\n3\n4\n").instance == expected
     write_instance(expected, tmp_path / "n.csv")
     assert read_instance(Partition, tmp_path / "n.csv").instance == expected

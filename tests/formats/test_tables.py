@@ -166,8 +166,8 @@ def test_ways_to_write_numbers(load, text):
         ("3,,4", "line 1: expected an integer, found ''"),
         ('3\n""\n4\n', "line 2: expected an integer"),
         ("#DIV/0!\n4\n", "line 1: expected an integer"),
-        ("id size\n1 5\n2 7\n", "line 2: expected 1 number"),
-        ("3\n5 6 7\n", "line 1: this may count the numbers below"),
+        ("id size\n1 5\n2 7\n", "line 2: this is a table"),
+        ("3\n5 6 7\n", "line 1: this is a table"),
         ("3 -4", "must not be negative"),
     ],
 )

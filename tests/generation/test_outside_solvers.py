@@ -94,6 +94,11 @@ def test_cadical_on_suites(problem, name, options, answer):
         ("no", "yes", "garbage", 3),
         ("no", "echo s UNSATISFIABLE; kill -SEGV $$", "crash", 3),
         ("no", "echo s UNKNOWN", "gave up", 0),
+        ("no", "echo c UNKNOWN", "gave up", 0),
+        ("no", "echo c UNKNOWN; exit 20", "no", 0),
+        ("no", "echo s INDETERMINATE; exit 15", "gave up", 0),
+        ("no", "echo s UNSATISFIABLE; exit 15", "crash", 3),
+        ("yes", "echo s SATISFIABLE; echo v 1; echo v -1 0", "bad model", 1),
     ],
 )
 def test_lies_and_mishaps(answer, code, outcome, status):
@@ -103,6 +108,15 @@ def test_lies_and_mishaps(answer, code, outcome, status):
     assert result.totals[0].scores[shell(code)].solved == (outcome == "no")
     assert [str(file) in text for text in result.findings] == [True] * (status == 1)
     assert outcome in str(result)
+
+
+@pytest.mark.parametrize("command", ["cadical -c 1 {}", "cryptominisat5 --maxconfl 1 {}"])
+def test_a_real_solver_at_its_own_limit_gave_up(command):
+    if not shutil.which(command.split()[0]):
+        pytest.skip("it is not installed")
+    generate_suite("3sat", 200, count=1, answer="no", destination="suite")
+    result = time_suite("suite", solvers=[command], timeout=AMPLE)
+    assert (outcomes(result), result.exit_status) == (["gave up"], 0)
 
 
 def test_a_lie_in_a_random_sweep_is_caught_and_can_be_reproduced(capsys):

@@ -22,7 +22,7 @@ AMPLE = 600
 LOCAL = {"probsat", "ddfw", "cp-sat-ls"}
 
 
-@pytest.mark.parametrize("solver", members.MEMBERS)
+@pytest.mark.parametrize("solver", [*PORTFOLIO, "glucose", "minisat"])
 def test_members_agree_with_brute_force(solver):
     for problem in ("3sat", "coloring", "set-splitting", "vertex-cover"):
         for answer in ["yes"] if solver in LOCAL else ["yes", "no"]:
@@ -32,6 +32,7 @@ def test_members_agree_with_brute_force(solver):
     assert timed(problems.Sat(2, [[1], []]), solver, AMPLE)[1] == "no"
 
 
+@pytest.mark.skipif("cryptominisat" not in PORTFOLIO, reason="no wheel for this Python")
 def test_gaussian_elimination_solves_what_search_cannot():
     instance = generate("3sat", 600, family="xor").instance
     assert timed(instance, "cryptominisat", AMPLE)[1] == "yes"
@@ -128,4 +129,4 @@ def test_members_are_checked_like_any_other_solver(monkeypatch):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pycryptosat", None)
     with pytest.raises(InputError, match=r"pip install 'reductions\[portfolio\]'"):
-        time_sweep("3sat", 10)
+        time_sweep("3sat", 10, solvers=["cryptominisat"])

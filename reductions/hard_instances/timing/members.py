@@ -1,5 +1,6 @@
 """The solvers that come with packages, each set up as strongly as its users would have it."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +43,7 @@ class Member:
             try:
                 imported(library)
             except ModuleNotFoundError:
-                advice = "pip install 'reductions[portfolio]'"
+                advice = "pip install 'reductions[portfolio]', on Python 3.13 or earlier"
                 raise InputError(f"the portfolio needs {library}: {advice}") from None
 
     def build(self) -> list[str]:
@@ -160,7 +161,8 @@ MEMBERS = {
     "cp-sat-ls": Member(partial(_cp_sat, True), _OR_TOOLS, reads_cnf=False, refutes=False),
     TUNED: Member(_tuned, [*_OR_TOOLS, _TABU_SEARCH], reads_cnf=False),
 }
-PORTFOLIO = tuple(MEMBERS)
+# The extra in pyproject.toml has the same condition: pycryptosat has no wheel for later Pythons.
+PORTFOLIO = tuple(x for x in MEMBERS if x != "cryptominisat" or sys.version_info < (3, 14))
 MEMBERS |= {
     "glucose": Member(partial(_pysat, "glucose4")),
     "minisat": Member(partial(_pysat, "minisat22")),

@@ -19,10 +19,19 @@ from reductions.solvers.export.models import literals_in, true_variables
 PLACE = "{}"
 _FILE_ARGUMENT = re.compile(r"([-\w.]+=)?\{\}")
 _SHELL_OPERATOR = re.compile(r"\d?[<>].*|[|&;]+")
+# At a limit of their own, CaDiCaL prints only "c UNKNOWN", and CryptoMiniSat "s INDETERMINATE",
+# with exit status 15.
 _STATUS_LINE = re.compile(r"^s[ \t]+(.*\S)", re.MULTILINE)
-_VALUE_LINE = re.compile(r"^v[ \t].*", re.MULTILINE)
-_SAID = {"SATISFIABLE": claims.YES, "UNSATISFIABLE": claims.NO, "UNKNOWN": claims.GAVE_UP}
+_UNKNOWN_COMMENT = re.compile(r"^c UNKNOWN\s*$", re.MULTILINE)
+_VALUES = re.compile(r"^v([ \t].*)", re.MULTILINE)
+_SAID = {
+    "SATISFIABLE": claims.YES,
+    "UNSATISFIABLE": claims.NO,
+    "UNKNOWN": claims.GAVE_UP,
+    "INDETERMINATE": claims.GAVE_UP,
+}
 _EXITS = {0: set(), 10: {claims.YES}, 20: {claims.NO}}
+_INDETERMINATE_EXIT = 15
 
 
 class Program:
@@ -62,20 +71,24 @@ class Program:
 
     def claim(self, ended: Ended, case: Case) -> Claim | None:
         """None after a crash."""
-        if ended.status not in _EXITS:
-            return None
         text = ended.output.decode(errors="replace")
         statuses = list(dict.fromkeys(_STATUS_LINE.findall(text)))
+        if ended.status == _INDETERMINATE_EXIT and statuses == ["INDETERMINATE"]:
+            return Claim(claims.GAVE_UP)
+        if ended.status not in _EXITS:
+            return None
         said = {_SAID.get(status, claims.GARBAGE) for status in statuses} | _EXITS[ended.status]
+        if not said and _UNKNOWN_COMMENT.search(text):
+            return Claim(claims.GAVE_UP)
         if len(said) != 1 or claims.GARBAGE in said:
             lines = " and ".join(quoted(f"s {x}") for x in statuses[:2]) or "no 's' line"
             return Claim(claims.GARBAGE, detail=f"{lines}, with exit status {ended.status}")
         if said != {claims.YES}:
             return Claim(said.pop())
-        if not (values := _VALUE_LINE.findall(text)):
+        if not (values := _VALUES.findall(text)):
             return Claim(claims.NO_MODEL)
         try:
-            literals = literals_in("\n".join(values), CNF)
+            literals = literals_in("v" + "".join(values), CNF)  # A SAT solver gives one model.
         except InputError as error:
             return Claim(claims.NO_MODEL, detail=str(error))
         variables = case.encoding.formula.variables
