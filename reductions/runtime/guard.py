@@ -3,18 +3,15 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from math import inf
-from time import monotonic, process_time
 from typing import Any, TypeVar
 
+from reductions.runtime.activity import Stopwatch
 from reductions.runtime.clock import can_tick, ticking
 from reductions.runtime.pool import Crash, Pool, survived
 from reductions.runtime.tracebacks import in_users_definition
 from reductions.solvers.budget import Budget, OutOfBudget
 
 T = TypeVar("T")
-
-_ASLEEP_BELOW = 0.02
-"""The share of a core under which a call is waiting for something, and not merely crowded out."""
 
 
 class Overrun(BaseException):
@@ -60,7 +57,8 @@ class Guard:
         self.budget, self.call_limit = budget, call_limit
         self._calls = 0
         self._inside = self._struck = False
-        self._seen: tuple[Any, float, float] = (None, 0, 0)
+        self._timed: tuple[object, Stopwatch] | None = None
+        """The last sign of progress, and the time that has been charged since."""
 
     @property
     def is_needed(self) -> bool:
@@ -90,10 +88,7 @@ class Guard:
             self._struck = self._inside
             raise _TimeUp if self._inside else OutOfBudget
         progress = self._calls, 0 if self._inside else self.budget.spent
-        if self._seen[0] != progress:
-            self._seen = progress, monotonic(), process_time()
-        waited, worked = monotonic() - self._seen[1], process_time() - self._seen[2]
-        if worked > self.call_limit or (
-            waited > self.call_limit and worked < _ASLEEP_BELOW * waited
-        ):
+        if self._timed is None or self._timed[0] != progress:
+            self._timed = progress, Stopwatch()
+        elif self._timed[1].exceeds(self.call_limit):
             raise Overrun(f"no result after {self.call_limit:g} s, as in an endless loop")

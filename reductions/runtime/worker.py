@@ -18,6 +18,7 @@ from traceback import format_exc
 from typing import Any, NoReturn
 
 from reductions.instances.errors import InputError
+from reductions.runtime.activity import Activity, activity_of
 from reductions.runtime.clock import ticking
 from reductions.runtime.remarks import open_remarks
 from reductions.runtime.tracebacks import user_frames, user_part_of_dump, user_traceback
@@ -50,6 +51,7 @@ class Worker:
         self._wire = wire
         self._log = TemporaryFile()  # noqa: SIM115
         self._pulse, self._silent_seconds, self._stuck = mmap(-1, 1), 0.0, False
+        self._activity: Activity | None = None
         parent = os.getpid()
         sys.stdout.flush()
         # Python warns if there are other threads. The child has none of them.
@@ -72,8 +74,14 @@ class Worker:
 
     def take_pulse(self, patience: float) -> None:
         """Stop a worker that runs no Python code, having it first write down where it stands."""
-        self._silent_seconds = 0 if self._pulse[0] else self._silent_seconds + PULSE_SECONDS
-        self._pulse[0] = 0
+        if self._pulse[0]:
+            self._pulse[0], self._silent_seconds, self._activity = 0, 0, None
+            return
+        now = activity_of(self._pid)
+        before, self._activity = self._activity or now, now
+        # A worker that is stopped or crowded out is silent too, through no fault of its code.
+        worked = min(max(now.seconds - before.seconds, 0), PULSE_SECONDS)
+        self._silent_seconds += PULSE_SECONDS if now.is_asleep else worked
         if self._silent_seconds > patience:
             os.kill(self._pid, signal.SIGKILL if self._stuck else signal.SIGUSR1)
             self._stuck = True
