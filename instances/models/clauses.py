@@ -59,6 +59,11 @@ class Wcnf(Cnf):
     def of(cls, model: Any) -> Self:
         require(len(model.soft) == len(model.wght), "each soft clause needs one weight")
         limits, weights = _limits(getattr(model, "atms", ())), list(map(coefficient, model.wght))
+        require(
+            all(weight >= 0 for weight in weights),
+            "a soft clause has a negative weight, which PySAT's solvers do not minimise; "
+            "state the same cost with positive weights",
+        )
         count = _count(model, model.hard, model.soft, (x[0] for x in limits))
         return cls(count, model.hard, limits, model.soft, weights)
 

@@ -26,7 +26,7 @@ from reductions.instances.logic.values import add_up, exact
 from reductions.instances.shapes.domains import Domain, is_in
 
 Expression = tuple[tuple[tuple[Any, int], ...], int]
-_NO_LIMIT = (1 << 63) - 1
+_LARGEST_INTEGER = (1 << 63) - 1
 _ROOT = "root"
 
 
@@ -59,8 +59,15 @@ class Reader:
 
 
 def domain_of(flat: Any) -> Domain:
-    ends = [None if abs(x) >= _NO_LIMIT else x for x in flat]
-    return tuple(zip(ends[::2], ends[1::2], strict=True))
+    """CP-SAT has no infinity: it refuses a model in which any sum could reach its largest integer.
+
+    So that integer is no limit as an upper end, but as a lower end it is one that nothing meets.
+    """
+    ends = list(flat)
+    return tuple(
+        (None if low <= -_LARGEST_INTEGER else low, None if high >= _LARGEST_INTEGER else high)
+        for low, high in zip(ends[::2], ends[1::2], strict=True)
+    )
 
 
 def value_of(expression: Expression, values: dict[Any, Any]) -> Any:
