@@ -1,6 +1,6 @@
 """What the models share: constraints, and an objective that is counted in whole units."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import gcd, lcm
@@ -89,6 +89,14 @@ class Model(Problem):
     def may_be_rounded(self) -> bool:
         """Whether its numbers are so large that the library may have changed them."""
         return False
+
+    def equals_up_to_random_names(self, other: "Model") -> bool:
+        """Whether two builds are the same model, apart from names that the library made up."""
+        return self == other
+
+    def readings_of(self, witness: Any) -> Iterator[Any]:
+        """What a witness can mean here, if its made-up names come from another build."""
+        yield witness
 
 
 class _Inner(Kind):

@@ -1,7 +1,10 @@
 """dimod's ``BinaryQuadraticModel``."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import permutations
 from typing import Annotated, Any, ClassVar, Self
 
 from reductions.instances.fields import Elements, Kind
@@ -11,6 +14,8 @@ from reductions.instances.logic.values import add_up, exact
 from reductions.instances.models.base import Model, Objective, coefficient
 from reductions.instances.shapes.domains import BINARY, SPIN, Domains
 
+_RANDOM_PART = re.compile(r"^slack_v[0-9a-f]{32}")
+"""``cqm_to_bqm`` starts the names of each inequality's slack variables with a new UUID."""
 _HEADROOM = 32
 """A change from spins to bits divides by 4, and sums on the way can exceed their result."""
 
@@ -82,3 +87,35 @@ class Bqm(Model):
         digits = vars(self).get("_digits")
         largest = max((abs(bias) for _, bias in self.terms), default=0)
         return digits is not None and exact(largest) * _HEADROOM >= 1 << digits
+
+    def equals_up_to_random_names(self, other: Any) -> bool:
+        own, theirs = _random_parts(self.variables), _random_parts(other.variables)
+        if len(own) != len(theirs):
+            return False
+        parts = dict(zip(theirs, own, strict=True))
+        variables = [_renamed(v, parts) for v in other.variables]
+        terms = [(tuple(_renamed(v, parts) for v in term), bias) for term, bias in other.terms]
+        return self == type(self)(variables, terms, other.vartype)
+
+    def readings_of(self, sample: Any) -> Iterator[Any]:
+        """A sample need not keep the model's order, so its random parts may match in any way."""
+        own = _random_parts(self.variables)
+        theirs = _random_parts(sample) if own and isinstance(sample, Mapping) else []
+        if len(own) != len(theirs) or set(own) == set(theirs):
+            yield sample
+            return
+        for order in permutations(own):
+            parts = dict(zip(theirs, order, strict=True))
+            yield {_renamed(v, parts): value for v, value in sample.items()}
+
+
+def _random_parts(labels: Iterable[Any]) -> list[str]:
+    """Those of the slack variables among these labels, in order of first appearance."""
+    matches = (_RANDOM_PART.match(label) for label in labels if isinstance(label, str))
+    return list(dict.fromkeys(match[0] for match in matches if match))
+
+
+def _renamed(label: Any, parts: dict[str, str]) -> Any:
+    if not isinstance(label, str):
+        return label
+    return _RANDOM_PART.sub(lambda match: parts[match[0]], label)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from math import inf
 from operator import index
 from random import Random
@@ -13,7 +13,7 @@ from reductions.catalog.reduction import Reduction, as_image
 from reductions.instances import plain
 from reductions.instances.errors import InputError, InvalidInstance, NotAWitness, TooLarge
 from reductions.instances.modelling import passes
-from reductions.instances.models import Model
+from reductions.instances.models import Limited, Model
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem, as_declared, length_of, text_of
 from reductions.instances.shapes import Labelling
@@ -33,6 +33,7 @@ from reductions.search.settings import Settings
 from reductions.solvers.budget import OutOfBudget
 
 _LONGEST_BUILT_TWICE = 20_000
+_MOST_READINGS = 720
 
 
 class Caller(Examiner):
@@ -107,7 +108,7 @@ class Caller(Examiner):
 
     def inspect(self, instance: Problem, image: Problem) -> None:
         is_much = self.batch.made_up and length_of(image) > _LONGEST_BUILT_TWICE
-        if not is_much and (again := self.construct(instance)) != image:
+        if not is_much and not _is_the_same(image, again := self.construct(instance)):
             texts = (text_of(target).split() for target in (image, again))
             first, second = next(
                 (x for x in zip_longest(*texts) if x[0] != x[1]), ("one", "another")
@@ -128,7 +129,8 @@ class Caller(Examiner):
             try:
                 # The map gets a copy, which it is free to change.
                 result = self._own(kind, instance, start.witness_shape.clean(witness))
-                mapped = self.guard.call(end.witness_shape.clean, self._renumbered(result, end))
+                meant = _best_reading(self._renumbered(result, end), end)
+                mapped = self.guard.call(end.witness_shape.clean, meant)
             except NotAWitness as error:
                 raise _bad_map(kind, instance, _shown(result), f": {error}") from None
             except (TypeError, ValueError, LookupError, Overrun) as error:
@@ -211,6 +213,25 @@ class Caller(Examiner):
             found = _error(instance, f"{method} {type(error).__name__}", f"{method} {cause}")
             found.finding.traceback, found.finding.exhausted = user_traceback(error), exhausted
             raise found from None
+
+
+def _best_reading(result: Any, end: Problem) -> Any:
+    """A map that builds the model again gets other random names. Any match of them will do."""
+    model = end.model if isinstance(end, Limited) else end
+    if not isinstance(model, Model):
+        return result
+    readings = list(islice(model.readings_of(result), _MOST_READINGS + 1))
+    if len(readings) == 1:
+        return readings[0]
+    for reading in filter(end.is_witness, readings):
+        return reading
+    if len(readings) > _MOST_READINGS:
+        raise GivenUp("the map's slack variables have random names, too many to match")
+    return readings[0]
+
+
+def _is_the_same(image: Problem, again: Any) -> bool:
+    return image.equals_up_to_random_names(again) if isinstance(image, Model) else image == again
 
 
 def _has_our_verifier(problem: type[Problem]) -> bool:
