@@ -147,6 +147,7 @@ def _size_by_size(
     result.reason = result.obstacle
     with suppress(CannotProve, TooLarge):
         for size in sizes:
+            checked = None
             for k in ks:
                 bounded = ProveResult(result.reduction, replace(scope, size=size, k=k))
                 bounded = prove_at_one_size(bounded, settings, partial(_at, size, progress))
@@ -155,8 +156,13 @@ def _size_by_size(
                     result.counterexample = bounded.counterexample
                 if bounded.verdict != "holds" and not bounded.is_vacuous:
                     return
-            result.proved_up_to, result.listed = size, bounded.listed
-            result.covers = bounded.covers + ", and each smaller k" * (len(ks) > 1)
+                if bounded.verdict == "holds" or bounded.listed:
+                    checked = bounded
+            if (
+                checked is not None
+            ):  # A size at which nothing was checked adds nothing to the claim.
+                result.proved_up_to, result.listed = size, checked.listed
+                result.covers = checked.covers + ", and each smaller k" * (len(ks) > 1)
 
 
 def _at(size: int, progress: Progress, *_: object) -> None:
