@@ -12,7 +12,7 @@ from reductions.instances.logic.values import Bit, Truth
 from reductions.solvers.budget import Budget
 from reductions.solvers.methods.cliques import grow_clique
 
-_FEWEST_LABELS, _STARTS, _MOST_ORDERED = 3, 12, 60
+FEWEST_LABELS, _STARTS, _MOST_ORDERED = 3, 12, 60
 
 Rows = list[list[int]]
 """For each item and label, the unknown that says that the item has that label."""
@@ -26,7 +26,7 @@ def labelling_in(circuit: Circuit, witness: Any) -> Rows | None:
     if not choices or any(type(choice) is not Choice for choice in choices):
         return None
     labels = [label for label, _ in choices[0].cases]
-    if len(labels) < _FEWEST_LABELS or any([x for x, _ in c.cases] != labels for c in choices):
+    if len(labels) < FEWEST_LABELS or any([x for x, _ in c.cases] != labels for c in choices):
         return None
     rows = [[getattr(case, "literal", 0) for _, case in choice.cases] for choice in choices]
     return rows if all(x > 0 and circuit.gates[x] is None for row in rows for x in row) else None

@@ -1,19 +1,27 @@
 """Find the best bound at which an instance's answer is yes."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from time import perf_counter
 from typing import Any
 
 from reductions.instances.errors import InputError
+from reductions.instances.limits import MAX_PARTS
 from reductions.instances.models import Limited, Model
-from reductions.instances.problem import Problem, context_of, layout, length_of
-from reductions.solvers.decide import Solver
+from reductions.instances.problem import Problem, bound_of, context_of, layout, length_of
+from reductions.solvers import ceilings
+from reductions.solvers.budget import OutOfBudget
+from reductions.solvers.ceilings import CannotTell, has_known_range
+from reductions.solvers.decide import BOTH, WITNESS_EVIDENCE, Solver, checked_witness
+from reductions.solvers.run import AUTO
 from reductions.solvers.solution import Solution, SolverFault
 
 _CAREFUL_STEPS = 4
 _FIRST_SHARE = 500_000
-_WIDEST_BOUND = 10_000
-"""Bits of a bound past which a witness is taken to satisfy every bound."""
+_FAR_BITS, _MOST_BITS = 5_000, 200_000
+"""A bound that is first tried beyond the usual range, and the widest that is ever tried."""
+WORK_FOR_MORE_PARTS = 20_000_000
 
 
 @dataclass
@@ -24,23 +32,32 @@ class Optimum:
     """The plain answer at the best bound that was reached."""
     past: Solution | None
     """The no just past the optimum, unless the bound can go no further."""
+    far: Solution | None = None
+    """The no far beyond the usual range, if one was needed to show that no bound gives yes."""
 
     @property
     def refutation(self) -> Solution | None:
         """The no that the result rests on: that nothing is better, or that nothing is feasible."""
-        return self.past or (self.at if self.solution.answer == "no" else None)
+        return self.past or ((self.far or self.at) if self.solution.answer == "no" else None)
 
 
 def optimize(
-    instance: Problem, solver: Solver, confirm: bool = True, least: int | None = None
+    instance: Problem,
+    solver: Solver,
+    confirm: bool = True,
+    least: int | None = None,
+    work_for_more_parts: float = WORK_FOR_MORE_PARTS,
 ) -> Optimum:
     """Whatever bound the instance carries is ignored. None below ``least`` is tried.
+
+    The answer is no only if it is no at every bound. Where a user's `Parts` gives no throughout its
+    usual range, larger ones get ``work_for_more_parts``. If none gives yes, the answer is unknown.
 
     Of a library's model it gives the objective's own value, and ``at`` and ``past`` are `Limited`.
     """
     if isinstance(instance, Model):
         return _ModelSearch(instance, solver).run(confirm)
-    return _Search(instance, solver, least).run(confirm)
+    return _Search(instance, solver, least, work_for_more_parts).run(confirm)
 
 
 class _Unbounded(Exception):
@@ -50,7 +67,9 @@ class _Unbounded(Exception):
 class _Search:
     """Works with costs: the bound itself, or its negation when larger is better."""
 
-    def __init__(self, instance: Problem, solver: Solver, least: int | None) -> None:
+    def __init__(
+        self, instance: Problem, solver: Solver, least: int | None, work_for_more_parts: float
+    ) -> None:
         fields = layout(type(instance))
         if fields.bound is None or fields.bound_name is None:
             raise InputError(f"{instance.problem_name} has no bound to optimise")
@@ -61,7 +80,12 @@ class _Search:
         self._lowest = self._least if self._bound.at_most else None
         """No cost below this is possible."""
         self._past: Solution | None = None
+        self._far: Solution | None = None
         self._streak, self._from_below, self._share = 0, True, _FIRST_SHARE
+        self._work_for_more_parts = work_for_more_parts
+        self._is_guessed = not has_known_range(type(instance))
+        self._is_beyond = False
+        """The optimum lies outside the usual range, so it may be anywhere in a wide gap."""
 
     def run(self, confirm: bool) -> Optimum:
         started = perf_counter()
@@ -69,16 +93,27 @@ class _Search:
             best = self._decide(cost)
             if best.answer != "no":
                 break
-        if best.answer == "no" and (beyond := self._cost_beyond()):
-            found = self._solver.decide(self._at(beyond), confirm=False)
-            if found.answer != "no":
-                best, cost = found, beyond
+        is_final = True
+        if best.answer == "no":
+            best, is_final = self._beyond(best)
         if best.answer != "yes":
             if confirm:
                 self._solver.confirm(best)
-            return self._finish(best, None, None, started)
+            found = self._finish(best, None, None, started)
+            found.far = self._far
+            if not is_final:
+                found.solution.answer = "unknown"
+                found.solution.evidence = (
+                    f"the answer is no {self._place(best)}, but a looser bound may give yes"
+                )
+            return found
+        cost = self._sign * bound_of(best.instance)
         try:
             return self._improve(best, cost, confirm, started)
+        except CannotTell:
+            found = self._finish(best, None, cost, started)
+            found.solution.evidence = "optimum not reached; the witness may do for every bound"
+            return found
         except _Unbounded:
             extreme = "small" if self._bound.at_most else "large"
             best.evidence += f"; the answer is yes however {extreme} {self._name} is"
@@ -115,6 +150,8 @@ class _Search:
         step = 1 << max(self._streak - _CAREFUL_STEPS, 0)
         if self._lowest is None:
             return _stride(reached, step), None
+        if self._is_beyond and self._bound.counts_parts:
+            return (self._lowest + reached - 1) // 2, None
         if not self._bound.counts_parts or self._lowest + 1 == reached:
             return max(reached - step, self._lowest), None
         # With a colour to spare, a colouring can be far harder to find than with none to spare.
@@ -131,13 +168,48 @@ class _Search:
     def _usual(self) -> int:
         return self._bound.tested(context_of(self._instance)).stop - 1
 
-    def _cost_beyond(self) -> int | None:
-        """The usual range is a guess, and a verifier's own costs can lie outside it."""
-        if self._bound.counts_parts or not (self._bound.at_most or self._least is None):
-            return None
+    def _beyond(self, no: Solution) -> tuple[Solution, bool]:
+        """The usual range is a guess, and a verifier's own costs can lie outside it.
+
+        Gives a yes, or else a no; and whether such a no holds at every looser bound too.
+        """
+        self._is_beyond, bound = True, self._bound
+        if not bound.at_most and self._least is not None:
+            return no, True
+        if bound.counts_parts:
+            return self._with_more_parts(no) if self._is_guessed else (no, True)
         numbers = sum(map(abs, context_of(self._instance).numbers))
-        far = (max(self._usual, numbers, length_of(self._instance)) + 1) ** 2 << _WIDEST_BOUND // 2
-        return (self._bound.at_most and self._bound.most) or far
+        cost = (max(self._usual, numbers, length_of(self._instance)) + 1) ** 2 << _FAR_BITS
+        is_last = bound.at_most and bound.most is not None
+        cost = bound.most if bound.at_most and bound.most is not None else cost
+        far = self._solver.decide(self._at(cost), confirm=False)
+        if far.answer != "no":
+            return far, True
+        self._far = far
+        if is_last or not self._is_guessed:
+            return no, True
+        with suppress(OutOfBudget, CannotTell):
+            run = self._solver.runs[AUTO if self._solver.engine == BOTH else self._solver.engine]
+            witness = ceilings.judged_otherwise_at_infinity(far.instance, self._sign, run)
+            if witness is None:
+                return no, True
+            while (cost := cost * cost).bit_length() <= _MOST_BITS:
+                if (instance := self._at(cost)).is_witness(witness):
+                    witness = checked_witness(instance, witness)
+                    return Solution(instance, "yes", WITNESS_EVIDENCE, far.engine, 0, witness), True
+        return no, False
+
+    def _with_more_parts(self, no: Solution) -> tuple[Solution, bool]:
+        """Each number of parts has its own shape of witness, so no one question covers them all."""
+        most = MAX_PARTS if self._bound.most is None else self._bound.most
+        with self._solver.budget.limited(work=self._work_for_more_parts):
+            while (parts := bound_of(no.instance)) < most:
+                found = self._decide(min(2 * parts + 1, most))
+                if found.answer != "no":
+                    return (found, True) if found.answer == "yes" else (no, False)
+                no = found
+        # Any other limit than ours is part of the problem.
+        return no, most != MAX_PARTS
 
     def _refutation(self, cost: int, confirm: bool) -> Solution | None:
         if self._least is not None and self._sign * cost < self._least:
@@ -169,9 +241,12 @@ class _Search:
         step = 1
         while (bad is None or bad + 1 < good) and self._solver.budget.seconds_left:
             middle = _stride(good, step) if bad is None else (bad + good) // 2
-            step *= 2
-            if step > 1 << _WIDEST_BOUND:
-                raise _Unbounded
+            step *= step if bad is None and step >> _FAR_BITS else 2
+            if bad is None and step >> _FAR_BITS:
+                if ceilings.accepts_at_infinity(self._instance, -self._sign, witness):
+                    raise _Unbounded
+                if step >> _MOST_BITS:
+                    raise CannotTell
             if self._at(middle).is_witness(witness):
                 good = middle
             else:
@@ -196,14 +271,15 @@ class _Search:
         return Optimum(summary, at, past)
 
     def _place(self, past: Solution) -> str:
-        return f"at {self._name} = {getattr(past.instance, self._name)}"
+        # Python refuses to write out an int of over 4,300 digits, but not a Decimal.
+        return f"at {self._name} = {Decimal(bound_of(past.instance))}"
 
 
 class _ModelSearch(_Search):
     """A witness has a cost that can be read off, and no cost is above a known one."""
 
     def __init__(self, model: Model, solver: Solver) -> None:
-        super().__init__(Limited(model, model.highest_cost), solver, None)
+        super().__init__(Limited(model, model.highest_cost), solver, None, 0)
         self._model = model
 
     def run(self, confirm: bool) -> Optimum:
@@ -219,8 +295,8 @@ class _ModelSearch(_Search):
     def _loose_costs(self) -> list[int]:
         return [self._model.highest_cost]
 
-    def _cost_beyond(self) -> None:
-        return None
+    def _beyond(self, no: Solution) -> tuple[Solution, bool]:
+        return no, True
 
     def _tightest(self, witness: Any, good: int) -> int:
         return self._model.cost(witness)

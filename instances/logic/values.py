@@ -10,6 +10,7 @@ from typing import Any
 
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.infinity import Infinity
 from reductions.instances.logic.machine_numbers import EXACT_TYPES, holds_exactly, is_numpy_bool
 from reductions.instances.logic.unknown import Unknown, Valuation
 
@@ -29,6 +30,8 @@ class Arithmetic(Unknown):
         return self._as_python_would(add_up((self, other)), other)
 
     def __sub__(self, other: Any) -> Any:
+        if type(other) is Infinity:
+            return -other
         other = self._operand(other)
         return self._as_python_would(add_up((self, product(other, -1))), other)
 
@@ -75,6 +78,8 @@ class Arithmetic(Unknown):
     def _exceeds(self, other: Any, sign: int) -> "Truth":
         """Whether this is at least the other; with sign -1, at most."""
         if type(other) is not int:
+            if type(other) is Infinity:
+                return self._kept(other == -sign * inf)
             if isinstance(other, Real) and (_is_nan(other) or other in (inf, -inf)):
                 self.circuit.number_types.add(type(other))
                 self._insist_held([self], _converts)

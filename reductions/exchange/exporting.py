@@ -24,8 +24,9 @@ from reductions.round_trips.check import reduce
 from reductions.solvers.budget import Budget
 from reductions.solvers.decide import Solver
 from reductions.solvers.export.encoding import CNF, FORMATS, MPS, Encoding, Options, format_of
+from reductions.solvers.export.objective import insist_that_parts_can_be_counted
 from reductions.solvers.export.span import Span, sufficient_span
-from reductions.solvers.optimum import optimize
+from reductions.solvers.optimum import WORK_FOR_MORE_PARTS, optimize
 
 FORMAT, VERSION = "reductions-variable-map", 2
 _WORK_FOR_PARTS = 300_000
@@ -122,6 +123,8 @@ def draft_export(
     bound = layout(type(subject)).bound if options.optimise else None
     span = sufficient_span(subject, bound) if bound and not bound.counts_parts else None
     encoding = encoding_of(subject, options, parts, span)
+    if parts is not None:
+        insist_that_parts_can_be_counted(encoding.instance)
     with batch.writing(destination) as stream:
         digest = digest_of(encoding.lines(), stream)
     stored = {
@@ -176,9 +179,15 @@ def _enough_parts(instance: Problem) -> int | None:
     work = _WORK_FOR_PARTS
     while True:
         with budget.limited(work=work):
-            best = optimize(instance, Solver(budget=budget), confirm=False).solution
+            found = optimize(instance, Solver(budget=budget), confirm=False)
+        best = found.solution
         if best.answer == "no":
             return 1  # No number of parts will do, and the encoding will say so.
         if best.bounds and best.bounds[1] is not None:
             return best.bounds[1]  # type: ignore[no-any-return]
+        if found.at.answer == "no" and work > WORK_FOR_MORE_PARTS:
+            raise InputError(
+                f"no number of parts was found that is enough for {instance.problem_name}: "
+                f"{best.evidence}; export it as cnf, at one bound"
+            )
         work *= 4

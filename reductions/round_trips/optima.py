@@ -26,12 +26,13 @@ from reductions.search.findings import Premise
 from reductions.search.witness_lists import every_witness, witnesses_in_turn
 from reductions.search.witnesses import gather
 from reductions.solvers.decide import Solver
-from reductions.solvers.optimum import Optimum, optimize
+from reductions.solvers.optimum import WORK_FOR_MORE_PARTS, Optimum, optimize
 from reductions.solvers.solution import Solution
 from reductions.solvers.trying import Trying
 
 _MOST_TIES, _MOST_TIES_WITH_CARE = 512, 50_000
 _FEW_CANDIDATES, _SAMPLED_TIES = 256, 32
+_WORK_FOR_MORE_PARTS_IN_A_SEARCH = 300_000
 _NOT_OPTIMAL = {
     "forward": "an optimal source witness is mapped to something that is no optimal target witness",
     "backward": "an optimal target witness decodes to something that is no optimal source witness",
@@ -79,7 +80,8 @@ class OptimumSteps(Caller):
             solution = self.decide(instance)
             return Optimum(solution, solution, None)
         with self.solver.budget.limited(work=self.batch.work_each):
-            best = optimize(instance, solver, self.batch.confirm)
+            work = WORK_FOR_MORE_PARTS if self.batch.confirm else _WORK_FOR_MORE_PARTS_IN_A_SEARCH
+            best = optimize(instance, solver, self.batch.confirm, work_for_more_parts=work)
         if best.solution.answer == "yes" and best.solution.optimum is None:
             raise GivenUp(f"{instance.problem_name} has no optimum: every bound gives yes")
         return best

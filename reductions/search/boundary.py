@@ -13,6 +13,8 @@ from reductions.solvers.solution import Solution
 
 _SHARE_AWAY_FROM_OPTIMUM = 0.15
 _MOST_HALVINGS = 12
+_WORK_FOR_MORE_PARTS = 30_000
+"""It is all spent on an instance that no number of parts can satisfy, so it is little."""
 
 
 def near_boundary(
@@ -47,11 +49,11 @@ def _around_optimum(
     if away and rng.random() < _SHARE_AWAY_FROM_OPTIMUM:
         return [examiner.decide(instance)]
     with examiner.solver.budget.limited(work=examiner.batch.work_each):
-        best = optimize(instance, examiner.solver, confirm=False, least=usual.start)
+        best = optimize(instance, examiner.solver, False, usual.start, _WORK_FOR_MORE_PARTS)
         if examiner.may_be_negative and (
             best.solution.optimum == usual.start or best.at.answer == "no"
         ):
-            best = optimize(instance, examiner.solver, confirm=False)
+            best = optimize(instance, examiner.solver, False, None, _WORK_FOR_MORE_PARTS)
     # A bound past the objective's range has a stage of its own.
     reach = [usual.start, usual.stop - 1, *filter(None, [best.solution.optimum])]
     slack = int(best.solution.optimum is not None and best.solution.optimum not in usual)

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from reductions.instances import plain
-from reductions.instances.modelling import FEW_CANDIDATES, listed_witnesses
+from reductions.instances.modelling import listed_witnesses
 from reductions.instances.models import Cnf
 from reductions.instances.problem import Problem, length_of, size_of
 from reductions.instances.problems import Sat, ThreeSat
@@ -88,9 +88,10 @@ def every_witness(
 
 def witness_listing(instance: Problem, solver: Solver, rng: Random) -> Iterator[Any] | None:
     """Every witness, one at a time, or None if there is no way to list them."""
-    by_solver = _is_listed_by_a_solver(instance)
-    tried = _by_brute_force(instance, solver, FEW_CANDIDATES if by_solver else _MOST_CANDIDATES)
-    return witnesses_in_turn(instance, solver, rng) if tried is None and by_solver else tried
+    tried = _by_brute_force(instance, solver, _MOST_CANDIDATES)
+    if tried is None and _is_listed_by_a_solver(instance):
+        return witnesses_in_turn(instance, solver, rng)
+    return tried
 
 
 def _by_brute_force(instance: Problem, solver: Solver, most: int) -> Iterator[Any] | None:

@@ -53,9 +53,9 @@ class Encoding:
         self.instance, self.options = instance, options
         circuit = self._circuit = Circuit()
         self._lowering = Lowering(circuit)
-        self._goal = goal_for(instance, circuit, span) if options.optimise else Goal(instance)
-        first_node = len(circuit.gates)
         try:
+            self._goal = goal_for(instance, circuit, span) if options.optimise else Goal(instance)
+            first_node = len(circuit.gates)
             subject = self._goal.subject
             self._witness = subject.witness_shape.unknown(circuit)
             truths = [verdict_on(subject, self._witness, circuit), *circuit.obligations]

@@ -1,6 +1,7 @@
 """A problem's bound as something to optimise, derived from its verifier."""
 
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +13,13 @@ from reductions.instances.logic import Truth, any_of, bit, not_
 from reductions.instances.logic.circuit import Circuit, Terms
 from reductions.instances.logic.lowering import Lowering
 from reductions.instances.logic.values import Bit, add_up
-from reductions.instances.problem import Problem, layout
+from reductions.instances.modelling import verdict_on
+from reductions.instances.problem import Problem, bound_of, layout
 from reductions.instances.shapes import Labelling
+from reductions.solvers import like_labels
+from reductions.solvers.ceilings import CannotTell, has_known_range, judged_otherwise
 from reductions.solvers.export.span import Span, usual_span
+from reductions.solvers.run import Run
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,11 @@ class Goal:
         return self.instance, witness
 
     def _at(self, bound: Any) -> Problem:
-        return self.instance.replace(**{str(layout(type(self.instance)).bound_name): bound})
+        return _with_bound(self.instance, bound)
+
+
+def _with_bound(instance: Problem, bound: Any) -> Problem:
+    return instance.replace(**{str(layout(type(instance)).bound_name): bound})
 
 
 def goal_for(instance: Problem, circuit: Circuit, span: Span | None) -> Goal:
@@ -61,9 +70,38 @@ def goal_for(instance: Problem, circuit: Circuit, span: Span | None) -> Goal:
         raise InputError(f"{instance.problem_name} has no bound to optimise; export it as cnf")
     if not bound.counts_parts:
         return _BestBound(instance, bound, circuit, span or usual_span(instance, bound))
+    if isinstance(instance.witness_shape, Labelling) and not _treats_labels_alike(instance):
+        return _LowestLabels(instance)
     if isinstance(instance.witness_shape, Labelling | NormalForms):
         return _FewestParts(instance)
     raise InputError(f"the parts of a witness of {instance.problem_name} cannot be counted")
+
+
+def _treats_labels_alike(instance: Problem) -> bool:
+    if has_known_range(type(instance)):
+        return True
+    wide = _with_bound(instance, max(bound_of(instance), like_labels.FEWEST_LABELS))
+    circuit = Circuit()
+    witness = wide.witness_shape.unknown(circuit)
+    truths = [verdict_on(wide, witness, circuit), *circuit.obligations]
+    rows = like_labels.labelling_in(circuit, witness)
+    return rows is not None and like_labels.are_alike(circuit, rows, truths)
+
+
+def insist_that_parts_can_be_counted(instance: Problem) -> None:
+    """One formula stands for every smaller number of parts only if the verifier does."""
+    if has_known_range(type(instance)):
+        return
+    fields = layout(type(instance))
+    assert fields.bound
+    for parts in range(fields.bound.least or 0, bound_of(instance)):
+        with suppress(CannotTell):
+            if judged_otherwise(_with_bound(instance, parts), instance, Run()) is None:
+                continue
+        raise InputError(
+            f"{instance.problem_name} judges one witness differently as {fields.bound_name} grows, "
+            "so its optimum is no count of parts; export it as cnf, at one bound"
+        )
 
 
 class _BestBound(Goal):
@@ -123,8 +161,7 @@ class _FewestParts(Goal):
         else:
             colours = range(getattr(self.instance, str(layout(type(self.instance)).bound_name)))
             used = [any_of(label == colour for label in witness.values()) for colour in colours]
-        terms = tuple((1, -lowering.literal(x)) for x in map(not_, used) if isinstance(x, Bit))
-        return Objective(terms, sum(x is True for x in used), 1)
+        return _count_of(used, lowering)
 
     def reached(
         self, witness: Any, objective: Objective | None, true_variables: Container[int]
@@ -134,6 +171,26 @@ class _FewestParts(Goal):
             return self._at(len(parts)), type(witness)(parts)
         rank = {colour: place for place, colour in enumerate(sorted(set(witness.values())))}
         return self._at(len(rank)), {item: rank[colour] for item, colour in witness.items()}
+
+
+class _LowestLabels(Goal):
+    """Where labels cannot be renamed, it is the highest that counts, and not how many are used."""
+
+    def objective(self, witness: Any, lowering: Lowering) -> Objective:
+        needed: list[Truth] = [False]
+        for label in reversed(range(bound_of(self.instance))):
+            needed.append(any_of([needed[-1], *(x == label for x in witness.values())]))
+        return _count_of(needed, lowering)
+
+    def reached(
+        self, witness: Any, objective: Objective | None, true_variables: Container[int]
+    ) -> tuple[Problem, Any]:
+        return self._at(max(witness.values(), default=-1) + 1), witness
+
+
+def _count_of(truths: list[Truth], lowering: Lowering) -> Objective:
+    terms = tuple((1, -lowering.literal(x)) for x in map(not_, truths) if isinstance(x, Bit))
+    return Objective(terms, sum(x is True for x in truths), 1)
 
 
 def _matters(part: Any) -> Truth:

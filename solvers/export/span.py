@@ -1,15 +1,18 @@
 """The values of a bound among which its optimum lies, found without solving."""
 
 from bisect import bisect_left
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from reductions.instances.errors import InvalidInstance, UnknownValueError
+from reductions.instances.errors import InputError, InvalidInstance, UnknownValueError
 from reductions.instances.fields.numbers import Bound
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import Bit, all_of
 from reductions.instances.modelling import verdict_on
 from reductions.instances.problem import Problem, context_of, layout, length_of
+from reductions.solvers.ceilings import CannotTell, has_known_range, judged_otherwise_at_infinity
+from reductions.solvers.run import Run
 
 Span = tuple[int, int]
 """The lowest and the highest value."""
@@ -53,6 +56,20 @@ def sufficient_span(instance: Problem, bound: Bound) -> Span:
         witness = instance.witness_shape.unknown(circuit)
         if bound.least is None:
             low = widened(low, -1, loose=not bound.at_most)
-        return low, widened(high, 1, loose=bound.at_most)
+        high = widened(high, 1, loose=bound.at_most)
+        for outward, limit in ((-1, bound.least), (1, bound.most)):
+            if limit is None and not has_known_range(type(instance)):
+                _insist_on_no_change(instance.replace(**{name: outward << far_bits}), outward)
     except UnknownValueError:
-        return low, high  # The encoding meets the same error, and reports it.
+        pass  # The encoding meets the same error, and reports it.
+    return low, high
+
+
+def _insist_on_no_change(farthest: Problem, outward: int) -> None:
+    with suppress(CannotTell):
+        if judged_otherwise_at_infinity(farthest, outward, Run()) is None:
+            return
+    raise InputError(
+        f"no range of bounds is known to hold the optimum of {farthest.problem_name}; "
+        "export it as cnf, at one bound"
+    )

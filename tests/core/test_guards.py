@@ -26,7 +26,7 @@ from reductions.round_trips import plan
 from reductions.round_trips.growth import assess
 from reductions.search import checkpoint, examiner
 from reductions.search.tally import Tally
-from reductions.solvers import derived, opinions, tuned
+from reductions.solvers import derived, tuned
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.engines.cpsat import CpSatEngine
 from reductions.solvers.run import No
@@ -66,13 +66,13 @@ def test_undecided_instances_are_no_pass(monkeypatch):
     assert verify(bare, random=4, size=3).doubt == "no instance was decided"
 
 
-def test_a_no_that_is_not_confirmed_says_so(monkeypatch):
+def test_brute_force_confirms_a_no_where_the_libraries_give_up(monkeypatch):
     monkeypatch.setattr(derived, "decide", give_up)
-    monkeypatch.setattr(opinions, "_by_steps", lambda *_: None)
     wrong = variant(
         construct=lambda self, x: problems.IndependentSet(x.graph, 0), forward=None, backward=None
     )
-    assert "not confirmed" in verify(wrong, exhaustive=2).counterexample.evidence
+    found = verify(wrong, exhaustive=2).counterexample
+    assert found.evidence == "refuted by trying every candidate"
 
 
 def test_brute_force_catches_a_wrong_no(monkeypatch):

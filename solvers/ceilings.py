@@ -1,0 +1,71 @@
+"""Whether a bound can be moved any further to some effect.
+
+The range of a bound in test instances is a guess, and a user's verifier may have costs far outside
+it. So "no at the end of that range" does not mean "no at every bound". To learn what happens past
+every number, the verifier is run with an infinite bound.
+"""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from reductions.instances.errors import Interrupted
+from reductions.instances.logic import all_of, any_of, not_
+from reductions.instances.logic.circuit import Circuit
+from reductions.instances.logic.infinity import Infinity
+from reductions.instances.modelling import verdict_on
+from reductions.instances.origins import is_built_in
+from reductions.instances.problem import Problem, is_case_of, layout, values_of
+from reductions.solvers.query import Query
+from reductions.solvers.run import Run
+
+
+class CannotTell(Exception):
+    """The verifier does something with its bound that has no meaning at infinity."""
+
+
+def has_known_range(problem: type[Problem]) -> bool:
+    """Our own objectives count an instance's items, or add up its numbers."""
+    ours = (x for x in problem.__mro__[:-1] if "verify" in vars(x) and x is not Problem)
+    return any(is_built_in(x) and is_case_of(problem, x) for x in ours)
+
+
+def accepts_at_infinity(instance: Problem, sign: int, witness: Any) -> bool:
+    """Whether the witness does for every bound that is large enough, in the direction of sign."""
+    return bool(_trying(lambda: _at_infinity(instance, sign).is_witness(witness)))
+
+
+def judged_otherwise_at_infinity(instance: Problem, sign: int, run: Run) -> Any:
+    """A candidate on which the verdict has yet to change as the bound moves on, or None."""
+    return judged_otherwise(instance, _at_infinity(instance, sign), run)
+
+
+def judged_otherwise(instance: Problem, other: Problem, run: Run) -> Any:
+    """A candidate of the first instance that just one of the two accepts, or None."""
+    circuit = Circuit(run.budget.spend)
+    witness = instance.witness_shape.unknown(circuit)
+    here = all_of([verdict_on(instance, witness, circuit), *circuit.obligations])
+    circuit.obligations.clear()
+    there = _trying(lambda: verdict_on(other, witness, circuit))
+    if circuit.obligations and Query(circuit, [not_(all_of(circuit.obligations))], run).solve():
+        raise CannotTell
+    differs = any_of([all_of([here, not_(there)]), all_of([there, not_(here)])])
+    found = differs is not False and Query(circuit, [differs], run).solve()
+    return found(witness) if found else None
+
+
+def _trying(call: Callable[[], Any]) -> Any:
+    try:
+        return call()
+    except (Interrupted, MemoryError):
+        raise
+    except Exception as error:
+        raise CannotTell from error
+
+
+def _at_infinity(instance: Problem, sign: int) -> Problem:
+    """No such instance can be made in the usual way, and none leaves this module."""
+    endless = object.__new__(type(instance))
+    vars(endless).update(values_of(instance), witness_shape=instance.witness_shape)
+    vars(endless)[str(layout(type(instance)).bound_name)] = Infinity(sign * inf)
+    return endless

@@ -1,0 +1,200 @@
+"""The usual range of a bound is a guess, which never decides that there is no optimum."""
+
+from itertools import product
+from typing import Annotated
+
+import networkx as nx
+import pytest
+from ortools.sat.python import cp_model
+from pysat.examples.rc2 import RC2
+from pysat.formula import WCNF
+
+from reductions import (
+    InputError,
+    Problem,
+    Reduction,
+    check,
+    decode,
+    export,
+    problems,
+    solve,
+    verify,
+)
+from reductions.fields import AtLeast, AtMost, Bound, Graph, Parts
+from reductions.shapes import Labelling, Subset
+
+TRIANGLE, GAP = nx.complete_graph(3), 7
+HUGE = 1 << 30_000
+
+
+class Radio(Problem):
+    graph: Graph
+    k: Parts
+
+    def witness(self):
+        return Labelling(self.graph, self.k)
+
+    def verify(self, band):
+        return all(
+            band[u] - band[v] >= GAP or band[v] - band[u] >= GAP for u, v in self.graph.edges
+        )
+
+
+class Never(Radio):
+    def verify(self, band):
+        return len(self.graph) == 0
+
+
+class RadioModel(Reduction):
+    source, target, preserves = Radio, cp_model.CpModel, "optimum"
+
+    def construct(self, instance):
+        model, top = cp_model.CpModel(), GAP * len(instance.graph)
+        band = {v: model.new_int_var(0, top, f"band {v}") for v in instance.graph}
+        width = model.new_int_var(0, top + 1, "width")
+        for v in instance.graph:
+            model.add(band[v] < width)
+        for u, v in instance.graph.edges:
+            is_above = model.new_bool_var("")
+            model.add(band[u] - band[v] >= GAP).only_enforce_if(is_above)
+            model.add(band[v] - band[u] >= GAP).only_enforce_if(~is_above)
+        model.minimize(width)
+        return model
+
+    def source_optimum(self, instance, value):
+        return value
+
+
+def test_more_parts_than_usual():
+    assert solve(Radio(TRIANGLE, 0), optimum=True).optimum == 2 * GAP + 1
+    assert check(RadioModel, Radio(TRIANGLE, 0)).verdict == "holds"
+    assert verify(RadioModel, exhaustive=3, jobs=1).verdict == "holds"
+
+
+def test_a_wrong_model_of_it_is_still_refuted():
+    wrong = type("Wrong", (RadioModel,), {"source_optimum": lambda self, x, value: value - 1})
+    assert check(wrong, Radio(TRIANGLE, 0)).counterexample.kind == "value"
+
+
+def test_no_number_of_parts_that_was_tried_is_enough():
+    instance = Never(nx.empty_graph(1), 0)
+    found = solve(instance, optimum=True)
+    assert (found.answer, found.optimum, found.bounds[1]) == ("unknown", None, None)
+    assert "a looser bound may give yes" in found.evidence
+    feasible = type("Feasible", (RadioModel,), {"source": Never})
+    assert check(feasible, instance).verdict == "undecided"
+    with pytest.raises(InputError, match="no number of parts was found"):
+        export(instance, "never.wcnf")
+
+
+def test_a_range_that_is_known_still_gives_no():
+    class AtMostTen(Radio):
+        k: Annotated[int, Bound(counts_parts=True, most=10)]
+
+    assert solve(AtMostTen(TRIANGLE, 0), optimum=True).answer == "no"
+    assert solve(problems.BinPacking([5], 4, 0), optimum=True).answer == "no"
+
+
+def test_it_is_certified(run, tmp_path):
+    (tmp_path / "triangle.edges").write_text("a b\nb c\nc a\n")
+    solved = run("solve", f"{__file__}:Radio", "triangle.edges", "--certify", "proof", "--json")
+    assert solved.json["optimum"] == 2 * GAP + 1
+    audited = run("audit", "proof", "--problem", f"{__file__}:Radio", "--json").json
+    assert [x["value"] for x in audited["optima"]] == [2 * GAP + 1]
+
+
+def exported_optimum(instance):
+    export(instance, "model.wcnf")
+    with RC2(WCNF(from_file="model.wcnf")) as rc2, open("model.txt", "w") as file:
+        print("v", *rc2.compute(), file=file)
+    return decode("model.wcnf.map.json", "model.txt", problem=type(instance)).instance.k
+
+
+def test_it_is_exported():
+    assert exported_optimum(Radio(TRIANGLE, 0)) == 2 * GAP + 1
+
+
+def test_an_export_is_refused_where_the_number_of_parts_changes_the_verdict():
+    class Circular(Radio):
+        def verify(self, band):
+            gaps = (abs(band[u] - band[v]) for u, v in self.graph.edges)
+            return all(2 <= gap <= self.k - 2 for gap in gaps)
+
+    def fits(k):
+        return any(Circular(TRIANGLE, k).verify(x) for x in product(range(k), repeat=3))
+
+    assert solve(Circular(TRIANGLE, 0), optimum=True).optimum == next(filter(fits, range(9)))
+    with pytest.raises(InputError, match="no count of parts"):
+        export(Circular(TRIANGLE, 0), "model.wcnf")
+
+
+class Cover(Problem):
+    graph: Graph
+    k: AtMost
+
+    def witness(self):
+        return Subset(self.graph)
+
+    def covers(self, chosen):
+        return all(u in chosen or v in chosen for u, v in self.graph.edges)
+
+
+class Dear(Cover):
+    def verify(self, chosen):
+        return self.covers(chosen) and HUGE * len(chosen) <= self.k
+
+
+class DearByHalves(Cover):
+    def verify(self, chosen):
+        return self.covers(chosen) and HUGE * len(chosen) <= self.k // 2
+
+
+class Losing(Cover):
+    k: AtLeast
+
+    def verify(self, chosen):
+        return self.covers(chosen) and -HUGE * len(chosen) - self.k >= 0
+
+
+class Gaining(Cover):
+    k: AtLeast
+
+    def verify(self, chosen):
+        return HUGE * len(chosen) >= self.k
+
+
+@pytest.mark.parametrize(
+    ("problem", "times"), [(Dear, 2), (DearByHalves, 4), (Losing, -2), (Gaining, 3)]
+)
+def test_a_cost_far_outside_the_instances_numbers(problem, times):
+    assert solve(problem(TRIANGLE, 0), optimum=True).optimum == times * HUGE
+    with pytest.raises(InputError, match="no range of bounds is known"):
+        export(problem(TRIANGLE, 0), "model.wcnf")
+
+
+def test_a_built_in_optimum_of_any_size():
+    edge = problems.MaxCut(nx.path_graph(2), {(0, 1): HUGE}, 0)
+    assert solve(edge, optimum=True).optimum == HUGE
+
+
+def test_no_at_every_bound_and_yes_at_every_bound():
+    class Infeasible(Cover):
+        def verify(self, chosen):
+            cost = sum(3**40 + v for v in chosen)
+            return self.covers(chosen) and len(chosen) < 2 and cost - self.k <= 0
+
+    class Unbounded(Cover):
+        def verify(self, chosen):
+            return self.covers(chosen)
+
+    assert solve(Infeasible(nx.complete_graph(12), 0), optimum=True).answer == "no"
+    found = solve(Unbounded(TRIANGLE, 0), optimum=True)
+    assert (found.answer, found.bounds) == ("yes", (None, None))
+
+
+def test_a_verifier_that_has_no_meaning_at_infinity():
+    class ByDigits(Cover):
+        def verify(self, chosen):
+            return self.covers(chosen) and 10**9 * len(chosen) <= self.k.bit_length()
+
+    assert solve(ByDigits(TRIANGLE, 0), optimum=True).answer == "unknown"
