@@ -19,17 +19,17 @@ from reductions import InputError, find_reduction, problems, prove, verify
 from reductions.catalog.registry import built_in_reductions
 from reductions.instances.problem import bound_of, layout
 from reductions.solvers.budget import Budget
-from reductions.theorems import establishing
 from reductions.theorems.attempts import A_WHILE, theorem_for
 from reductions.theorems.catalogued import UNPROVED
-from reductions.theorems.theorem import Theorem
+from reductions.theorems.safeguards import Safeguards
+from reductions.theorems.theorem import Cause, Theorem
 
 LEAST_WORK = 300_000
 PROVED = "PROVED"
 
 
 def unguarded_theorem(reduction, budget, work):
-    with patch.object(establishing, "compare_runs", return_value=0):
+    with patch.object(Safeguards, "compare"), patch.object(Safeguards, "insist_all_has_run"):
         return theorem_for(reduction, budget, work)
 
 
@@ -84,7 +84,7 @@ def outcomes(mutant, folder, timeout=None):
 def _in_a_word(proof):
     if isinstance(proof, Theorem):
         return PROVED
-    return "out of work" if "work allowed" in proof else "not proved"
+    return "out of work" if proof.cause is Cause.WORK else "not proved"
 
 
 def main():

@@ -1,7 +1,7 @@
 """Limits on time and on work."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
 
@@ -54,3 +54,10 @@ class Budget:
             yield
         finally:
             self.deadline, self.ceiling = before
+
+    @contextmanager
+    def until_spent(self, work: float) -> Iterator[None]:
+        """Leave a block quietly once it has done so much work. Other limits still raise."""
+        with suppress(OutOfBudget), self.limited(work=work):
+            yield
+        self.spend(0)

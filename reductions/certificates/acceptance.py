@@ -1,4 +1,4 @@
-"""Send a bundle to the check that fits it. Only a proof for every size needs a solver."""
+"""Send a bundle to the check that fits it. Only a proof of a reduction loads a solver."""
 
 from pathlib import Path
 
@@ -17,6 +17,10 @@ def accepted(
     manifest = bundle.read_manifest(folder)
 
     def check() -> AuditResult:
+        if "theorem" in manifest or manifest.get("proofs"):
+            from reductions.certificates.real_runs import insist_unrefuted
+
+            insist_unrefuted(manifest, definitions, budget)
         if "theorem" not in manifest:
             return Auditor(folder, definitions, budget).check(manifest)
         from reductions.certificates.theorems import accepted_theorem

@@ -1,4 +1,4 @@
-"""Give a verdict on a bundle. Only an upgrade, or a proof for every size, loads a solver."""
+"""Give a verdict on a bundle. Only an upgrade, or a proof of a reduction, loads a solver."""
 
 import shlex
 from os import PathLike
@@ -29,7 +29,9 @@ def audit(
     With ``upgrade``, its claims are proved afresh and, if all hold, saved in that new folder.
     """
     started, folder, budget = perf_counter(), Path(directory), Budget(timeout)
-    is_old = bundle.read_manifest(folder)["version"] < bundle.WITHOUT_COUNTS
+    manifest = bundle.read_manifest(folder)
+    today = bundle.WITH_A_THEOREM if "theorem" in manifest else bundle.WITHOUT_COUNTS
+    is_old = manifest["version"] < today
     definitions = Definitions(reduction, problem)
     try:
         if upgrade is None:

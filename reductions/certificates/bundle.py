@@ -22,9 +22,9 @@ from reductions.instances.problem import Problem, exact_form, identity_of, layou
 from reductions.solvers.refutations.trusted.rejection import Rejected, insist
 
 FORMAT = "reductions-certificate"
-VERSION = 3
-WITHOUT_COUNTS = 2
-"""A bundle gets the lowest version that can hold it. Those below this one may need an upgrade."""
+VERSION = WITH_A_THEOREM = 4
+WITH_COUNTS, WITHOUT_COUNTS = 3, 2
+"""A bundle gets the lowest version that can hold it. One that is lower may need an upgrade."""
 MANIFEST = "certificate.json"
 CLAIMS = ("answers", "optima", "round_trips", "proofs")
 INSTANCE, STEPS, FORMULA, LRAT, DRAT = ".json", ".steps.json", ".cnf", ".lrat", ".drat"

@@ -11,9 +11,10 @@ from reductions.certificates.auditor import Mismatch, about
 from reductions.certificates.definitions import Definitions
 from reductions.certificates.findings import AuditResult
 from reductions.instances.errors import InputError
+from reductions.search.settings import Settings
 from reductions.solvers.budget import Budget
 from reductions.solvers.refutations.trusted.rejection import Rejected, insist
-from reductions.theorems.establishing import establish
+from reductions.theorems.establishing import Prover
 from reductions.theorems.tactics import EFFORTS, Oracle
 from reductions.theorems.theorem import Obstacle
 from reductions.theorems.z3_oracle import Z3
@@ -42,7 +43,7 @@ def questions_for(reduction: Reduction, budget: Budget) -> dict[str, str]:
         return script in cores and (second is None or second(cores[script], effort))
 
     try:
-        theorem = establish(reduction, budget, refutes=refutes)
+        theorem = Prover(budget, Settings(), refutes).establish(reduction)
     except Obstacle as obstacle:
         raise Rejected(str(obstacle)) from None
     numbered = ((x.name, *pair) for x in theorem.obligations for pair in enumerate(x.scripts, 1))
@@ -88,8 +89,10 @@ def accepted_theorem(
         return answers.get(script, False)
 
     try:
-        theorem = establish(reduction, budget, refutes=if_saved)
+        theorem = Prover(budget, Settings(), if_saved).establish(reduction)
     except Obstacle as obstacle:
+        if obstacle.suspect:
+            raise Rejected(f"a real run refutes it. {obstacle}") from None
         raise Mismatch(f"the saved questions do not prove it. {obstacle}") from None
     if spare := [name for name in saved if name not in used]:
         raise Mismatch(f"{spare[0]}{SCRIPT} is not a question that the code gives")

@@ -97,6 +97,7 @@ class BundleWriter:
         for name, script in questions.items():
             self._write(name + SCRIPT, [script.encode()])
         self._manifest["theorem"] = {"questions": list(questions)}
+        self._manifest["version"] = bundle.WITH_A_THEOREM
 
     def decide(self, instance: Problem) -> Solution:
         solution = Solver(budget=self._budget).decide(instance, confirm=False)
@@ -149,7 +150,7 @@ class BundleWriter:
         if proof is None:
             raise Rejected(f"{name}: the formula that should have no model has one")
         if "count" in steps:
-            self._manifest["version"] = bundle.VERSION
+            self._manifest["version"] = bundle.WITH_COUNTS
         self._write_json(name + bundle.STEPS, steps)
         self._write(name + bundle.FORMULA, dimacs_lines(formula))
         self._write(name + bundle.LRAT, proof)

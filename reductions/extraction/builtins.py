@@ -6,22 +6,21 @@ from math import inf
 from typing import Any
 
 from reductions.extraction.containers import kind_of
-from reductions.extraction.objects import Lazy, Primitive, Text, method_of, stands_for
+from reductions.extraction.objects import Lazy, Primitive, method_of, stands_for
 from reductions.extraction.places import placed
 from reductions.extraction.reader import Reader
-from reductions.extraction.sequences import backwards, first, some, total
+from reductions.extraction.sequences import first
 from reductions.extraction.store import Ref
-from reductions.extraction.values import (
-    SETS,
+from reductions.extraction.values import SETS, Items, Record, Text, Unread, described
+from reductions.first_order.families import (
     Item,
-    Items,
     Loop,
     Nodes,
-    Record,
-    Unread,
-    described,
+    backwards,
     each_item,
     listing,
+    some,
+    total,
 )
 from reductions.first_order.terms import (
     INT,

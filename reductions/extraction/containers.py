@@ -3,33 +3,37 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
+from operator import itemgetter
 from typing import Any
 
 from immutabledict import immutabledict
 
 from reductions.extraction.equality import distinct, entries_at, keys_of, repeats, value_at
 from reductions.extraction.machine import Machine
-from reductions.extraction.objects import Bound, Closure, Lazy, Text, original_of
-from reductions.extraction.sequences import some, total
+from reductions.extraction.objects import Bound, Closure, Lazy, original_of
+from reductions.extraction.orders import as_held_by, in_open_order
 from reductions.extraction.store import WHOLE, Appended, Assigned, Ref
 from reductions.extraction.values import (
     SETS,
-    Item,
     Items,
-    Loop,
     Name,
-    Nodes,
     Record,
     Spelt,
+    Text,
     Union,
     Unread,
     described,
+    joined,
+)
+from reductions.first_order.families import (
+    Item,
+    Nodes,
     each_item,
     items_of,
-    joined,
     known_items,
     listing,
+    some,
+    total,
     when,
 )
 from reductions.first_order.terms import BOOL, INT, Term, add, is_number
@@ -127,7 +131,7 @@ class Containers(Machine):
             raise Unread("a dict with a default is both assigned to and added to")
         keys = distinct(self.theory, keys_of(extras))
         added = each_item(keys, lambda key: (Item((key, grown(table.default, key))),))
-        return Items(dict, self.shuffled(added), True)
+        return Items(dict, self.shuffled_pairs(added), True)
 
     def snapshot(self, value: Any, is_kept: bool = True) -> Any:
         """A value that cannot change. If it is kept, nor may the containers that it came from."""
@@ -170,14 +174,13 @@ class Containers(Machine):
         check(value := self.snapshot(value, False))
         return value
 
-    def shuffled(self, nodes: Nodes) -> Nodes:
-        if not nodes or (len(nodes) == 1 and isinstance(nodes[0], Item)):
-            return nodes
-        if len(list(items_of(nodes))) > 1:
-            # Two families with the same loops need not come in the same order.
-            marks = (f"family {i}" for i in count())
-            nodes = each_item(nodes, lambda x: (Loop((), True, (Item(x),), (next(marks),)),), False)
-        return (Loop((), True, nodes, self.any_order()),)
+    def shuffled(self, nodes: Nodes, holder: type = set) -> Nodes:
+        """The members of a set or a graph, or the keys of a dict, in the order that it has."""
+        return in_open_order(self.theory, nodes, self.any_order(), as_held_by(holder))
+
+    def shuffled_pairs(self, pairs: Nodes) -> Nodes:
+        """The items of a dict, in the order that it has."""
+        return in_open_order(self.theory, pairs, self.any_order(), as_held_by(dict), itemgetter(0))
 
     def different(self, items: Items) -> Nodes:
         """A set's members or a dict's keys, each once, in an order that may not be theirs."""
@@ -188,11 +191,14 @@ class Containers(Machine):
         """A dict's items."""
         if table.is_distinct or repeats(self.theory, keys_of(table.nodes)) is False:
             return table.nodes
-        keys = self.shuffled(self.different(table))
+        keys = self.shuffled(self.different(table), dict)
         return self.mapped(keys, lambda x: (Item((x, value_at(self.theory, table.nodes, x)[0])),))
 
-    def contents(self, value: Any, loosely: bool = False) -> Nodes:
-        """What a loop would meet. Loosely, an item may come more often than it does."""
+    def contents(self, value: Any, loosely: bool = False, holder: type = set) -> Nodes:
+        """What a loop would meet. Loosely, an item may come more often than it does.
+
+        ``holder`` is `nx.Graph` for a set that stands for a part of a graph.
+        """
         value = self.held(value)
         kind = type(value)
         if kind is Union:
@@ -200,9 +206,11 @@ class Containers(Machine):
         if kind in (tuple, str):
             return listing(self.snapshot(x) for x in value)
         if kind is Items and value.kind is dict:
-            return keys_of(self.shuffled(value.nodes) if loosely else self.pairs(value))
+            return (
+                self.shuffled(keys_of(value.nodes), dict) if loosely else keys_of(self.pairs(value))
+            )
         if kind is Items and value.kind in SETS:
-            return self.shuffled(value.nodes if loosely else self.different(value))
+            return self.shuffled(value.nodes if loosely else self.different(value), holder)
         if kind is Items:
             return value.nodes  # type: ignore[no-any-return]
         if kind is Lazy:

@@ -1,31 +1,35 @@
 """Equality, membership, and the different items of a collection."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from functools import partial
 from math import isfinite
 from typing import Any
 
 from reductions.extraction.places import placed
-from reductions.extraction.sequences import last, some, total
+from reductions.extraction.sequences import last
 from reductions.extraction.values import (
     SETS,
-    Item,
     Items,
-    Leaf,
-    Loop,
     Name,
-    Nodes,
     Spelt,
     Union,
     Unread,
     described,
+    options_of,
+    put_together,
+    taken_apart,
+)
+from reductions.first_order.families import (
+    Item,
+    Leaf,
+    Loop,
+    Nodes,
     each_item,
     leaves,
     listing,
-    options_of,
     put_in,
-    put_together,
-    taken_apart,
+    some,
+    total,
     when,
 )
 from reductions.first_order.quantifiers import exists, renaming, solved
@@ -46,8 +50,10 @@ from reductions.first_order.terms import (
     parameter,
     variable,
 )
-from reductions.first_order.theory import Theory, equals_counted
+from reductions.first_order.theory import equals_counted
 from reductions.instances.logic.values import exact
+from reductions.kernel import schemes
+from reductions.kernel.schemes import Kernel
 
 _PLAIN = (str, Spelt, type(None), tuple, Items, float)
 
@@ -77,7 +83,7 @@ def _spelt(value: Any) -> Any:
     return Spelt.of(value) if type(value) is str else value
 
 
-def equal(theory: Theory, left: Any, right: Any) -> Expr:
+def equal(theory: Kernel, left: Any, right: Any) -> Expr:
     if not may_equal(left, right):
         return False
     left, right = as_number(left), as_number(right)
@@ -103,7 +109,7 @@ def equal(theory: Theory, left: Any, right: Any) -> Expr:
     return type(left) is type(right) and left == right
 
 
-def _assumed_fresh(theory: Theory, made_up: Any) -> bool:
+def _assumed_fresh(theory: Kernel, made_up: Any) -> bool:
     """A tag, or a name inside a name, is taken to be new. A number never is."""
 
     def shown(part: Any) -> str:
@@ -124,11 +130,22 @@ def _assumed_fresh(theory: Theory, made_up: Any) -> bool:
             f"{described(made_up)} that the code makes up may be the name of one of the source's "
             'vertices or elements; tag it, as in ("new", 0)'
         )
-    theory.assumptions[f"Nothing in the source is named {shown(made_up)}."] = None
+    words = f"Nothing in the source is named {shown(made_up)}."
+    theory.assumptions[words] = lambda names: not any(_looks_like(x, made_up) for x in names)
     return False
 
 
-def _same_items(theory: Theory, left: Items, right: Items) -> Expr:
+def _looks_like(name: Any, made_up: Any) -> bool:
+    """Whether a real name is among those that an assumption leaves out."""
+    if type(made_up) is tuple:
+        is_as_long = isinstance(name, tuple) and len(name) == len(made_up)
+        return is_as_long and all(map(_looks_like, name, made_up))
+    if type(made_up) is Spelt:
+        return type(name) is str and Spelt.of(name).pieces == made_up.pieces
+    return name == made_up if type(made_up) is str or made_up is None else True
+
+
+def _same_items(theory: Kernel, left: Items, right: Items) -> Expr:
     if left.kind in SETS and right.kind in SETS:
         return all_of((is_subset(theory, left, right), is_subset(theory, right, left)))
     if left.kind is not right.kind and {left.kind, right.kind} <= {list, tuple, *SETS}:
@@ -140,22 +157,22 @@ def _same_items(theory: Theory, left: Items, right: Items) -> Expr:
     return all_of((equals(*sizes), is_subset(theory, *rows)))
 
 
-def is_subset(theory: Theory, inner: Items, outer: Items) -> Expr:
+def is_subset(theory: Kernel, inner: Items, outer: Items) -> Expr:
     return not_(some(inner.nodes, lambda item: not_(member(theory, outer.nodes, item))))
 
 
-def member(theory: Theory, nodes: Nodes, item: Any) -> Expr:
+def member(theory: Kernel, nodes: Nodes, item: Any) -> Expr:
     likely = each_item(nodes, lambda x: (Item(x),) * may_equal(x, item), fresh=False)
     return some(likely, lambda x: equal(theory, x, item))
 
 
-def entries_at(theory: Theory, pairs: Nodes, key: Any) -> Nodes:
+def entries_at(theory: Kernel, pairs: Nodes, key: Any) -> Nodes:
     """The second parts of the pairs whose first part is the key."""
     likely = each_item(pairs, lambda x: (Item(x),) * may_equal(x[0], key), fresh=False)
     return each_item(likely, lambda x: when(equal(theory, x[0], key), (Item(x[1]),)))
 
 
-def value_at(theory: Theory, pairs: Nodes, key: Any) -> tuple[Any, Expr]:
+def value_at(theory: Kernel, pairs: Nodes, key: Any) -> tuple[Any, Expr]:
     """A dict's value, and whether it has the key."""
     return last(theory, entries_at(theory, pairs, key))
 
@@ -164,23 +181,12 @@ def keys_of(pairs: Nodes) -> Nodes:
     return each_item(pairs, lambda pair: (Item(pair[0]),), fresh=False)
 
 
-def repeats(theory: Theory, nodes: Nodes) -> Expr:
+def repeats(theory: Kernel, nodes: Nodes) -> Expr:
     """Whether two of the items are equal."""
-    found = []
-    for one, twin in zip(mine := list(leaves(nodes)), leaves(nodes), strict=True):
-        apart = not_(all_of(map(equals, one.variables, twin.variables)))
-        found.append(apart is not False and _meet(theory, one, twin, apart))
-    copies = list(leaves(nodes))
-    found += (_meet(theory, mine[i], copies[j]) for i, j in combinations(range(len(mine)), 2))
-    return any_of(found)
+    return schemes.repeats(nodes, partial(equal, theory))
 
 
-def _meet(theory: Theory, one: Leaf, other: Leaf, more: Expr = True) -> Expr:
-    same = equal(theory, one.value, other.value)
-    return exists(one.variables + other.variables, all_of((same, more, one.guard, other.guard)))
-
-
-def distinct(theory: Theory, nodes: Nodes) -> Nodes:
+def distinct(theory: Kernel, nodes: Nodes) -> Nodes:
     """Each different item once, in no particular order."""
     families = _merged(map(_one_to_one, families_in(nodes)))
     earlier: Nodes = ()

@@ -8,20 +8,11 @@ from functools import partial
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
-from reductions.extraction.objects import Above, Closure, Lazy, Scope, Spread, Text, is_hidden
+from reductions.extraction.objects import Above, Closure, Lazy, Scope, Spread, is_hidden, is_model
 from reductions.extraction.operators import Operators
 from reductions.extraction.store import Assigned, Ref
-from reductions.extraction.values import (
-    Item,
-    Items,
-    Nodes,
-    Record,
-    Spelt,
-    Unread,
-    described,
-    joined,
-    known_items,
-)
+from reductions.extraction.values import Items, Record, Spelt, Text, Unread, described, joined
+from reductions.first_order.families import Item, Nodes, known_items
 from reductions.first_order.terms import Expr, add, is_number, not_, subtract
 from reductions.instances.origins import OURS, folder_of
 from reductions.instances.reading.scopes import local_names
@@ -54,6 +45,8 @@ class Evaluator(Operators):
             self.line = (file, node.lineno)
 
     def value(self, node: Any, scope: Scope) -> Any:
+        if node is not None and not is_model(scope.function):
+            self.visit(node, scope.function)
         if node is None or type(node) is ast.Constant:
             return node and node.value
         evaluate = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -109,6 +102,8 @@ class Evaluator(Operators):
 
     def _name(self, node: ast.Name, scope: Scope) -> Any:
         name, function = node.id, scope.function
+        if name.startswith("__") and not name.endswith("__"):
+            raise Unread("a name that Python mangles cannot be read")
         if cell := scope.cell(name):
             return self.read(cell, name)
         if name in (free := function.__code__.co_freevars):
@@ -232,7 +227,8 @@ class Evaluator(Operators):
         return self.each(lambda x: self.call(self.attribute(x, name), []), self.value(node, scope))
 
     def _joinedstr(self, node: ast.JoinedStr, scope: Scope) -> Any:
-        text = self.each(_text_of, *(self.value(part, scope) for part in node.values))
+        parts = (x.value if type(x) is ast.Constant else self.value(x, scope) for x in node.values)
+        text = self.each(_text_of, *parts)
         if type(text) is not Text:
             self.tell_truths_from_numbers()
         return text

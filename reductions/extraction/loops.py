@@ -6,12 +6,13 @@ a place in a numbering of the turns.
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from reductions.extraction.containers import kind_of
 from reductions.extraction.machine import Ended, Machine
 from reductions.extraction.places import placed
-from reductions.extraction.sequences import first, some, total
+from reductions.extraction.sequences import first
 from reductions.extraction.store import (
     SPOILT,
     Added,
@@ -24,17 +25,17 @@ from reductions.extraction.store import (
     is_total,
     under,
 )
-from reductions.extraction.values import (
+from reductions.extraction.values import Items, Union, Unread
+from reductions.first_order.families import (
     Item,
-    Items,
     Loop,
     Nodes,
-    Union,
-    Unread,
     around,
     entered,
     leaves,
     put_in,
+    some,
+    total,
     when,
 )
 from reductions.first_order.terms import (
@@ -50,6 +51,8 @@ from reductions.first_order.terms import (
     not_,
     times,
 )
+from reductions.first_order.theory import Theory
+from reductions.first_order.worlds import World
 
 Body = Callable[[Any], Any]
 """Takes an item. Gives None to go on, and anything else to leave the loop with."""
@@ -96,8 +99,11 @@ def _with_exits(machine: Machine, loop: Loop, body: Body) -> Any:
         machine.emit({cell: _staying(not_(leaves_here), x) for cell, x in layer.log.items()})
         machine.change(leaving, Appended(when(leaves_here, (Item(item),))))
 
+    mark = len(machine.checks)
     with machine.aside() as layer:
         _repeat(machine, (loop,), turn, False)
+    if ways:  # Python never comes to the turns after one that leaves.
+        machine.checks[mark:] = [x._replace(is_stated=False) for x in machine.checks[mark:]]
     exits: Nodes = sum((x[0] for x in layer.log.pop(leaving, ())), ())
 
     def leave() -> Any:
@@ -173,10 +179,10 @@ def _repeat_body(machine: Machine, loop: Loop, turn: Body, unordered: bool) -> N
                 layer.log = kept
         return layer
 
-    marks = len(machine.checks), len(machine.facts)
+    mark = len(machine.checks)
     layer = read_turn({})
     if steps := {cell: _step(layer.log[cell]) for cell in _carried(layer)}:
-        del machine.checks[marks[0] :], machine.facts[marks[1] :]
+        del machine.checks[mark:]
         layer = read_turn({cell: _counter(machine, loop, cell, x) for cell, x in steps.items()})
         again = {cell: _step(layer.log[cell]) for cell in _carried(layer)}
         if again != steps:
@@ -207,14 +213,21 @@ def _counter(machine: Machine, loop: Loop, cell: Cell, step: Expr) -> Expr:
     [leaf] = leaves(placed(theory, turns))
     place = put_in(leaf.value[0], dict(zip(leaf.value[1], loop.variables, strict=True)))
     if counts is not True:
-        live = [*theory.live, *loop.variables]
-        place = ite(counts, place, call(theory.symbol("count", len(live), INT, _guess), live))
+        place = ite(counts, place, _counted_before(theory, loop, counts))
     return add(machine.read(cell), times(place, step))
 
 
-def _guess(world: Any, *_: int) -> int:
-    world.guessed = True
-    return 0
+def _counted_before(theory: Theory, loop: Loop, counts: Expr) -> Expr:
+    """How many earlier turns counted, in a turn that does not. A proof knows nothing of it."""
+    outer, turns = theory.live, around(loop, (Item(None),))
+
+    def meaning(world: World, *values: int) -> int:
+        given = dict(zip((*outer, *loop.variables), values, strict=True))
+        earlier = takewhile(lambda item: item[1] != given, world.items(turns, given))
+        return sum(world.value(counts, turn) for _, turn in earlier)
+
+    arguments = [*outer, *loop.variables]
+    return call(theory.symbol("count", len(arguments), INT, meaning), arguments)
 
 
 def _over_turns(machine: Machine, loop: Loop, cell: Cell, changes: list[Change]) -> Change:

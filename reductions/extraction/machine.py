@@ -1,8 +1,10 @@
 """Where a reading stands: inside which loops, under which conditions, with what to show."""
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
 from reductions.extraction.store import (
@@ -19,26 +21,32 @@ from reductions.extraction.store import (
     is_total,
     under,
 )
-from reductions.extraction.values import (
-    Cases,
-    Item,
-    Loop,
-    Name,
-    Nodes,
-    Union,
-    Unread,
-    around,
-    entered,
-    joined,
-    merged,
-    options_of,
-)
+from reductions.extraction.values import Cases, Name, Union, Unread, joined, merged, options_of
 from reductions.first_order.contexts import Context
+from reductions.first_order.families import Item, Loop, Nodes, around, entered
 from reductions.first_order.quantifiers import Variables, for_all
 from reductions.first_order.terms import Expr, Term, all_of, implies, not_
-from reductions.first_order.theory import Theory
+from reductions.kernel.schemes import Kernel
 
 Line = tuple[str, int]
+
+
+class Site(NamedTuple):
+    """Where an expression stands in its file."""
+
+    file: str
+    line: int
+    column: int
+    last_line: int | None
+    last_column: int | None
+    kind: type
+
+
+def site_of(node: ast.expr, function: FunctionType) -> Site:
+    file = function.__code__.co_filename
+    return Site(
+        file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset, type(node)
+    )
 
 
 class Ended(BaseException):
@@ -53,15 +61,31 @@ class Check(NamedTuple):
     """What would be wrong otherwise."""
     line: Line | None
     topic: str
+    premises: tuple[Any, ...]
+    """What was known when it was recorded. Its proof may use nothing else."""
     is_stated: bool
-    """The outermost function itself requires it, and not a model or the reading."""
+    """The outermost function itself requires it, and surely gets that far unless it raises."""
+    is_in_a_loop: bool
+
+
+class Visit(NamedTuple):
+    """A way in which the code may come to an expression."""
+
+    variables: tuple[Term, ...]
+    path: Expr
+    premises: tuple[Any, ...]
 
 
 class Machine:
-    def __init__(self, theory: Theory, tick: Callable[[float], None]) -> None:
+    def __init__(self, theory: Kernel, tick: Callable[[float], None]) -> None:
         self.theory, self.tick = theory, tick
         self.checks: list[Check] = []
-        self.facts: list[Expr] = []
+        self.visits: dict[Site, dict[Visit, None]] = {}
+        """The expressions that were read, other than those of the models."""
+        self.functions: dict[FunctionType, None] = {}
+        """Those in whose text they lie."""
+        self.caches: dict[Any, None] = {}
+        """The cached functions that were read."""
         self.topic = "errors"
         self.line: Line | None = None
         self.path: Expr = True
@@ -69,6 +93,8 @@ class Machine:
         self.calls: list[Any] = []
         self.depth = 0
         """The number of loops around here whose turns are not read one after another."""
+        self.may_be_skipped = False
+        """What is being read is lazy, so Python may run only a part of it."""
         self._layers = [Layer(0)]
         self._clock = 0
 
@@ -107,11 +133,19 @@ class Machine:
     def insist(self, condition: Expr, fault: str, is_stated: bool = False) -> None:
         condition = self.settled(condition)
         if condition is not True and (claim := self.everywhere(condition)) is not True:
+            is_stated &= len(self.calls) == 1 and not self.may_be_skipped
+            known, is_in_a_loop = self.theory.known, self.depth > 0
             self.checks.append(
-                Check(claim, fault, self.line, self.topic, is_stated and len(self.calls) == 1)
+                Check(claim, fault, self.line, self.topic, known, is_stated, is_in_a_loop)
             )
         if condition is False:
             raise Ended
+
+    def visit(self, node: ast.expr, function: FunctionType) -> None:
+        if self.path is not False and not isinstance(node, ast.Slice | ast.FormattedValue):
+            self.functions[function] = None
+            ways = self.visits.setdefault(site_of(node, function), {})
+            ways[Visit(tuple(self.theory.live), self.path, self.theory.known)] = None
 
     def fail(self, fault: str) -> NoReturn:
         self.insist(False, fault)
@@ -266,8 +300,12 @@ class Machine:
 
     def purely(self, run: Callable[[], Any], once: bool = False) -> Any:
         """For code that Python may run later, or in part. Run once, it may use up an iterator."""
-        with self.aside() as layer:
-            result = run()
+        before, self.may_be_skipped = self.may_be_skipped, True
+        try:
+            with self.aside() as layer:
+                result = run()
+        finally:
+            self.may_be_skipped = before
         if any(x.born < layer.started and not (once and x.kind is iter) for x in layer.log):
             raise Unread("a comprehension or a generator changes something outside itself")
         self.emit(layer.log)

@@ -9,7 +9,8 @@ from types import FunctionType
 from typing import Any, NoReturn, TypeVar
 
 from reductions.extraction.store import Cell
-from reductions.extraction.values import Items, Nodes, Record, Unread
+from reductions.extraction.values import Items, Record, Unread
+from reductions.first_order.families import Nodes
 from reductions.instances.origins import OURS
 from reductions.instances.reading.syntax import definition_of
 
@@ -50,7 +51,7 @@ def original_of(kind: type) -> type:
 
 def is_hidden(owner: Any, name: str, asker: FunctionType) -> bool:
     """What a model has, and the real class lacks, is for models alone."""
-    if type(owner) is not Record or not _is_model(owner.kind) or _is_model(asker):
+    if type(owner) is not Record or not is_model(owner.kind) or is_model(asker):
         return False
     original = original_of(owner.kind)
     stored = getattr(getattr(original.__init__, "__code__", None), "co_names", ())  # type: ignore[misc]
@@ -58,7 +59,7 @@ def is_hidden(owner: Any, name: str, asker: FunctionType) -> bool:
     return name.startswith("_") or name not in declared
 
 
-def _is_model(definition: Any) -> bool:
+def is_model(definition: Any) -> bool:
     return str(definition.__module__).startswith(__package__)
 
 
@@ -92,10 +93,6 @@ class Lazy:
 
     produce: Callable[[bool], Nodes]
     is_used: Cell
-
-
-class Text:
-    """A string that depends on the instance. It can be passed on, and nothing else."""
 
 
 @dataclass(eq=False)

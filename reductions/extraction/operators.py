@@ -1,39 +1,45 @@
 """Truth, comparison, arithmetic, membership and indexing."""
 
 import operator
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from math import inf
 from typing import Any
 
 from reductions.extraction.containers import Containers, constant, kind_of
 from reductions.extraction.equality import as_number, equal, is_subset, keys_of, member, value_at
-from reductions.extraction.objects import METHODS, Text
+from reductions.extraction.objects import METHODS
 from reductions.extraction.places import item_at, placed
-from reductions.extraction.sequences import backwards, some, total
 from reductions.extraction.store import Ref
 from reductions.extraction.values import (
     SETS,
-    Item,
     Items,
     Name,
-    Nodes,
     Record,
     Spelt,
+    Text,
     Unread,
     described,
+    merged,
+)
+from reductions.first_order.families import (
+    Item,
+    Nodes,
+    backwards,
     each_item,
     known_items,
     listing,
-    merged,
+    some,
+    total,
     when,
 )
-from reductions.first_order.quantifiers import for_all, positive_part
+from reductions.first_order.quantifiers import positive_part
 from reductions.first_order.terms import (
     INT,
     REAL,
     Expr,
-    Symbol,
     Term,
     add,
     all_of,
@@ -53,7 +59,6 @@ from reductions.first_order.terms import (
     sort_of,
     subtract,
     times,
-    variable,
 )
 from reductions.first_order.theory import at_most_counted, equals_counted
 
@@ -61,6 +66,13 @@ _KNOWN = (int, bool, str, float, Fraction, type(None))
 _LINEAR = {"add": add, "sub": subtract, "mul": times}
 _LOGICAL: dict[str, Any] = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
 _MOST_BITS = 10_000
+
+
+def _are_comparable(names: Sequence[Any]) -> bool:
+    try:
+        return all(a < b for a, b in pairwise(sorted(names)))
+    except TypeError:
+        return False
 
 
 class Operators(Containers):
@@ -150,7 +162,7 @@ class Operators(Containers):
         if type(left) in _KNOWN and type(right) in _KNOWN:
             return self.natively(operator.lt if strictly else operator.le, left, right)
         if kinds == (Name, Name):
-            left, right = map(self._rank, (left, right))
+            left, right = map(self.rank_of, (left, right))
         if is_number(left) and is_number(right):
             return not_(at_most_counted(right, left)) if strictly else at_most_counted(left, right)
         if float in kinds and Term in (type(left), type(right)) and {left, right} & {inf, -inf}:
@@ -166,14 +178,11 @@ class Operators(Containers):
             return all_of((is_subset(self.theory, left, right), not_(equal_too)))
         raise Unread(f"{described(left)} cannot be ordered beside {described(right)}")
 
-    def _rank(self, name: Name) -> Expr:
-        def make() -> Symbol:
-            rank, undo = (self.theory.symbol(x, 1, INT, lambda _, v: v) for x in ("rank", "ranked"))
-            rank.facts = [for_all([x := variable()], equals(call(undo, [call(rank, [x])]), x))]
-            return rank
-
-        self.theory.assumptions["The source's names are totally ordered by <."] = None
-        return call(self.theory.once("rank", make), [name.position])
+    def rank_of(self, name: Name) -> Expr:
+        """Where a name comes in sorted order."""
+        self.theory.assumptions["The source's names are totally ordered by <."] = _are_comparable
+        rank = self.theory.once("rank", lambda: self.theory.ranking(lambda world: world.run.names))
+        return call(rank, [name.position])
 
     def operated(self, name: str, left: Any, right: Any) -> Any:
         """A binary operator, by the name of its method."""

@@ -1,18 +1,18 @@
 """What models may ask of a container, or do to it, that Python has no word for."""
 
+from operator import itemgetter
 from typing import Any
 
+import networkx as nx
+
+from reductions.extraction.concrete import RunWorld, concrete
 from reductions.extraction.containers import kind_of
 from reductions.extraction.objects import Lazy, Primitive
+from reductions.extraction.orders import in_open_order
 from reductions.extraction.reader import Reader
 from reductions.extraction.store import Assigned, Ref
-from reductions.extraction.values import (
-    Item,
-    Items,
-    Nodes,
-    Record,
-    Unread,
-)
+from reductions.extraction.values import Items, Record, Unread
+from reductions.first_order.families import Item, Nodes, each_item
 from reductions.first_order.terms import (
     Expr,
 )
@@ -57,8 +57,30 @@ def pairs_of(reader: Reader, table: Any) -> Lazy:
 
 
 @Primitive
-def in_any_order(reader: Reader, items: Any) -> Ref:
-    return reader.new(list, reader.shuffled(reader.contents(items)))
+def as_a_dict_lists(reader: Reader, pairs: Any) -> Ref:
+    return reader.new(list, reader.shuffled_pairs(reader.contents(pairs)))
+
+
+@Primitive
+def as_a_graph_lists(reader: Reader, members: Any) -> Lazy:
+    return reader.lazy(lambda loosely: reader.contents(members, loosely, nx.Graph))
+
+
+@Primitive
+def arranged(reader: Reader, ranked: Any, reverse: Any = False, by: Any = None) -> Ref:
+    """The items of some (key, item) pairs, in an order that is open to a proof.
+
+    In a real run they are sorted by their keys, or by a function of those.
+    """
+
+    def arrange(world: RunWorld, _: Any, keys: list[Any], given: Any) -> list[int]:
+        keys, is_reversed = list(map(by, keys)) if by else keys, concrete(world, reverse, given)
+        places = sorted(range(len(keys)), key=keys.__getitem__, reverse=is_reversed)
+        return sorted(range(len(keys)), key=places.__getitem__)
+
+    pairs = reader.contents(ranked)
+    nodes = in_open_order(reader.theory, pairs, reader.any_order(), arrange, itemgetter(0))
+    return reader.new(list, each_item(nodes, lambda pair: (Item(pair[1]),), fresh=False))
 
 
 @Primitive

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import is_dataclass
 from importlib import import_module
 from inspect import getattr_static
+from operator import itemgetter
 from typing import Any
 
 from reductions.extraction.models import fields
 from reductions.extraction.objects import Primitive
 from reductions.extraction.reader import Reader
 from reductions.extraction.unknowns import Secret
-from reductions.extraction.values import Item, Items, Loop, Record, Union, Unread
+from reductions.extraction.values import Items, Record, Union, Unread
+from reductions.first_order.families import Item, Loop
+from reductions.first_order.terms import Expr, all_of
 from reductions.instances.fields.kind import Kind
 from reductions.instances.problem import Problem, layout
 
@@ -19,13 +22,21 @@ for _models in ("helpers", "hypotheses", "shapes"):
 
 
 class ProblemReader(Reader):
-    def unknown_instance(self, problem: type[Problem]) -> Record:
-        """It is valid as far as its fields' kinds say. Its own `validate` has not been read."""
+    def unknown_instance(self, problem: type[Problem]) -> tuple[Record, Expr]:
+        """An instance, and whether its fields' kinds allow it. `validate` has not been read."""
+        allowed = []
 
         def value(name: str, kind: Kind, items: Any) -> Any:
-            return self._by_model(kind, "unknown", Secret(name, ("instance", name)), items)
+            secret = Secret(name, ("instance", name))
+            found, is_valid = self.unpacked_pair(self._by_model(kind, "unknown", secret, items))
+            allowed.append(self.truth(is_valid))
+            return found
 
-        return self._record(problem, value)
+        return self._record(problem, value), all_of(allowed)
+
+    def unpacked_pair(self, pair: Any) -> tuple[Any, Any]:
+        """What a model's ``unknown`` gives, which may have several forms."""
+        return self.each(itemgetter(0), pair), self.each(itemgetter(1), pair)
 
     def build(self, problem: type[Problem], arguments: Sequence[Any], named: Any) -> Record:
         names = layout(problem).kinds

@@ -19,16 +19,15 @@ from reductions.extraction.objects import (
     Primitive,
     Scope,
     Spread,
-    Text,
     model_of,
     source_of,
 )
 from reductions.extraction.statements import Executor
-from reductions.extraction.values import Name, Record, Union, Unread, described
+from reductions.extraction.values import Name, Record, Text, Union, Unread, described
 from reductions.first_order.terms import Expr
-from reductions.first_order.theory import Theory
 from reductions.instances.problem import Problem
 from reductions.instances.reading.scopes import is_generator, local_names
+from reductions.kernel.schemes import Kernel
 
 _KNOWN = (int, bool, str, float, Fraction)
 _PURE = (Fraction, chr, float, ord, pow, round)
@@ -37,7 +36,7 @@ _ABSENT = object()
 
 
 class Reader(Executor):
-    def __init__(self, theory: Theory, tick: Callable[[float], None]) -> None:
+    def __init__(self, theory: Kernel, tick: Callable[[float], None]) -> None:
         super().__init__(theory, tick)
         self.sizes = {}
         self.size: Expr = 0
@@ -80,6 +79,7 @@ class Reader(Executor):
                 raise Unread(f"these arguments of {function.__name__} cannot be read")
             return function.run(self, *arguments, **named)
         if hasattr(kind, "cache_info"):  # Its result is shared, so it may not be changed.
+            self.caches[function] = None
             self.each_form(self._keep_as_key, (*arguments, *named.values()))
             return self.snapshot(
                 self.purely(partial(self.call, function.__wrapped__, arguments, named))
@@ -94,7 +94,9 @@ class Reader(Executor):
         if type(value) is tuple:
             for part in value:
                 self._keep_as_key(part)
-        elif issubclass(kind, Problem) or (type(value) is Record and kind.__eq__ is object.__eq__):
+        elif issubclass(kind, Problem):
+            raise Unread("a cache takes equal instances for one, though their orders may differ")
+        elif type(value) is Record and kind.__eq__ is object.__eq__:
             self.snapshot(value)
         elif kind not in (int, str, Name, type(None)) or type(value) is Text:
             raise Unread(f"a cache cannot be read for {described(value)}")
@@ -206,6 +208,8 @@ class Reader(Executor):
         if type(member) is property and owner is not None:
             return self.call(member.fget, [owner])
         if type(member) is cached_property and owner is not None:
+            if type(owner) is Record and owner in self._unfinished:
+                raise Unread(f"{name} is cached before its object is made")
             self.snapshot(owner)  # It is worked out once, so what it rests on may not change.
             return self.snapshot(self.purely(lambda: self.call(member.func, [owner])))
         if member is _ABSENT or hasattr(type(member), "__get__"):

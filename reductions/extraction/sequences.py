@@ -1,97 +1,18 @@
-"""Quantifiers, sizes and choices over a collection's nodes."""
+"""The first and the last of a collection's items."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from reductions.extraction.values import (
-    Cases,
-    Item,
-    Leaf,
-    Loop,
-    Nodes,
-    entered,
-    leaves,
-    merged,
-    put_in,
-)
+from reductions.extraction.values import Cases, merged
+from reductions.first_order.families import Item, Loop, Nodes, entered, leaves, put_in, some
 from reductions.first_order.quantifiers import exists, solved
-from reductions.first_order.terms import (
-    BOOL,
-    Expr,
-    add,
-    all_of,
-    any_of,
-    call,
-    ite,
-    not_,
-    times,
-)
-from reductions.first_order.theory import Theory, definition
+from reductions.first_order.terms import BOOL, Expr, all_of, any_of, call, not_, times
+from reductions.first_order.theory import definition
+from reductions.first_order.worlds import World
+from reductions.kernel.schemes import Kernel
 
 
-def some(nodes: Nodes, test: Callable[[Any], Expr] = lambda _: True) -> Expr:
-    """Whether any item passes."""
-    found: dict[Expr, list[Expr]] = {}
-    for node in nodes:
-        if isinstance(node, Item):
-            guard, passes = True, test(node.value)
-        elif node.variables:
-            loop = entered(node)
-            guard, passes = (
-                True,
-                exists(loop.variables, all_of((loop.guard, some(loop.body, test)))),
-            )
-        else:
-            guard, passes = node.guard, some(node.body, test)
-        found.setdefault(guard, []).append(passes)
-    passing = {guard: any_of(parts) for guard, parts in found.items()}
-    return any_of(
-        passes if passing.get(not_(guard)) is passes else all_of((guard, passes))
-        for guard, passes in passing.items()
-    )
-
-
-def total(theory: Theory, nodes: Nodes, amount: Callable[[Any], Expr] = lambda _: 1) -> Expr:
-    """What shares its loops is added up in one sum."""
-
-    def parts(nodes: Nodes) -> list[Leaf]:
-        here, deeper = [], []
-        for node in nodes:
-            if isinstance(node, Item):
-                here.append(amount(node.value))
-                continue
-            loop = entered(node)
-            for inner in parts(loop.body):
-                guard, variables = (
-                    all_of((loop.guard, inner.guard)),
-                    loop.variables + inner.variables,
-                )
-                if variables:
-                    deeper.append(
-                        Leaf(variables, guard, inner.value, (), loop.degree + inner.degree)
-                    )
-                else:
-                    here.append(ite(guard, inner.value, 0))
-        return [Leaf((), True, add(*here), (), 0), *deeper]
-
-    return add(*(theory.total(x.variables, x.guard, x.value, x.degree) for x in parts(nodes)))
-
-
-def backwards(nodes: Nodes) -> Nodes:
-    turned: list[Item | Loop] = []
-    for node in nodes[::-1]:
-        if isinstance(node, Loop) and node.order:
-            node = replace(node, order=("reversed", *node.order))
-        elif isinstance(node, Loop):
-            flipped = {x: times(x, -1) for x in node.variables}
-            guard, body = put_in((node.guard, backwards(node.body)), flipped)
-            node = replace(node, guard=guard, body=body)
-        turned.append(node)
-    return tuple(turned)
-
-
-def first(theory: Theory, nodes: Nodes) -> Any:
+def first(theory: Kernel, nodes: Nodes) -> Any:
     """The first item, if there is one."""
     cases: Cases = []
     none_yet: Expr = True
@@ -99,8 +20,7 @@ def first(theory: Theory, nodes: Nodes) -> Any:
         if isinstance(node, Item):
             value = node.value
         elif node.order:
-            found = [_picked(theory, leaf, "first") for leaf in leaves((node,))]
-            value = any_one(theory, found)
+            value = _at_one_end(theory, node, "first")[0]
         elif node.variables:
             loop = entered(node)
             least = theory.chosen(loop.variables, all_of((loop.guard, some(loop.body))))
@@ -114,7 +34,7 @@ def first(theory: Theory, nodes: Nodes) -> Any:
     return merged(cases)
 
 
-def last(theory: Theory, nodes: Nodes) -> tuple[Any, Expr]:
+def last(theory: Kernel, nodes: Nodes) -> tuple[Any, Expr]:
     """The last item, and whether there is one. It is meant for nodes that seldom hold several."""
     cases: Cases = []
     found: Expr = False
@@ -122,8 +42,7 @@ def last(theory: Theory, nodes: Nodes) -> tuple[Any, Expr]:
         if isinstance(node, Item):
             value, there = node.value, True
         elif node.variables or node.order:
-            options = [_picked(theory, leaf, "last") for leaf in leaves((node,))]
-            value, there = any_one(theory, options), any_of(case for _, case in options)
+            value, there = _at_one_end(theory, node, "last")
         else:
             value, there = last(theory, node.body)
             there = all_of((node.guard, there))
@@ -132,37 +51,49 @@ def last(theory: Theory, nodes: Nodes) -> tuple[Any, Expr]:
     return merged(cases), found
 
 
-def _picked(theory: Theory, leaf: Leaf, end: str) -> tuple[Any, Expr]:
-    """The leaf's item at that end, and whether it has any."""
-    left, binding, guard = solved(leaf.variables, leaf.guard)
-    if left:
-        picks = theory.chosen(leaf.variables, leaf.guard, (end, *leaf.order))
-        binding = dict(zip(leaf.variables, picks, strict=True))
-    return put_in(leaf.value, binding), exists(left, guard)
+class _Option(NamedTuple):
+    """The item of one leaf that is nearest to an end."""
+
+    value: Any
+    is_there: Expr
+    distance: tuple[Expr, ...]
+    """From that end, in a concrete world."""
 
 
-def any_one(theory: Theory, options: Cases) -> Any:
-    """One of the values whose condition holds. Which, if several do, is left open."""
+def _at_one_end(theory: Kernel, loop: Loop, end: str) -> tuple[Any, Expr]:
+    """The item at that end, and whether there is any. Which leaf has it is left open."""
+    options = []
+    for leaf in leaves((loop,)):
+        distance = tuple(times(x, 1 if end == "first" else -1) for x in leaf.position)
+        left, binding, guard = solved(leaf.variables, leaf.guard)
+        if left:
+            picks = theory.chosen(leaf.variables, leaf.guard, (end, *leaf.order), distance)
+            binding = dict(zip(leaf.variables, picks, strict=True))
+        value, distance = put_in((leaf.value, distance), binding)
+        options.append(_Option(value, exists(left, guard), distance))
     cases: Cases = []
     taken: Expr = False
-    for place, (value, case) in enumerate(options):
-        clash = all_of((case, any_of(other for _, other in options[place + 1 :])))
-        wins = all_of((not_(taken), case, not_(all_of((clash, _open(theory, clash))))))
-        cases.append((value, wins))
-        taken = any_of((taken, wins))
-    return merged(cases)
+    for place, option in enumerate(options):
+        loses = _loses(theory, option, options[place + 1 :])
+        cases.append((option.value, all_of((not_(taken), option.is_there, not_(loses)))))
+        taken = any_of((taken, cases[-1][1]))
+    return merged(cases), any_of(option.is_there for option in options)
 
 
-def _open(theory: Theory, clash: Expr) -> Expr:
-    """A truth that may differ wherever the code around it runs."""
+def _loses(theory: Kernel, option: _Option, rivals: Sequence[_Option]) -> Expr:
+    """Whether a rival is nearer. Where one is there at all, that may differ at each run."""
+    clash = all_of((option.is_there, any_of(rival.is_there for rival in rivals)))
     if clash is False:
         return False
-    own = definition([], [clash, *theory.live])
+    terms = [term for x in (option, *rivals) for term in (x.is_there, *x.distance)]
+    arguments = definition([], [*theory.live, *terms]).arguments
 
-    def meaning(world: Any, *arguments: int) -> bool:
-        world.guessed |= world.value(
-            own.terms[0], dict(zip(own.parameters, arguments, strict=True))
+    def meaning(world: World, *values: int) -> bool:
+        given = dict(zip(arguments, values, strict=True))
+        there = (x for x in (option, *rivals) if world.value(x.is_there, given))
+        nearest = min(
+            there, key=lambda x: [world.value(y, given) for y in x.distance], default=None
         )
-        return False
+        return nearest is not option
 
-    return call(theory.symbol("later", len(own.arguments), BOOL, meaning), own.arguments)
+    return all_of((clash, call(theory.symbol("later", len(arguments), BOOL, meaning), arguments)))

@@ -12,7 +12,8 @@ from reductions.extraction.expressions import OPERATORS, Evaluator
 from reductions.extraction.loops import RETURN, run_loop, then
 from reductions.extraction.objects import METHODS, Scope
 from reductions.extraction.store import Added, Assigned, Ref
-from reductions.extraction.values import Item, Unread
+from reductions.extraction.values import Unread
+from reductions.first_order.families import Item
 from reductions.first_order.terms import is_number, not_, times
 
 _BREAK, _CONTINUE = ("break",), ("continue",)
@@ -43,6 +44,8 @@ class Executor(Evaluator):
                 self.grow(scope.yielded, (Item(self.snapshot(self.value(value, scope))),))
             case ast.YieldFrom(value):
                 self.grow(scope.yielded, self.contents(self.value(value, scope)))
+            case ast.Constant():  # A docstring.
+                pass
             case value:
                 self.value(value, scope)
 

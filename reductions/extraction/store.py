@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from reductions.extraction.equality import may_equal
-from reductions.extraction.values import Items, Nodes, Union, Unread, items_of, merged, when
+from reductions.extraction.values import Items, Union, Unread, merged
+from reductions.first_order.families import Nodes, items_of, when
 from reductions.first_order.terms import Expr, add, all_of, is_number, ite, not_
 
 

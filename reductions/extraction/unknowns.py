@@ -1,12 +1,15 @@
 """The primitives with which models speak of an arbitrary instance or witness."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial, reduce
 from operator import getitem
+from types import FunctionType
 from typing import Any
 
 from reductions.extraction.builtins import bounded, whole
+from reductions.extraction.concrete import RunWorld
 from reductions.extraction.equality import (
     as_nodes,
     as_number,
@@ -16,43 +19,38 @@ from reductions.extraction.equality import (
     of_one_form,
     repeats,
 )
-from reductions.extraction.objects import Closure, Primitive, Text, stands_for
-from reductions.extraction.places import LISTED, item_at, items_in
+from reductions.extraction.objects import Closure, Primitive, stands_for
+from reductions.extraction.places import item_at
 from reductions.extraction.reader import Reader
 from reductions.extraction.values import (
-    SETS,
-    Item,
     Items,
-    Loop,
     Name,
-    Record,
     Spelt,
+    Text,
     Union,
     Unread,
-    leaves,
     merged,
     put_together,
     taken_apart,
 )
-from reductions.first_order.quantifiers import Binding
+from reductions.first_order.families import Item, Loop, leaves
 from reductions.first_order.terms import (
     BOOL,
     INT,
     REAL,
     Expr,
     Symbol,
-    Term,
     add,
     any_of,
     call,
     equals,
-    implies,
     is_number,
     ite,
     not_,
 )
 from reductions.instances import limits, logic
 from reductions.instances.logic.collections import takes_parts
+from reductions.kernel.schemes import Kernel
 
 WRONG_GUESS = "a vertex may come in only with its edges"
 
@@ -72,93 +70,73 @@ def part_of(reader: Reader, secret: Secret, place: int) -> Secret:
 
 
 @cache
-def _compiled(node: ast.Lambda) -> Any:
-    return compile(ast.Expression(node), "<meaning>", "eval")
-
-
-def _as_function(closure: Closure) -> Any:
+def _as_function(node: ast.Lambda, function: FunctionType) -> Any:
     """A model's lambda, which says how to get an answer from a concrete value."""
-    return eval(_compiled(closure.node), closure.function.__globals__)
+    return eval(compile(ast.Expression(node), "<meaning>", "eval"), function.__globals__)
 
 
-def _asking(sort: str, **more: Any) -> Primitive:
+def _asking(
+    make_symbol: Callable[..., Symbol], convert: Callable[[RunWorld, Any], Any]
+) -> Primitive:
+    """Gives a term for what a secret has at a key. A proof knows nothing else about it."""
+
     def ask(reader: Reader, secret: Secret, answer: Closure, *key: Any) -> Expr:
         def of_one_form(key: Any) -> Expr:
             pattern, numbers = taken_apart(key)
 
-            def meaning(world: Any, *arguments: int) -> Any:
-                value = _known(world, secret)
+            def meaning(world: RunWorld, *arguments: int) -> Any:
+                find = _as_function(answer.node, answer.function)
                 try:
-                    found = _as_function(answer)(
-                        value, *put_together(pattern, iter(arguments), int)
-                    )
-                except LookupError:  # Off its domain a symbol may have any value.
-                    found = 0
-                return bool(found) if sort == BOOL else found + 0
+                    real_key = put_together(pattern, iter(arguments), world.name_at)
+                    return convert(world, find(_known(world, secret), *real_key))
+                except (LookupError, ValueError):  # Off its domain a symbol may have any value.
+                    return 0
 
-            make = partial(reader.theory.symbol, secret.label, len(numbers), sort, meaning, **more)
+            make = partial(make_symbol, reader.theory, secret.label, len(numbers), meaning=meaning)
             return call(reader.theory.once((secret, answer.node, pattern), make), numbers)
 
         found = reader.each_form(of_one_form, reader.key(key))
-        if more.get("is_size") and not key and secret.path[0] == "instance":
+        if make_symbol is Kernel.length and not key and secret.path[0] == "instance":
             reader.size = add(reader.size, found)
         return found
 
     return Primitive(ask)
 
 
-truth_of, number_of, real_of = map(_asking, (BOOL, INT, REAL))
-size_of = _asking(INT, is_natural=True, is_size=True, degree=1)
-small_number_of = _asking(INT, degree=1)
+def _as_it_is(world: RunWorld, number: Any) -> Any:
+    return number + 0
+
+
+_SMALL = partial(Kernel.symbol, sort=INT, degree=1)
+truth_of = _asking(partial(Kernel.symbol, sort=BOOL), lambda _, truth: bool(truth))
+number_of = _asking(partial(Kernel.symbol, sort=INT), _as_it_is)
+real_of = _asking(partial(Kernel.symbol, sort=REAL), _as_it_is)
+size_of = _asking(Kernel.length, _as_it_is)
+small_number_of = _asking(_SMALL, _as_it_is)
+position_of = _asking(_SMALL, lambda world, name: world.run.positions[name])
 
 
 @Primitive
 def any_order(reader: Reader) -> Any:
-    """Names some auxiliary ranks and marks, which have nothing to do with any others."""
+    """Names an order of a graph's vertices, which has nothing to do with any other."""
     return reader.any_order()
 
 
-def _auxiliary(hint: str, sort: str) -> Primitive:
-    def ask(reader: Reader, order: Any, item: Any) -> Expr:
-        def of_one_form(key: Any) -> Expr:
-            pattern, numbers = taken_apart(key)
-
-            def meaning(world: Any, *arguments: int) -> int:
-                world.guessed, ranks = True, world.remembered(hint, dict)
-                return ranks.setdefault((pattern, arguments), len(ranks))  # type: ignore[no-any-return]
-
-            make = partial(reader.theory.symbol, hint, len(numbers), sort, meaning)
-            return call(reader.theory.once((hint, pattern), make), numbers)
-
-        return reader.each_form(of_one_form, (order, item))
-
-    return Primitive(ask)
-
-
-rank_in, is_marked_in = _auxiliary("rank", INT), _auxiliary("marked", BOOL)
-
-
 @Primitive
-def decided(reader: Reader, decide: Closure, given: Any, if_true: Expr, if_false: Expr) -> Expr:
-    """A truth that implies one of two things, for some auxiliary ranks and marks."""
-    live, given = reader.theory.live, reader.snapshot(given, False)
+def rank_in(reader: Reader, order: Any, vertex: Any) -> Expr:
+    def of_one_form(key: Any) -> Expr:
+        pattern, numbers = taken_apart(key)
 
-    def meaning(world: Any, *arguments: int) -> bool:
-        return bool(
-            _as_function(decide)(*concrete(world, given, dict(zip(live, arguments, strict=True))))
-        )
+        def meaning(world: RunWorld, *arguments: int) -> int:
+            try:
+                return world.vertex_rank(*put_together(pattern, iter(arguments), world.name_at))
+            except IndexError:
+                return 0
 
-    symbol: Symbol = reader.theory.symbol("holds", len(live), BOOL, meaning)
-    truth = call(symbol, live)
-    symbol.facts = [
-        reader.everywhere(implies(x, y)) for x, y in ((truth, if_true), (not_(truth), if_false))
-    ]
-    return truth
+        make = partial(reader.theory.symbol, "rank", len(numbers), INT, meaning)
+        return call(reader.theory.once(("rank", pattern), make), numbers)
 
-
-@Primitive
-def assume(reader: Reader, truth: Any) -> None:
-    reader.facts.append(reader.everywhere(reader.truth(truth)))
+    return reader.each_form(of_one_form, (order, vertex))
 
 
 @stands_for(logic.require)
@@ -200,13 +178,16 @@ def any_text(reader: Reader) -> Text:
 
 
 @Primitive
-def as_listed(reader: Reader, items: Any, *order: Any) -> Items:
-    """One family of items, in an order of the instance's own. There are at most its size."""
+def as_listed(reader: Reader, ranked: Any, *order: Any) -> Items:
+    """One family of items, in an order of the instance's own. There are at most its size.
+
+    Each is given as a pair, after where it comes in a real instance.
+    """
     pattern, numbers = taken_apart(order)
-    token = LISTED, repr(pattern), *numbers
+    word = f"listed {pattern!r}"
     loops = (
-        Loop(x.variables, x.guard, (Item(x.value),), token, 1)
-        for x in leaves(reader.contents(items))
+        Loop(x.variables, x.guard, (Item(x.value[1]),), (word, *numbers), 1, (word, x.value[0]))
+        for x in leaves(reader.contents(ranked))
     )
     return Items(tuple, tuple(loops), True)
 
@@ -274,38 +255,6 @@ def _parts(reader: Reader, item: Any) -> list[Any]:
     return list(item)
 
 
-def concrete(world: Any, value: Any, given: Binding) -> Any:
-    """The Python value in a world. A model's ``real`` makes what it stands for."""
-    kind = type(value)
-    if kind is Term or kind is Name:
-        return world.value(value if kind is Term else value.position, given)
-    if kind is tuple:
-        return tuple(concrete(world, part, given) for part in value)
-    if kind is Spelt:
-        return str(Spelt(value.pieces, concrete(world, value.numbers, given)))
-    if kind is Union:
-        return concrete(
-            world, next(x for x, case in value.cases if world.value(case, given)), given
-        )
-    if kind is Items:
-        found = items_in(world, value.nodes, given, value.kind not in (dict, *SETS))
-        return (list if value.kind is range else value.kind)(concrete(world, *x) for x in found)
-    if kind is Record:
-        parts = _Fields(world, value, given)
-        return value.kind.real(parts) if hasattr(value.kind, "real") else parts
-    return "" if kind is Text else value
-
-
-class _Fields:
-    def __init__(self, world: Any, record: Record, given: Binding) -> None:
-        self.__dict__["_parts"] = world, record, given
-
-    def __getattr__(self, name: str) -> Any:
-        world, record, given = self._parts
-        found = record.fields[name] if name in record.fields else getattr(record.kind, name)
-        return concrete(world, found, given)
-
-
 @Primitive
 def hashed(reader: Reader, value: Any) -> Any:
     return reader.key(value)
@@ -324,9 +273,9 @@ def item_like(reader: Reader, secret: Secret, items: Any, place: Expr) -> Any:
     widths = {pattern: len(numbers) for pattern, numbers in (taken_apart(x.value) for x in forms)}
 
     def asked(*question: Any) -> Expr:
-        def meaning(world: Any, at: int) -> int:
+        def meaning(world: RunWorld, at: int) -> int:
             row = _known(world, secret)
-            found = (_filling(x, row[at]) if 0 <= at < len(row) else None for x in widths)
+            found = (_filling(world, x, row[at]) if 0 <= at < len(row) else None for x in widths)
             form, numbers = next(((i, x) for i, x in enumerate(found) if x is not None), (0, []))
             return (numbers[question[1] :] or [0])[0] if question else form
 
@@ -341,23 +290,25 @@ def item_like(reader: Reader, secret: Secret, items: Any, place: Expr) -> Any:
     return merged(cases)
 
 
-def _filling(pattern: Any, value: Any) -> list[int] | None:
+def _filling(world: RunWorld, pattern: Any, value: Any) -> list[int] | None:
+    """The integers that make a real value from a pattern, if any do."""
+    if pattern is Name:
+        return [world.run.positions[value]] if value in world.run.positions else None
+    if pattern is int:
+        return [value] if isinstance(value, int) else None
+    if type(pattern) is Spelt:
+        fits = type(value) is str and Spelt.of(value).pieces == pattern.pieces
+        return list(Spelt.of(value).numbers) if fits else None
     if type(pattern) is not tuple:
-        return (
-            [value]
-            if pattern in (int, Name) and type(value) is int
-            else []
-            if pattern == value
-            else None
-        )
+        return [] if pattern == value else None
     if type(value) is not tuple or len(value) != len(pattern):
         return None
-    parts = list(map(_filling, pattern, value))
+    parts = list(map(partial(_filling, world), pattern, value))
     return None if None in parts else [x for part in parts for x in part or ()]
 
 
-def _known(world: Any, secret: Secret) -> Any:
-    return reduce(getitem, secret.path, world.known)
+def _known(world: RunWorld, secret: Secret) -> Any:
+    return reduce(getitem, secret.path, world.run.known)
 
 
 @Primitive

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from reductions.first_order.quantifiers import Binding, renaming, substituted
+from reductions.first_order.families import Compound, Item, Nodes, when
 from reductions.first_order.terms import (
     REAL,
     Expr,
@@ -34,18 +34,24 @@ class Unread(Exception):
 
 
 @dataclass(frozen=True)
-class Name:
+class Name(Compound):
     """The source's vertex or element at a position. Nothing else is known about it."""
 
     position: Expr
 
+    def with_parts(self, change: Callable[[Any], Any]) -> "Name":
+        return Name(change(self.position))
+
 
 @dataclass(frozen=True)
-class Spelt:
+class Spelt(Compound):
     """Text with integers in it, such as ``f"x{i}"``. No other numbers would spell the same."""
 
     pieces: tuple[str, ...]
     numbers: tuple[Expr, ...]
+
+    def with_parts(self, change: Callable[[Any], Any]) -> "Spelt":
+        return Spelt(self.pieces, change(self.numbers))
 
     def __str__(self) -> str:
         return "".join(f"{x}{y}" for x, y in zip(self.pieces, (*self.numbers, ""), strict=True))
@@ -56,36 +62,22 @@ class Spelt:
         return cls(tuple(parts[::2]), tuple(map(int, parts[1::2])))
 
 
+class Text:
+    """A string that depends on the instance. It can be passed on, and nothing else."""
+
+
 @dataclass(frozen=True, eq=False)
-class Union:
+class Union(Compound):
     """Values of different forms, of which exactly one applies."""
 
     cases: Cases
 
-
-@dataclass(frozen=True, eq=False)
-class Item:
-    value: Any
+    def with_parts(self, change: Callable[[Any], Any]) -> Any:
+        return merged([(change(x), change(case)) for x, case in self.cases])
 
 
 @dataclass(frozen=True, eq=False)
-class Loop:
-    """Its body, once for each solution of the guard. With no variables it is an ``if``."""
-
-    variables: tuple[Term, ...]
-    guard: Expr
-    body: "Nodes"
-    order: tuple[Any, ...] = ()
-    """Names the order in which all of its items come. Without one, its variable ascends."""
-    degree: float = 0
-    """Of a polynomial that bounds the number of solutions."""
-
-
-Nodes = tuple[Item | Loop, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Items:
+class Items(Compound):
     """What a collection holds. A dict's items are pairs, and a key or a member may repeat."""
 
     kind: type
@@ -96,113 +88,19 @@ class Items:
     had_default: bool = False
     """It is a defaultdict or a Counter that was stored, in which every key read must be there."""
 
+    def with_parts(self, change: Callable[[Any], Any]) -> "Items":
+        return replace(self, nodes=change(self.nodes), span=change(self.span))
+
 
 @dataclass(eq=False)
-class Record:
+class Record(Compound):
     """An object, whose attributes are fixed once it is made."""
 
     kind: type
     fields: dict[str, Any] = field(default_factory=dict)
 
-
-class Leaf(NamedTuple):
-    """An item, with all of the loops around it."""
-
-    variables: tuple[Term, ...]
-    guard: Expr
-    value: Any
-    order: tuple[Any, ...]
-    degree: float
-
-
-def when(condition: Expr, body: Nodes) -> Nodes:
-    if condition is True:
-        return body
-    return (Loop((), condition, body),) if body and condition is not False else ()
-
-
-def around(loop: Loop, body: Nodes) -> Nodes:
-    """The loop with another body."""
-    return (replace(loop, body=body),) if body and loop.guard is not False else ()
-
-
-def listing(values: Iterable[Any]) -> Nodes:
-    return tuple(map(Item, values))
-
-
-def known_items(nodes: Nodes) -> list[Any] | None:
-    """The values, if their number and order are known."""
-    values = [node.value for node in nodes if type(node) is Item]
-    return values if len(values) == len(nodes) else None
-
-
-def put_in(value: Any, binding: Binding, is_renaming: bool = False) -> Any:
-    """The value with terms for some of its variables."""
-
-    def visit(part: Any) -> Any:
-        kind = type(part)
-        if kind is Term:
-            return substituted(part, binding, is_renaming)
-        if kind is tuple:
-            return tuple(map(visit, part))
-        if kind is Item or kind is Name:
-            return kind(visit(part.value if kind is Item else part.position))
-        if kind is Spelt:
-            return Spelt(part.pieces, visit(part.numbers))
-        if kind is Loop:
-            if not binding.keys().isdisjoint(part.variables):
-                part = entered(part)
-            return replace(
-                part, guard=visit(part.guard), body=visit(part.body), order=visit(part.order)
-            )
-        if kind is Items:
-            return replace(part, nodes=visit(part.nodes), span=visit(part.span))
-        if kind is Union:
-            return merged([(visit(x), visit(case)) for x, case in part.cases])
-        if kind is Record:
-            return Record(part.kind, {name: visit(x) for name, x in part.fields.items()})
-        return part
-
-    return visit(value) if binding else value
-
-
-def entered(loop: Loop) -> Loop:
-    """The loop with variables that nothing else has."""
-    fresh = renaming(loop.variables)
-    guard, body, order = put_in((loop.guard, loop.body, loop.order), fresh, True)
-    return Loop(tuple(fresh.values()), guard, body, order, loop.degree)
-
-
-def each_item(nodes: Nodes, change: Callable[[Any], Nodes], fresh: bool = True) -> Nodes:
-    """Each item replaced by some nodes. A change that brings in no terms needs nothing fresh."""
-    changed: list[Item | Loop] = []
-    for node in nodes:
-        if isinstance(node, Item):
-            changed += change(node.value)
-        else:
-            loop = entered(node) if fresh else node
-            changed += around(loop, each_item(loop.body, change, fresh))
-    return tuple(changed)
-
-
-def items_of(nodes: Nodes) -> Iterator[Any]:
-    """Only their forms mean anything outside their loops."""
-    for node in nodes:
-        yield from [node.value] if isinstance(node, Item) else items_of(node.body)
-
-
-def leaves(nodes: Nodes) -> Iterator[Leaf]:
-    for node in nodes:
-        if isinstance(node, Item):
-            yield Leaf((), True, node.value, (), 0)
-            continue
-        loop = entered(node)
-        own = (str(len(loop.variables)), *loop.order) if loop.variables or loop.order else ()
-        for variables, inner, value, order, degree in leaves(loop.body):
-            if (guard := all_of((loop.guard, inner))) is not False:
-                yield Leaf(
-                    loop.variables + variables, guard, value, own + order, loop.degree + degree
-                )
+    def with_parts(self, change: Callable[[Any], Any]) -> "Record":
+        return Record(self.kind, {name: change(x) for name, x in self.fields.items()})
 
 
 def merged(cases: Iterable[tuple[Any, Expr]]) -> Any:

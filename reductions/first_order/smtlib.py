@@ -1,6 +1,6 @@
 """Questions in SMT-LIB, the text that both solvers read."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 
 from reductions.first_order.sorts import Sorts
@@ -39,19 +39,6 @@ _BOX = """(declare-sort {0} 0)
 (declare-fun box{0} (Int) {0})
 (assert (forall ((i Int)) (! (= (value{0} (box{0} i)) i) :pattern ((box{0} i)) :qid box)))
 (assert (forall ((x {0})) (! (= (box{0} (value{0} x)) x) :pattern ((value{0} x)) :qid box)))"""
-
-
-def with_facts(truths: Iterable[Expr]) -> list[Expr]:
-    """The truths, and the facts of every symbol that they lead to."""
-    found = list(dict.fromkeys(x for x in truths if x is not True))
-    seen = set(found)
-    for truth in found:
-        for term in parts_of(truth):
-            for fact in term.data.facts if term.op == CALL else ():
-                if fact not in seen and fact is not True:
-                    seen.add(fact)
-                    found.append(fact)
-    return found
 
 
 def symbols_in(truths: Sequence[Expr]) -> list[Symbol]:

@@ -5,7 +5,7 @@ only in such names are the same object.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import count
@@ -29,7 +29,7 @@ _NODES_PER_TICK, _WORK_PER_NODE = 1024, 8
 
 @dataclass(eq=False)
 class Symbol:
-    """A function from integers, of which a solver knows only the facts."""
+    """A function from integers. Only the kernel says anything about one, in the fields below."""
 
     name: str
     arity: int
@@ -37,7 +37,6 @@ class Symbol:
     serial: int
     meaning: Any = None
     """Its value in a concrete world, given that world and the arguments."""
-    facts: list[Expr] = field(default_factory=list)
     is_natural: bool = False
     is_size: bool = False
     """It is the length of something in the instance or the witness."""
@@ -82,8 +81,12 @@ def restart_variables() -> None:
 def begin_anew(tick: Callable[[float], None]) -> None:
     """Report work to this from now on. A term from before is no longer the same as its equal."""
     _built.clear()
-    _meter[:] = count(), tick
+    report_work_to(tick)
     restart_variables()
+
+
+def report_work_to(tick: Callable[[float], None]) -> None:
+    _meter[:] = count(), tick
 
 
 @cache

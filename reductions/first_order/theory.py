@@ -1,15 +1,14 @@
 """The symbols of one proof. Those that are defined alike are the same symbol."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
 from itertools import combinations, combinations_with_replacement
+from math import inf
 from typing import Any, NamedTuple
 
 from reductions.first_order.contexts import Context
 from reductions.first_order.quantifiers import (
     Variables,
     exists,
-    for_all,
     interval,
     renaming,
     solved,
@@ -29,10 +28,10 @@ from reductions.first_order.terms import (
     at_most,
     begin_anew,
     call,
+    conjuncts,
     degree_of,
     equals,
     free_in,
-    implies,
     is_a,
     is_natural,
     ite,
@@ -62,8 +61,13 @@ class Definition(NamedTuple):
     terms: tuple[Expr, ...]
 
 
+def in_order(variables: frozenset[Term]) -> list[Term]:
+    """In the order in which they were made, which is the same in every process."""
+    return sorted(variables, key=lambda x: x.data[0])
+
+
 def definition(variables: Variables, terms: Sequence[Expr]) -> Definition:
-    arguments = sorted(free_in(*terms).difference(variables), key=lambda x: x.data[0])
+    arguments = in_order(free_in(*terms).difference(variables))
     binding = {old: parameter(place) for place, old in enumerate((*arguments, *variables))}
     names, renamed = list(binding.values()), tuple(substituted(x, binding, True) for x in terms)
     return Definition(arguments, names[: len(arguments)], names[len(arguments) :], renamed)
@@ -76,13 +80,16 @@ class Theory:
         self._serial = 0
         self.live: list[Term] = []
         """The variables of the loops that are being read."""
-        self.assumptions: dict[str, None] = {}
-        """What is taken for granted about the source's names, in words."""
+        self.assumptions: dict[str, Callable[[Sequence[Any]], bool]] = {}
+        """What is taken for granted about the source's names: in words, and as a test of them."""
 
-    def symbol(self, hint: str, arity: int, sort: str, meaning: Any = None, **more: Any) -> Symbol:
+    def symbol(
+        self, hint: str, arity: int, sort: str, meaning: Any = None, degree: float = inf
+    ) -> Symbol:
+        """A new function, of which nothing is known."""
         self._serial += 1
         name = "".join(x if x.isascii() and x.isalnum() else "_" for x in hint)
-        return Symbol(f"{name}.{self._serial}", arity, sort, self._serial, meaning, **more)
+        return Symbol(f"{name}.{self._serial}", arity, sort, self._serial, meaning, degree=degree)
 
     def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
         if key not in self._made:
@@ -102,6 +109,10 @@ class Theory:
             return ite(guard, amount, 0)
         if len(variables) == 1 and type(amount) is int and (span := interval(variables[0], guard)):
             return times(span[1], amount)
+        if settled := [x for x in conjuncts(guard) if not free_in(x)]:
+            # A sum is then the same symbol, whatever branch of the code it is taken in.
+            rest = all_of(x for x in conjuncts(guard) if x not in settled)
+            return ite(all_of(settled), self.total(variables, rest, amount, degree), 0)
         constant, parts = linear(amount)
         if inner := [x for x in parts if is_sum(x) and not x.free.isdisjoint(variables)]:
             # As one sum over all the variables, an equation may get rid of the outer ones.
@@ -127,42 +138,13 @@ class Theory:
                 found = world.solutions(own.variables, own.terms[0], given)
                 return sum(world.value(own.terms[1], x) for x in found)
 
-            made = self.symbol("sum", len(own.arguments), sort_of(amount), meaning, summed=own)
-            made.is_natural, made.degree = is_natural(amount), 0
+            made = self.symbol("sum", len(own.arguments), sort_of(amount), meaning, degree=0)
+            made.summed, made.is_natural = own, is_natural(amount)
             return made
 
         symbol = self.once(("sum", len(variables), own.terms), make)
         symbol.degree = max(symbol.degree, degree + degree_of(amount))
         return call(symbol, own.arguments)
-
-    def chosen(self, variables: Variables, guard: Expr, order: Sequence[Any] = ()) -> list[Expr]:
-        """A solution, if there is one: the first under an order, or else one variable's least."""
-        names = [x for x in order if type(x) is not Term]
-        own = definition(variables, (guard, *(x for x in order if type(x) is Term)))
-
-        def make() -> list[Symbol]:
-            def meaning(place: int, world: Any, *arguments: int) -> int:
-                given = dict(zip(own.parameters, arguments, strict=True))
-                found = list(world.solutions(own.variables, own.terms[0], given))
-                world.guessed |= bool(order) and len(found) > 1
-                return found[0][own.variables[place]] if found else 0
-
-            arity = len(own.arguments)
-            made = [
-                self.symbol("first", arity, INT, partial(meaning, place), degree=0)
-                for place in range(len(variables))
-            ]
-            picks = {x: call(y, own.arguments) for x, y in zip(variables, made, strict=True)}
-            facts = [implies(guard, substituted(guard, picks))]
-            facts += [implies(guard, at_most(picks[variables[0]], variables[0]))] * (not order)
-            for symbol in made:
-                symbol.facts = [for_all([*own.arguments, *variables], x) for x in facts]
-            return made
-
-        symbols = self.once(("first", len(variables), own.terms, *names), make)
-        for symbol, x in zip(symbols, variables, strict=True):
-            symbol.degree = max(symbol.degree, degree_of(x))
-        return [call(symbol, own.arguments) for symbol in symbols]
 
 
 def summand_of(term: Term) -> Summand:

@@ -18,7 +18,7 @@ from reductions.search.plan import Request, Search
 from reductions.search.runner import search
 from reductions.search.settings import Settings
 from reductions.theorems.attempts import step_theorem_for
-from reductions.theorems.theorem import Theorem
+from reductions.theorems.theorem import Obstacle, Theorem
 
 _MOST = {"exhaustive": 16, "random": 10**9, "size": 1000}
 
@@ -79,15 +79,22 @@ def check_lemmas(
         if not isinstance(found, Search):
             cause = isinstance(found, Crash) and f"its process ended: {found.cause}"
             found = Search(request, stopped=cause or OUT_OF_TIME)
-        results.append(LemmaResult(lemma, found))
-        if prove:
-            results[-1].proofs = _proofs(results[-1], settings)
+        proofs = _proofs(lemma, found, settings, save_in) if prove else {}
+        results.append(LemmaResult(lemma, found, proofs))
     if not any(is_unfinished(result.search) for result in results):
         discard(result.search.checkpoint for result in results)
     return LemmaResults(results, seed, monotonic() - started)
 
 
-def _proofs(result: LemmaResult, settings: Settings) -> dict[str, Theorem | str]:
-    lemma, budget = result.lemma, settings.budget()
-    held = [step.name for step in result.steps if result.verdict_of(step) == "holds"]
-    return {x: step_theorem_for(lemma(), lemma.over, x, budget, settings.seed) for x in held}
+def _proofs(
+    lemma: type[Lemma], found: Search, settings: Settings, save_in: str | Path | None
+) -> dict[str, Theorem | Obstacle]:
+    """An instance on which a step fails while it is being proved is added to the search."""
+    budget, result, proofs = settings.budget(), LemmaResult(lemma, found), {}
+    for name in (step.name for step in result.steps if result.verdict_of(step) == "holds"):
+        proofs[name] = attempt = step_theorem_for(lemma(), lemma.over, name, budget, settings)
+        if isinstance(attempt, Obstacle) and attempt.suspect:
+            claim = LemmaProperty(lemma, attempt.suspect)
+            folder = save_in if lemma.expected == "holds" else None
+            found.add(search(claim, found.request, settings.within(budget), None, folder))
+    return {name: x for name, x in proofs.items() if name not in found.findings}

@@ -17,7 +17,7 @@ from reductions.search.cases import Examples
 from reductions.search.drawing import is_about_a_graph, ungenerated
 from reductions.search.examiner import Batch, Examiner
 from reductions.search.findings import Finding
-from reductions.search.plan import Request, Search, Stage, given, listed, steered
+from reductions.search.plan import Request, Search, Stage, given, listed, rerun, steered
 from reductions.search.property import Property
 from reductions.search.random_cases import Climbing
 from reductions.search.settings import Settings
@@ -50,14 +50,18 @@ def _examples_of(lemma: type[Lemma]) -> Iterable[Any]:
 class LemmaProperty(Property):
     command = "lemmas"
 
-    def __init__(self, lemma: type[Lemma]) -> None:
-        self._lemma, self.objects = lemma, [lemma, lemma.over]
+    def __init__(self, lemma: type[Lemma], suspect: Finding | None = None) -> None:
+        """With a ``suspect``, only that instance is run."""
+        self._lemma, self._suspect, self.objects = lemma, suspect, [lemma, lemma.over]
         self.name, self.address = lemma.id, address_of_class(lemma, lemma.id)
 
     def stages(self, search: Search) -> Iterator[Stage]:
         """Its examples, then all small instances from the smallest up, then random ones."""
         lemma, request = self._lemma, search.request
         request = replace(request, witnesses=request.witnesses or _WITNESSES)
+        if self._suspect:
+            yield rerun(self._suspect)
+            return
         if request.stream is not None:
             yield given(lemma.over, request)
             return

@@ -13,7 +13,7 @@ from reductions.report.result import Judged
 from reductions.search.coverage import by_origin
 from reductions.search.findings import Finding
 from reductions.search.plan import Search
-from reductions.theorems.theorem import Theorem
+from reductions.theorems.theorem import Obstacle, Theorem
 
 Verdict = Literal["holds", "violated", "undecided"]
 _IN_FULL_UP_TO = 5
@@ -44,7 +44,7 @@ class Coverage:
 class LemmaResult(Judged):
     lemma: type[Lemma]
     search: Search
-    proofs: dict[str, Theorem | str] = field(default_factory=dict)
+    proofs: dict[str, Theorem | Obstacle] = field(default_factory=dict)
     """For each step that a proof for every size was sought for, that or why there is none."""
 
     @cached_property

@@ -54,6 +54,8 @@ class PathResult(Judged):
     def verdict(self) -> str:
         """One of "found" and "undecided"; or, after a search or a proof, "holds" or "violated"."""
         searched = "found" if self.searches is None else self.searches.verdict
+        if self.proof is not None and self.proof.refuted:
+            return "violated"
         if self.proof is not None and searched != "violated":
             searched = "holds" if self.proof.is_complete else "undecided"
         broken = self.route is None or self.trial.gap
@@ -73,7 +75,10 @@ class PathResult(Judged):
             wanted = "" if self.wanted_k is None else f" with k = {self.wanted_k}"
             return f"no known chain leads from {source} to {target}{wanted}"
         if self.verdict == "violated":
-            return f"a step from {source} to {target} is wrong"
+            is_whole = (
+                self.proof and self.proof.refuted and isinstance(self.proof.refuted[0], Chain)
+            )
+            return f"{'the chain' if is_whole else 'a step'} from {source} to {target} is wrong"
         if not self:
             cause = (
                 "has a gap"

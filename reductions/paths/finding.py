@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any
 
 from reductions.catalog.chain import is_catalogued
-from reductions.catalog.finding import ProblemLike, ReductionLike, find_problem
+from reductions.catalog.finding import ProblemLike, ReductionLike, address_of, find_problem
 from reductions.catalog.reduction import Reduction
 from reductions.catalog.routes import Route, own_reductions, routes, with_catalogue
 from reductions.instances.errors import InputError
@@ -15,6 +15,7 @@ from reductions.paths.argument import PathResult
 from reductions.paths.proving import prove_route
 from reductions.paths.trial import Trial, try_out, unsettled
 from reductions.round_trips.verify_all import verify_all
+from reductions.search.settings import Settings
 from reductions.solvers.budget import Budget
 from reductions.theorems.catalogued import UNPROVED
 
@@ -63,9 +64,11 @@ def path(
     others = [x for x in found if route and x.name != route.name]
     result = PathResult(source, target, hardness, k, route, trial, others)
     if prove and route and route.steps:
-        result.proof = prove_route(
-            route, target, k, hardness, budget, search.get("seed", 0), search.get("jobs")
-        )
+        settings = Settings(search.get("seed", 0), jobs=search.get("jobs"))
+        result.proof = prove_route(route, target, k, hardness, budget, settings)
+        if result.proof.refuted and search.get("save_in") is not None:
+            wrong, counterexample = result.proof.refuted
+            counterexample.save("verify", address_of(wrong), search["save_in"])
     if verify and route and route.steps:
         result.searches = verify_all(dict.fromkeys(route.steps), timeout=budget.timeout, **search)
     return result

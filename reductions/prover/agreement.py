@@ -14,7 +14,8 @@ from reductions.catalog.reduction import Reduction
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem, fields_of, text_of
 from reductions.instances.sample import Sample
-from reductions.prover.claims import DIRECTIONS, CannotProve, Scope, claim
+from reductions.prover.claims import DIRECTIONS, Scope, claim
+from reductions.prover.listing import Suspect
 from reductions.round_trips.claims import Claim
 from reductions.runtime.tracebacks import user_line
 from reductions.solvers.budget import Budget, OutOfBudget
@@ -49,12 +50,14 @@ def _compare(
             query.scatter(rng)
             valuation = query.solve()
             if valuation and (part := _difference(reduction, stated, valuation)):
-                raise CannotProve(
+                suspect = stated.suspect(valuation)
+                suspect.message = (
                     f"{part} of {reduction.name} does something else on unknown values than on "
                     f"known ones, so it cannot be proved. They differ on\n"
                     f"{text_of(valuation(stated.instance))}\n"
                     "'reductions verify --exhaustive N' runs it on ordinary values only."
                 )
+                raise Suspect(suspect)  # If the real code is at fault, that is the verdict.
 
 
 def _difference(reduction: Reduction, stated: Claim, valuation: Valuation) -> str | None:

@@ -25,14 +25,10 @@ from reductions.prover.result import ProveResult, Step
 from reductions.round_trips.claims import Claim
 from reductions.round_trips.counterexample import Counterexample
 from reductions.round_trips.property import ReductionProperty
-from reductions.round_trips.round_trip import of_a_step
+from reductions.round_trips.refuting import counterexample_in, replay
 from reductions.runtime.guard import guarded
 from reductions.runtime.progress import Progress
-from reductions.search.batches import Workers
-from reductions.search.plan import Request
 from reductions.search.settings import Settings
-from reductions.search.shrinking import Shrinker
-from reductions.search.witnesses import MANY_WITNESSES
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import BOTH, Solver
 from reductions.solvers.query import Query
@@ -64,8 +60,7 @@ def prove_at_one_size(
     try:
         result, violation = guarded(run, solver.budget, keep=claim.objects)
         if violation:
-            result.counterexample = _replayed(claim, violation, replace(settings, engine="auto"))
-            result.verdict = "violated"
+            _replay(result, violation, settings)
     except OutOfBudget as limit:
         result.reason = str(limit) or "the time ran out"
     return result
@@ -90,6 +85,8 @@ class _Prover:
         try:
             with self._budget.limited(work=_MOST_WORK_AT_ONCE if spaces else None):
                 return self._all_at_once(rng, _MOST_READ_GATES if spaces else inf)
+        except Suspect as suspect:
+            return suspect.counterexample
         except (Unreadable, OutOfBudget) as error:
             if not spaces:
                 raise
@@ -199,17 +196,16 @@ def _literals(truths: list[Truth]) -> list[Any]:
     return [truth if isinstance(truth, bool) else [truth.literal] for truth in truths]
 
 
-def _replayed(
-    claim: ReductionProperty, suspect: Counterexample, settings: Settings
-) -> Counterexample:
-    with Workers(claim, settings) as workers:
-        found = Shrinker(workers, suspect, MANY_WITNESSES).replay()
-        settings.budget().spend(0)
-        if found is None:
-            raise CannotProve(
-                f"{claim.name} fails on unknown values but not on the instance that they stand "
-                "for, so its code must treat the two differently. "
-                "'reductions verify --exhaustive N' runs it on ordinary values only."
-            )
-        witnesses = claim.witnesses_to_shrink(found, Request())
-        return of_a_step(Shrinker(workers, found, witnesses).shrunk())
+def _replay(result: ProveResult, suspect: Counterexample, settings: Settings) -> None:
+    replayed = replay(result.reduction, suspect, settings.within(settings.budget()))
+    if counterexample := counterexample_in(replayed):
+        result.refute(counterexample)
+    elif replayed.stopped:
+        result.is_in_doubt, result.proved, result.reason = True, [], replayed.stopped
+    else:
+        raise CannotProve(
+            suspect.message
+            or f"{result.reduction.name} fails on unknown values but not on the instance that they "
+            "stand for, so its code must treat the two differently. "
+            "'reductions verify --exhaustive N' runs it on ordinary values only."
+        )

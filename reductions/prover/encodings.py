@@ -16,7 +16,8 @@ from reductions.prover.claims import DIRECTIONS, CannotProve, Scope
 from reductions.prover.listing import LARGEST_LISTED, instances_in, spaces_for
 from reductions.prover.result import ProveResult
 from reductions.round_trips.property import ReductionProperty
-from reductions.round_trips.round_trip import RoundTripper, of_a_step
+from reductions.round_trips.refuting import counterexample_in
+from reductions.round_trips.round_trip import RoundTripper
 from reductions.round_trips.scope import blank
 from reductions.runtime.progress import Progress
 from reductions.search.examiner import Batch, Case, Examiner
@@ -31,7 +32,7 @@ _MOST_WITNESSES, _FEW_CANDIDATES = 50_000, 512
 
 
 @dataclass(frozen=True)
-class _All:
+class AllListed:
     scope: Scope
 
     def generate(self, examiner: Examiner, rng: Random) -> Iterator[Case]:
@@ -60,7 +61,9 @@ class _Listing(ReductionProperty):
         self._scope = scope
 
     def stages(self, search: Search) -> Iterator[Stage]:
-        stage = Stage("given", self._scope.size, "", [_All(self._scope)], 1, _MOST_WITNESSES, inf)
+        stage = Stage(
+            "given", self._scope.size, "", [AllListed(self._scope)], 1, _MOST_WITNESSES, inf
+        )
         stage.plain_work = inf
         yield stage
 
@@ -80,7 +83,7 @@ def prove_by_listing(result: ProveResult, settings: Settings, progress: Progress
     result.listed = tally.instances
     result.covers = f"only the {tally.instances:,} instances that were listed ({listing})"
     result.unread = f"It {unlike_a_plain_one(reduction)}"
-    result.counterexample = next(map(of_a_step, found.findings.values()), None)
+    result.counterexample = counterexample_in(found)
     if result.counterexample:
         result.verdict = "violated"
     elif found.stopped or tally.undecided:

@@ -8,24 +8,21 @@ from itertools import count
 from math import inf
 from time import perf_counter, time
 
-from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import ReductionLike, find_reduction
 from reductions.instances.errors import TooLarge
 from reductions.instances.problem import layout
 from reductions.prover.bounded import prove_at_one_size
 from reductions.prover.claims import DIRECTIONS, CannotProve, Scope, check_request
 from reductions.prover.listing import LARGEST_LISTED
+from reductions.prover.own_steps import cover_own_steps
 from reductions.prover.result import ProveResult
+from reductions.round_trips.refuting import counterexample_in, replay, short_search
 from reductions.runtime.pool import cores
 from reductions.runtime.progress import Progress, silent
+from reductions.search.plan import Search
 from reductions.search.settings import Settings
-from reductions.theorems.attempts import (
-    A_MOMENT,
-    A_WHILE,
-    OUT_OF_WORK,
-    step_theorem_for,
-    theorem_for,
-)
+from reductions.theorems.attempts import A_MOMENT, A_WHILE, theorem_for
+from reductions.theorems.theorem import Cause, Obstacle, Theorem
 
 SECONDS_FOR_SIZES = 20.0
 _BESIDE_A_THEOREM = 250_000
@@ -48,47 +45,56 @@ def prove(
 ) -> ProveResult:
     """Show that both maps work for every instance and every witness, or refute it.
 
-    With a size, only that size is claimed. Without one, if there is no proof for every size, the
-    sizes from 0 up are proved until the timeout, which is then 20 seconds unless it is given.
+    A short search comes first, and any real failure, wherever it is met, is the verdict. With a
+    size, only that size is claimed. Without one, if there is no proof for every size, the sizes
+    from 0 up are proved until the timeout, which is then 20 seconds unless it is given.
     """
     started, found, progress = perf_counter(), find_reduction(reduction), progress or silent
     scope = Scope(size or 0, k, sets)
     result = ProveResult(found, None if size is None else scope)
-    settings = Settings(seed, engine, timeout=timeout, threads=cores(jobs) > 1, jobs=1)
+    settings = Settings(seed, engine, timeout=timeout, threads=cores(jobs) > 1, jobs=jobs)
     check_request(found, scope)
-    if size is None:
-        _for_every_size(result, scope, settings, progress)
-    else:
-        if engine == "auto":
-            _try_every_size(result, scope, A_MOMENT, settings, progress)
-        result = _at_one_size(result, scope, settings, progress)
-    result.seconds = perf_counter() - started
+    searched = short_search(found, settings.within(settings.budget()), size, progress)
+    if not _ends_it(searched, result):
+        if size is None:
+            _for_every_size(result, scope, settings, progress)
+        else:
+            result = _at_one_size(result, scope, settings, progress)
+    result.searched, result.seconds = searched.tally.instances, perf_counter() - started
     return result
+
+
+def _ends_it(searched: Search, result: ProveResult) -> bool:
+    """Whether a search leaves nothing to prove: it refuted the claim, or could not finish."""
+    if counterexample := counterexample_in(searched):
+        result.refute(counterexample)
+    elif searched.stopped:
+        result.reason = searched.stopped
+    return bool(counterexample or searched.stopped)
 
 
 def _for_every_size(
     result: ProveResult, scope: Scope, settings: Settings, progress: Progress
 ) -> None:
     """A wrong reduction can keep Z3 busy, so the smallest sizes come before a longer attempt."""
-    budget, reduction = settings.budget(), result.reduction
+    budget = settings.budget()
     half = replace(settings, timeout=settings.timeout and settings.timeout / 2)
 
     def sizes(numbers: Iterable[int], seconds: float) -> None:
         own = replace(settings, timeout=min(seconds, budget.seconds_left), started=time())
         _size_by_size(result, scope, numbers, own, progress)
 
-    if not _try_every_size(result, scope, A_MOMENT, half, progress):
-        if result.obstacle == OUT_OF_WORK:
-            sizes(_SMALLEST_SIZES, _SECONDS_FOR_THE_SMALLEST)
-        if result.obstacle == OUT_OF_WORK and not result.counterexample:
-            _try_every_size(result, scope, A_WHILE, half, progress)
+    _try_every_size(result, scope, A_MOMENT, half, progress)
+    if result.is_stopped_by(Cause.WORK):
+        sizes(_SMALLEST_SIZES, _SECONDS_FOR_THE_SMALLEST)
+    if result.is_stopped_by(Cause.WORK):
+        _try_every_size(result, scope, A_WHILE, half, progress)
     if result.theorem:
         result.covers, result.proved_up_to, result.listed = "", None, None
         _rest_on_theorem(result)
-        result.claims = {
-            x: step_theorem_for(reduction, reduction.source, x, budget, settings.seed)
-            for x in steps_of(type(reduction))
-        }
+    elif result.is_stopped_by(Cause.FURTHER_CLAIM):
+        result.reason, result.proved = str(result.obstacle), list(DIRECTIONS)
+        result.covers, result.proved_up_to, result.listed = "", None, None
     elif not result.counterexample:
         start = 0 if result.proved_up_to is None else result.proved_up_to + 1
         sizes(count(start), SECONDS_FOR_SIZES if settings.timeout is None else inf)
@@ -96,18 +102,23 @@ def _for_every_size(
 
 def _try_every_size(
     result: ProveResult, scope: Scope, work: float, settings: Settings, progress: Progress
-) -> bool:
+) -> None:
     fields = layout(result.reduction.source)
     fixed = getattr(fields.kinds.get(fields.parameter or ""), "fixed", None)
     if None not in (fixed, scope.k) and fixed != scope.k:
-        result.obstacle = f"Such a proof covers only the default, k = {fixed}"
-        return False
+        result.obstacle = Obstacle(f"Such a proof covers only the default, k = {fixed}")
+        return
     progress("reading it for every size", 0, None)
-    attempt = theorem_for(result.reduction, settings.budget(), work, settings.seed)
-    result.theorem, result.obstacle = (
-        (None, attempt) if isinstance(attempt, str) else (attempt, None)
-    )
-    return result.theorem is not None
+    attempt = theorem_for(result.reduction, settings.budget(), work, settings)
+    if isinstance(attempt, Theorem):
+        result.theorem, result.obstacle = attempt, None
+        result.claims = dict.fromkeys(attempt.steps, True)
+        return
+    result.obstacle, result.claims = attempt, attempt.steps
+    if attempt.suspect:
+        replayed = replay(result.reduction, attempt.suspect, settings.within(settings.budget()))
+        if counterexample := counterexample_in(replayed):
+            result.refute(counterexample)
 
 
 def _rest_on_theorem(result: ProveResult) -> None:
@@ -119,16 +130,34 @@ def _rest_on_theorem(result: ProveResult) -> None:
 def _at_one_size(
     result: ProveResult, scope: Scope, settings: Settings, progress: Progress
 ) -> ProveResult:
+    if settings.engine == "auto":
+        _try_every_size(result, scope, A_MOMENT, settings, progress)
+    if not result.counterexample:
+        result = _maps_at_one_size(result, scope, settings, progress)
+    if result.verdict == "holds" and not result.theorem:
+        cover_own_steps(result, settings)
+    if result.verdict == "holds" and result.obstacle and result.obstacle.suspect:
+        # It did not fail when it was run again, so the code does not always do the same.
+        result.verdict, result.reason = "undecided", str(result.obstacle)
+    return result
+
+
+def _maps_at_one_size(
+    result: ProveResult, scope: Scope, settings: Settings, progress: Progress
+) -> ProveResult:
     """Beside a theorem, or before a longer attempt at one, the size itself gets limited work."""
-    is_worth_more = result.obstacle == OUT_OF_WORK and scope.size > LARGEST_LISTED
+    is_worth_more = result.is_stopped_by(Cause.WORK) and scope.size > LARGEST_LISTED
     if result.theorem or is_worth_more:
         work = _BESIDE_A_THEOREM if result.theorem else A_MOMENT
         with suppress(CannotProve, TooLarge):
             own = prove_at_one_size(replace(result, proved=[], steps=[]), settings, progress, work)
-            if own.verdict != "undecided" or own.is_vacuous:
+            if own.verdict != "undecided" or own.is_vacuous or own.is_in_doubt:
                 return replace(own, theorem=result.theorem if own.verdict == "holds" else None)
-        if result.theorem or _try_every_size(result, scope, A_WHILE, settings, progress):
+        if not result.theorem:
+            _try_every_size(result, scope, A_WHILE, settings, progress)
+        if result.theorem:
             _rest_on_theorem(result)
+        if result.theorem or result.counterexample:
             return result
     return prove_at_one_size(result, settings, progress)
 
@@ -144,7 +173,7 @@ def _size_by_size(
         if bound and is_open
         else [scope.k]
     )
-    result.reason = result.obstacle
+    result.reason = str(result.obstacle)
     with suppress(CannotProve, TooLarge):
         for size in sizes:
             checked = None
@@ -152,15 +181,13 @@ def _size_by_size(
                 bounded = ProveResult(result.reduction, replace(scope, size=size, k=k))
                 bounded = prove_at_one_size(bounded, settings, partial(_at, size, progress))
                 if bounded.counterexample:
-                    result.verdict, result.reason, result.covers = "violated", None, ""
-                    result.counterexample = bounded.counterexample
+                    result.refute(bounded.counterexample)
                 if bounded.verdict != "holds" and not bounded.is_vacuous:
                     return
                 if bounded.verdict == "holds" or bounded.listed:
                     checked = bounded
-            if (
-                checked is not None
-            ):  # A size at which nothing was checked adds nothing to the claim.
+            # A size at which nothing was checked adds nothing to the claim.
+            if checked is not None:
                 result.proved_up_to, result.listed = size, checked.listed
                 result.covers = checked.covers + ", and each smaller k" * (len(ks) > 1)
 

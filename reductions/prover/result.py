@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import address_of
 from reductions.catalog.reduction import Reduction, is_plain
 from reductions.prover.claims import DIRECTIONS, Scope
@@ -11,7 +10,7 @@ from reductions.report.blocks import Block, Headline, OnPage, Table, texts
 from reductions.report.result import Judged
 from reductions.round_trips.counterexample import Counterexample
 from reductions.solvers.run import LIBRARY_NAMES
-from reductions.theorems.theorem import Theorem
+from reductions.theorems.theorem import Cause, Obstacle, Theorem
 
 _SHOWN = {
     "answer": "the two answers agree",
@@ -52,11 +51,23 @@ class ProveResult(Judged):
     is_vacuous: bool = False
     """Nothing is wrong in the scope, but it lacks one of the answers."""
     theorem: Theorem | None = None
-    obstacle: str | None = None
+    obstacle: Obstacle | None = None
     """Why there is no proof for every size, if one was sought."""
     proved_up_to: int | None = None
-    claims: dict[str, Theorem | str] = field(default_factory=dict)
-    """For each of the reduction's own steps, its proof for every size or why it has none."""
+    claims: dict[str, bool] = field(default_factory=dict)
+    """For each of the reduction's own steps, whether it is proved for every size."""
+    searched: int = 0
+    """How many instances the search before the proof checked."""
+    is_in_doubt: bool = False
+    """An instance seems to fail, but that could not be confirmed. No other proof may stand in."""
+
+    def refute(self, counterexample: Counterexample) -> None:
+        """A real failure outranks whatever was proved."""
+        self.verdict, self.counterexample, self.reason = "violated", counterexample, None
+        self.covers, self.proved, self.theorem, self.obstacle = "", [], None, None
+
+    def is_stopped_by(self, cause: Cause) -> bool:
+        return self.obstacle is not None and self.obstacle.cause is cause
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -65,7 +76,8 @@ class ProveResult(Judged):
             "size": self.scope and self.scope.size,
             "proved_up_to": self.proved_up_to,
             "theorem": self.theorem and self.theorem.to_json(),
-            "claims": {name: isinstance(x, Theorem) for name, x in self.claims.items()},
+            "claims": self.claims,
+            "searched": self.searched,
             "covers": self.covers,
             "listed": self.listed,
             "unread": self.unread,
@@ -99,20 +111,15 @@ class ProveResult(Judged):
         return [*opening, *texts(*self._account()), *([table] if rows else [])]
 
     def _as_a_proof(self, theorem: Theorem) -> list[Block]:
-        steps = (
-            " ".join([f"Its step {name} is proved too.", *(f"Assumed: {y}" for y in x.assumptions)])
-            if isinstance(x, Theorem)
-            else f"Its step {name} is not covered. {x}."
-            for name, x in self.claims.items()
-        )
         return [
             Headline(f"for {theorem.covers}", self.verdict),
             *texts(f"{address_of(self.reduction)}: {self.reduction.claim}"),
             *theorem.blocks(),
-            *texts(*steps),
         ]
 
     def _account(self) -> list[str | None]:
+        if self.scope is None and self.is_stopped_by(Cause.FURTHER_CLAIM):
+            return [f"{self.reason}.", "'reductions verify' searches for a counterexample to it."]
         if self.scope is None:
             reached = (
                 f"It holds at each size up to {self.proved_up_to}, where that covers {self.covers}."
@@ -127,7 +134,9 @@ class ProveResult(Judged):
             done = f" Only the {self.proved[0]} map was proved." if len(self.proved) == 1 else ""
             return [f"Not proved: {self.reason}.{done}", unread]
         theorem = self.theorem
-        condition, own = self.reduction.precondition, ", ".join(steps_of(type(self.reduction)))
+        condition = self.reduction.precondition
+        listed = ", ".join(name for name, is_proved in self.claims.items() if not is_proved)
+        is_overhead_open = self.reduction.defines("overhead") and not theorem
         return [
             f"Covers {self.covers}." + (f" Precondition: {condition}" if condition else ""),
             _shown(self.reduction),
@@ -136,7 +145,10 @@ class ProveResult(Judged):
             + ("." if theorem else ", and says nothing about other sizes."),
             self._beside(theorem) if theorem else None,
             *(f"Assumed for that: {x}" for x in (theorem.assumptions if theorem else ())),
-            own and f"Nor does it cover the steps {own}, which 'reductions verify' checks.",
+            listed and f"Its steps {listed} were run on each listed instance of this size.",
+            "Its overhead is a claim about every size, and was only searched."
+            if is_overhead_open
+            else None,
             None
             if self.steps or self.unread or theorem
             else "No solver was needed: each goal is already among the premises.",

@@ -29,7 +29,7 @@ from reductions.search.coverage import by_origin
 from reductions.search.plan import Search, Stage
 from reductions.search.tally import Tally
 from reductions.search.users_code import Line, code_of, quoted
-from reductions.theorems.theorem import Theorem
+from reductions.theorems.theorem import Obstacle, Theorem
 
 COUNTS = ("yes", "no", "undecided", "witnesses")
 NOT_A_PROOF = "A search is evidence, not a proof. 'reductions prove' looks for one."
@@ -48,7 +48,7 @@ _MOST_LINES = 8
 class VerifyResult(Judged):
     reduction: Reduction
     search: Search
-    proof: Theorem | str | None = None
+    proof: Theorem | Obstacle | None = None
     """A proof for every size, or why there is none, if one was sought."""
 
     @property

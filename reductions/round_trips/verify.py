@@ -7,13 +7,15 @@ from typing import Any
 from reductions.catalog.finding import ReductionLike, address_of, find_reduction
 from reductions.instances.errors import InputError
 from reductions.round_trips.property import ReductionProperty
+from reductions.round_trips.refuting import replay
 from reductions.round_trips.searched import VerifyResult
 from reductions.runtime.progress import Progress
 from reductions.search.checkpoint import discard
 from reductions.search.plan import Request
-from reductions.search.runner import search
+from reductions.search.runner import save_findings, search
 from reductions.search.settings import CALL_LIMIT, Settings
 from reductions.theorems.attempts import A_MOMENT, theorem_for
+from reductions.theorems.theorem import Obstacle
 
 
 def verify(
@@ -58,7 +60,11 @@ def verify(
     result = VerifyResult(found, searched)
     has_maps = found.defines("forward") and found.defines("backward")
     if result and has_maps and request.is_default and size is None:
-        result.proof = theorem_for(found, settings.budget(), A_MOMENT, seed)
+        result.proof = theorem_for(found, settings.budget(), A_MOMENT, settings)
+        if isinstance(result.proof, Obstacle) and result.proof.suspect:
+            replayed = replay(found, result.proof.suspect, settings.within(settings.budget()))
+            searched.add(replayed)
+            save_findings(searched, ReductionProperty(found), save_in)
     return result
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
+from reductions.catalog.claim import Claim
+from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import InputError
 from reductions.instances.fields.graphs import SimpleGraph
 from reductions.instances.fields.kind import Kind
@@ -27,6 +29,12 @@ def ungenerated(problem: type[Problem]) -> list[str]:
     """The fields of arbitrary data."""
     kinds = layout(problem).kinds.items()
     return [name for name, kind in kinds if type(getattr(kind, "rows", kind)) is Kind]
+
+
+def can_draw(claim: Claim, problem: type[Problem]) -> bool:
+    """Whether there is any source of random instances."""
+    has_its_own = isinstance(claim, Reduction) and claim.defines("random")
+    return has_its_own or hasattr(problem, "random") or not ungenerated(problem)
 
 
 def is_about_a_graph(problem: type[Problem]) -> bool:

@@ -12,7 +12,7 @@ from reductions.instances.errors import InputError
 from reductions.instances.formats import graph6_lines, read_json
 from reductions.instances.generators.exhaustive import instance_spaces
 from reductions.instances.problem import Problem, layout
-from reductions.search.cases import Listed, Stored, Streamed
+from reductions.search.cases import Given, Listed, Stored, Streamed
 from reductions.search.drawing import is_about_a_graph
 from reductions.search.examiner import Cases
 from reductions.search.findings import Finding
@@ -102,6 +102,12 @@ class Search:
     def tally(self) -> Tally:
         return sum((stage.tally for stage in self.stages), Tally())
 
+    def add(self, later: "Search") -> None:
+        """Take in what a further search of the same property found."""
+        self.stages += later.stages
+        self.findings = later.findings | self.findings
+        self.stopped = self.stopped or later.stopped
+
     def unreached(self, lines: frozenset[Line]) -> frozenset[Line]:
         """The lines of the user's code that have not run."""
         reached = {key for stage in self.stages for key in stage.tally.reached}
@@ -131,6 +137,12 @@ def steered(size: int, count: int, request: Request, **options: Any) -> Stage:
     witnesses = request.witnesses or _WITNESSES_IF_RANDOM
     scope = "random, near the yes/no boundary"
     return Stage("random", size, scope, parts, -(-count // step), witnesses)
+
+
+def rerun(suspect: Finding) -> Stage:
+    """An instance on which something went wrong elsewhere, with the witnesses that it had."""
+    parts = [Given(suspect.instance, suspect.witnesses)]
+    return Stage("given", suspect.size, "met while proving", parts, 1, MANY_WITNESSES)
 
 
 def given(problem: type[Problem], request: Request, target: type[Problem] | None = None) -> Stage:

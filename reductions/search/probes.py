@@ -10,14 +10,17 @@ from random import Random
 
 import networkx as nx
 
+from reductions.catalog.claim import Claim
 from reductions.instances.fields.small_graphs import LARGEST, SMALLEST, class_lines
 from reductions.instances.generators.extremes import SHAPES
 from reductions.instances.generators.named_graphs import named_graphs
 from reductions.instances.problem import Problem
-from reductions.search.cases import Classes, Streamed
-from reductions.search.plan import WITNESSES_IF_GIVEN, Request, Stage, steered
+from reductions.search.cases import Classes, Examples, Streamed
+from reductions.search.drawing import can_draw, ungenerated
+from reductions.search.plan import WITNESSES_IF_GIVEN, Request, Stage, listed, steered
 from reductions.search.random_cases import Extreme, Hunting, PastTheRange, movable
 from reductions.search.tally import Tally
+from reductions.search.witnesses import MANY_WITNESSES
 
 WORK_EACH = 400_000
 _NAMED_WORK = 1_200_000
@@ -28,6 +31,11 @@ _EXTREME_WORK, _LARGEST_FROM_A_CONSTANT = 250_000, 10_100
 _LONGEST_TARGET, _LONGEST_CONSTRUCTION_SECONDS = 150_000, 0.7
 _CLASSES_WORK, _CLASSES_IN_A_BATCH = 16_000_000, 1000
 _PAST_WORK, _HUNTING_WORK = 120_000, 1_500_000
+_SHORT_WORK, _SHORT_WITNESSES = 30_000, 8
+_SHORT_LISTED, _SHORT_LISTED_LIMIT, _SHORT_EXTREME = range(5), 16, (6, 12, 24)
+_SHORT_RANDOM, _SHORT_AWKWARD = {4: 16, 5: 16, 7: 8, 9: 8}, {2: 16, 3: 16, 5: 16, 8: 8}
+"""How many instances of each size."""
+_SHORT_AT_A_SIZE = 8
 
 
 def named(request: Request) -> Iterator[Stage]:
@@ -134,3 +142,56 @@ def past_the_range(problem: type[Problem], request: Request, largest: int) -> It
         )
         stage.options = {"lenient": True}
         yield stage
+
+
+def short(claim: Claim, problem: type[Problem], request: Request) -> Iterator[Stage]:
+    """A little of every kind of instance, in about a second. It comes before any proof.
+
+    If the request has a size, no instance but the user's examples is larger, and some are so large.
+    """
+    request = replace(request, witnesses=request.witnesses or _SHORT_WITNESSES)
+    for stage in _short_stages(claim, problem, request):
+        if stage.phase != "examples":
+            stage.work, stage.work_each = _SHORT_WORK, WORK_EACH / 8
+        if request.size is None or (stage.size or 0) <= request.size:
+            yield stage
+
+
+def _short_stages(claim: Claim, problem: type[Problem], request: Request) -> Iterator[Stage]:
+    is_generated, at_its_size = not ungenerated(problem), {}
+    if request.size is not None:
+        at_its_size = {request.size: _SHORT_AT_A_SIZE}
+    for size in _SHORT_LISTED if is_generated else ():
+        yield from listed(problem, size, _SHORT_LISTED_LIMIT, request, scattered=True)
+    parts = [Examples(claim.examples, getattr(claim, "name", type(claim).__name__))]
+    yield Stage("examples", None, "its examples", parts, 1, _SHORT_WITNESSES, WORK_EACH)
+    if can_draw(claim, problem):
+        for size, count in (at_its_size | _SHORT_RANDOM).items():
+            yield steered(size, count, request, resizes=request.size is None)
+    if is_generated:
+        for size, count in (at_its_size | _SHORT_AWKWARD).items():
+            stage = steered(size, count, request, awkward=1, resizes=request.size is None)
+            yield replace(stage, phase="awkward", scope="awkward names, orders and numbers")
+        for size in _SHORT_EXTREME:
+            shapes = [Extreme(size, range(i, i + 2)) for i in range(0, SHAPES, 2)]
+            Random(f"{request.seed} {size}").shuffle(shapes)
+            stage = Stage("extreme", size, "extreme shapes", shapes, len(shapes), 2)
+            yield replace(stage, options={"maps_first": True})
+        yield from past_the_range(problem, request, 2)
+
+
+def yes_instances(request: Request) -> Iterator[Stage]:
+    for size in (3, 4, 2, 5, 6, 8, 10, 13, 17, 24):
+        stage = steered(size, 8, request, wanted="yes")
+        yield replace(stage, work=_HUNTING_WORK / 4, work_each=WORK_EACH)
+
+
+def far_and_wide(
+    problem: type[Problem], request: Request, constants: tuple[int, ...]
+) -> Iterator[Stage]:
+    """Every way that there is to reach code that has not run."""
+    yield from hunting(replace(request, witnesses=MANY_WITNESSES // 2), 10)
+    if not ungenerated(problem):
+        yield from past_the_range(problem, request, 5)
+        yield from awkward(request, 12)
+        yield from extreme(request, constants)

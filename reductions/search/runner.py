@@ -54,12 +54,17 @@ def search(
         runner.saver.discard()
     elif runner.saver and not found.stopped:
         found.checkpoint = runner.saver.path
-    for finding in found.findings.values() if save_in is not None else ():
-        finding.save(claim.command, claim.address, save_in or ".")
+    save_findings(found, claim, save_in)
     for stage in found.stages:
         stage.parts = ()  # A generator could not go to another process.
     found.seconds = perf_counter() - started
     return found
+
+
+def save_findings(found: Search, claim: Property, folder: str | Path | None) -> None:
+    for finding in found.findings.values() if folder is not None else ():
+        if finding.file is None:
+            finding.save(claim.command, claim.address, folder or ".")
 
 
 def too_much(finding: Finding) -> str | None:

@@ -34,5 +34,9 @@ class Settings:
     def budget(self) -> Budget:
         return Budget(self.started + (inf if self.timeout is None else self.timeout) - time())
 
+    def within(self, budget: Budget) -> "Settings":
+        """For a search that is a part of something larger, and has only the time that is left."""
+        return Settings(self.seed, timeout=budget.timeout, jobs=self.jobs)
+
     def solver(self) -> Solver:
         return Solver(self.engine, self.budget(), threads=self.threads, tuned=self.tuned)

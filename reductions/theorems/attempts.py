@@ -1,50 +1,56 @@
 """Try for a proof for every size, and say what stopped it. Z3 is loaded only here."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from reductions.catalog.claim import Claim, steps_of
 from reductions.catalog.reduction import Reduction
 from reductions.instances.memory import collector_paused
 from reductions.instances.problem import Problem
 from reductions.runtime.guard import Overrun, guarded
+from reductions.search.settings import Settings
 from reductions.solvers.budget import Budget, OutOfBudget
-from reductions.theorems.theorem import Obstacle, Theorem
+from reductions.theorems.theorem import Cause, Obstacle, Theorem
+
+if TYPE_CHECKING:
+    from reductions.theorems.establishing import Prover
 
 T = TypeVar("T")
 
 A_MOMENT, A_WHILE = 5_000_000, 15_000_000
 """Work, which is the same on every machine."""
-OUT_OF_WORK = "No proof was found in the work allowed"
 _CALL_LIMIT = 120
 
 
-def attempted(work: float, budget: Budget, run: Callable[[], T]) -> T | str:
-    """The result, or why there is none."""
+def attempted(
+    work: float, budget: Budget, settings: Settings | None, run: Callable[["Prover"], T]
+) -> T | Obstacle:
+    """The result, or why there is none. The settings are for the real runs."""
+    from reductions.theorems.establishing import Prover
 
-    def limited() -> T | str:
+    def limited() -> T | Obstacle:
         try:
             with budget.limited(work=work), collector_paused():
-                return run()
+                return run(Prover(budget, settings or Settings()))
         except Obstacle as obstacle:
-            return str(obstacle)
+            return obstacle.with_traceback(None)
 
     try:
         return guarded(limited, budget, call_limit=_CALL_LIMIT)
     except (OutOfBudget, Overrun):
-        return OUT_OF_WORK if budget.seconds_left else "The time ran out"
+        if budget.seconds_left:
+            return Obstacle("No proof was found in the work allowed", Cause.WORK)
+        return Obstacle("The time ran out", Cause.TIME)
 
 
-def theorem_for(reduction: Reduction, budget: Budget, work: float, seed: int = 0) -> Theorem | str:
-    from reductions.theorems.establishing import establish
-
-    return attempted(work, budget, lambda: establish(reduction, budget, seed))
+def theorem_for(
+    reduction: Reduction, budget: Budget, work: float, settings: Settings | None = None
+) -> Theorem | Obstacle:
+    return attempted(work, budget, settings, lambda prover: prover.establish(reduction))
 
 
 def step_theorem_for(
-    claim: Claim, over: type[Problem], name: str, budget: Budget, seed: int
-) -> Theorem | str:
-    from reductions.theorems.steps import establish_step
-
+    claim: Claim, over: type[Problem], name: str, budget: Budget, settings: Settings | None = None
+) -> Theorem | Obstacle:
     step = steps_of(type(claim))[name]
-    return attempted(A_MOMENT, budget, lambda: establish_step(claim, over, step, budget, seed))
+    return attempted(A_MOMENT, budget, settings, lambda x: x.establish_step(claim, over, step))

@@ -1,25 +1,30 @@
-"""What must be shown about a claim, read from its code. No solver is involved."""
+"""What must be shown about a claim, read from its code. No solver is involved.
 
-import ast
+Apart from the kernel, only `Reading` adds premises: that the instance is valid, that it is
+accepted, and that a candidate is a witness. Each is compared with real runs.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
 from linecache import getline
 from typing import Any, NamedTuple
 
 from reductions.extraction.containers import kind_of
 from reductions.extraction.machine import Check, Ended, Line
-from reductions.extraction.objects import source_of
 from reductions.extraction.problems import ProblemReader
 from reductions.extraction.unknowns import Secret
 from reductions.extraction.values import Items, Record, Unread
 from reductions.first_order.contexts import Context
 from reductions.first_order.terms import Expr
-from reductions.first_order.theory import Theory
 from reductions.instances.problem import Problem, restore_definition
+from reductions.kernel.premises import Ground, Premise, Premises
+from reductions.kernel.schemes import Kernel
 from reductions.theorems.theorem import Obstacle
 
 Tick = Callable[[float], None]
+_PRECONDITION = "precondition", "The precondition raises no error."
 
 
 class Part(NamedTuple):
@@ -32,10 +37,15 @@ class Part(NamedTuple):
 class Obligation:
     name: str
     words: str
-    premises: list[Expr]
+    premises: Sequence[Premise]
     parts: list[Part]
     about: str | None = None
     """The label of the candidate that it speaks of, if any."""
+
+    @property
+    def hypotheses(self) -> list[Expr]:
+        """The premises that a real instance or candidate may fail to meet."""
+        return [x.truth for x in self.premises if x.ground is not Ground.SCHEME]
 
 
 @dataclass
@@ -45,11 +55,13 @@ class Candidate:
     instance: Any
     label: str
     value: Any
-    fits: list[Expr]
+    fits: Expr
+    """It has the shape of a witness."""
     passes: Expr
+    """The verifier accepts it."""
 
 
-def _place(line: Line | None) -> str:
+def place_of(line: Line | None) -> str:
     return f"{line[0]}, line {line[1]} ({getline(*line).strip()})" if line else "the definition"
 
 
@@ -58,32 +70,60 @@ class Reading:
     """An arbitrary instance of a problem, and the obligations so far."""
 
     reader: ProblemReader
+    _premises: Premises
     instance: Record = field(init=False)
-    domain: list[Expr] = field(default_factory=list)
-    """The instance is valid, and meets the precondition."""
+    validity: list[Expr] = field(default_factory=list)
+    """What is true of every instance of the problem."""
+    accepted: Expr = True
     obligations: list[Obligation] = field(default_factory=list)
     about: str | None = None
 
     @classmethod
     def of(cls, problem: type[Problem], accepts: Any, tick: Tick) -> "Reading":
-        reading = cls(ProblemReader(Theory(tick), tick))
-        reader = reading.reader
+        premises = Premises()
+        reading = cls(ProblemReader(Kernel(premises, tick), tick), premises)
         restore_definition(problem)
         with reading.reading():
-            reading.instance = reader.unknown_instance(problem)
-            reading.domain += reading.taken_facts()
-            reader.call(reader.attribute(reading.instance, "validate"), [])
-            checks, reader.checks = reader.checks, []
-            for check in checks:
-                if check.is_stated and _states_plainly(problem.validate):
-                    reading.domain.append(check.claim)
-                else:
-                    reading.owe("precondition", _PRECONDITION, reading.domain, [check])
-            accepted = reader.truth(reader.call(accepts, [reading.instance]))
-            reading.domain += reading.taken_facts()
-            reading.owe("precondition", _PRECONDITION, reading.domain)
-            reading.domain.append(accepted)
+            reading._read_an_instance(problem)
+            reading._read_the_precondition(accepts)
         return reading
+
+    def _read_an_instance(self, problem: type[Problem]) -> None:
+        """What `validate` requires is true of every instance, since no other can be made."""
+        reader = self.reader
+        self.instance, is_allowed = reader.unknown_instance(problem)
+        self.owe(*_PRECONDITION)
+        self._take_as_valid(is_allowed)
+        reader.call(reader.attribute(self.instance, "validate"), [])
+        checks, reader.checks = reader.checks, []
+        earlier: list[Premise] = []
+        for check in checks:
+            if not check.is_stated:
+                self.owe(*_PRECONDITION, [check._replace(premises=(*check.premises, *earlier))])
+            elif not check.is_in_a_loop:  # In a loop, it also speaks of turns that come later.
+                earlier.append(Premise(check.claim, Ground.VALID))
+        for check in checks:
+            if check.is_stated:
+                self._take_as_valid(check.claim)
+
+    def _take_as_valid(self, truth: Expr) -> None:
+        self.validity.append(truth)
+        self._premises.add(truth, Ground.VALID)
+
+    def _read_the_precondition(self, accepts: Any) -> None:
+        reader = self.reader
+
+        def as_truth(returned: Any) -> Expr:
+            reader.insist(returned is not None, "accepts may return None")
+            return reader.truth(returned)
+
+        self.accepted = reader.each(as_truth, reader.call(accepts, [self.instance]))
+        self.owe(*_PRECONDITION)
+        self.take_as_accepted(self.accepted)
+
+    def take_as_accepted(self, truth: Expr) -> None:
+        """From here on, the claim is only about the instances of which this is true."""
+        self._premises.add(truth, Ground.ACCEPTED)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -91,43 +131,49 @@ class Reading:
         try:
             yield
         except Unread as error:
-            raise Obstacle(f"In {_place(reader.line)}: {error}") from None
+            raise Obstacle(f"In {place_of(reader.line)}: {error}") from None
         except RecursionError:
-            raise Obstacle(f"In {_place(reader.line)}: the code is nested too deeply") from None
+            raise Obstacle(f"In {place_of(reader.line)}: the code is nested too deeply") from None
         except Ended:
             raise Obstacle(
                 _part(reader.checks[-1]).fault if reader.checks else "No instance fits"
             ) from None
 
-    def taken_facts(self) -> list[Expr]:
-        facts, self.reader.facts = self.reader.facts, []
-        return facts
-
-    def owe(self, name: str, words: str, premises: Sequence[Expr], checks: Any = None) -> None:
-        """By default, the checks that the reader has gathered."""
+    def owe(self, name: str, words: str, checks: Sequence[Check] | None = None) -> None:
+        """By default, the checks that the reader has gathered. Each keeps its own premises."""
         if checks is None:
             checks, self.reader.checks = self.reader.checks, []
-        parts = {x.goal: x for x in map(_part, reversed(checks)) if x.goal is not True}
-        self.obligations.append(
-            Obligation(name, words, [*premises], [*parts.values()][::-1], self.about)
-        )
+        self.obligations.append(Obligation(name, words, (), [], self.about))
+        for premises, group in groupby(checks, lambda check: check.premises):
+            parts = {x.goal: x for x in map(_part, reversed([*group])) if x.goal is not True}
+            self.obligations.append(
+                Obligation(name, words, premises, [*parts.values()][::-1], self.about)
+            )
+
+    def claim(self, name: str, words: str, goal: Expr, fault: str) -> None:
+        """A goal, to be shown from what is known now."""
+        known = self._premises.known
+        self.obligations.append(Obligation(name, words, known, [Part(goal, fault)], self.about))
 
     def run(self, owner: Any, method: str, *arguments: Any) -> Any:
         """On each form that the owner may have."""
         reader = self.reader
         return reader.each(lambda x: reader.call(reader.attribute(x, method), arguments), owner)
 
-    def candidate(self, instance: Any, label: str, name: str, words: str) -> Candidate:
-        """Any fault in making its shape is owed under this name."""
+    @contextmanager
+    def any_witness(self, instance: Any, label: str, name: str, words: str) -> Iterator[Candidate]:
+        """In this block, the candidate is a witness. Any error in verifying it is owed by name."""
         reader, self.about = self.reader, label
-        shape = self.run(instance, "witness")
-        # Where the shape is at fault, what is assumed of its members may be contradictory.
-        self.domain += self.taken_facts()
-        self.owe(name, words, self.domain)
-        value = self.run(shape, "unknown", Secret(label, (label,)))
-        value = reader.snapshot(value)
-        passes = self.verdict(instance, value)
-        return Candidate(instance, label, value, self.taken_facts(), passes)
+        with self._premises.for_now():
+            pair = self.run(self.run(instance, "witness"), "unknown", Secret(label, (label,)))
+            value, fits = reader.unpacked_pair(pair)
+            value, fits = reader.snapshot(value), reader.truth(fits)
+            self._premises.add(fits, Ground.WITNESS)
+            passes = self.verdict(instance, value)
+            self.owe(name, words)
+            self._premises.add(passes, Ground.WITNESS)
+            yield Candidate(instance, label, value, fits, passes)
+        self.about = None
 
     def verdict(self, instance: Any, witness: Any) -> Expr:
         return self.as_verdict(self.run(instance, "verify", self.own_copy(witness)))
@@ -155,17 +201,5 @@ class Reading:
         return self.reader.each(copied, value)
 
 
-_PRECONDITION = "The precondition raises no error."
-
-
 def _part(check: Check) -> Part:
-    return Part(Context().simplified(check.claim), f"In {_place(check.line)}: {check.fault}")
-
-
-def _states_plainly(validate: Any) -> bool:
-    """Whether every requirement that is read in it is one that Python would reach."""
-    node = source_of(validate)
-    loops = [x for x in ast.walk(node) if isinstance(x, ast.For | ast.While)]
-    leaves = any(isinstance(x, ast.Return | ast.Break) for loop in loops for x in ast.walk(loop))
-    inline = [x for x in ast.walk(node) if isinstance(x, ast.GeneratorExp | ast.BoolOp)]
-    return not leaves and not any("require" in ast.unparse(x) for x in inline)
+    return Part(Context().simplified(check.claim), f"In {place_of(check.line)}: {check.fault}")

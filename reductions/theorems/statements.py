@@ -4,13 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from reductions.catalog.reduction import Reduction
+from reductions.catalog.reduction import Reduction, as_image
+from reductions.extraction.concrete import RunWorld, concrete
 from reductions.extraction.problems import ProblemReader, degree_in
 from reductions.extraction.values import Record, Unread
 from reductions.first_order.terms import Expr, all_of
 from reductions.instances.fields.numbers import Integer
-from reductions.instances.problem import Problem, is_case_of, layout, restore_definition
-from reductions.theorems.obligations import Candidate, Obligation, Part, Reading, Tick
+from reductions.instances.problem import (
+    Problem,
+    identity_of,
+    is_case_of,
+    layout,
+    restore_definition,
+)
+from reductions.search.examiner import Case
+from reductions.solvers.solution import Solution
+from reductions.theorems.comparing import Comparer, built
+from reductions.theorems.obligations import Candidate, Reading, Tick
 from reductions.theorems.theorem import Obstacle
 
 _BUILDING = {
@@ -30,14 +40,71 @@ class Direction:
 
 @dataclass
 class Statement:
+    claim: Reduction
     reading: Reading
     image: Any
     degree: int
     directions: list[Direction]
 
+    @property
+    def labels(self) -> list[str]:
+        return [direction.given.label for direction in self.directions]
 
-def statement_of(reduction: Reduction, tick: Tick, may_guess: bool = True) -> Statement:
-    reading = Reading.of(reduction.source, reduction.accepts, tick)
+    def compare(self, runs: Comparer, case: Case) -> None:
+        instance, target = runs.instance, self.claim.target
+        image = runs.real(lambda: as_image(self.claim, self.claim.construct(instance)))
+        if image is None:
+            raise runs.failure(f"No {target.__name__} is constructed")
+        runs.real(image.validate)
+        runs.insist(
+            "construction",
+            lambda x: identity_of(built(x, self.image, target)) == identity_of(image),
+        )
+        forward, backward = self.directions
+        found = self._compare_map(runs, forward, instance, image, case.solution)
+        # Where the solver cannot decide the target, the forward map has.
+        self._compare_map(runs, backward, image, instance, None, found)
+
+    def _compare_map(
+        self,
+        runs: Comparer,
+        direction: Direction,
+        start: Problem,
+        end: Problem,
+        solution: Solution | None,
+        witness: Any = None,
+    ) -> Any:
+        """Gives a witness of ``end`` that the map gave, if it gave any."""
+        label, real_map, mapped = direction.given.label, getattr(self.claim, direction.name), None
+        clean = end.witness_shape.clean
+        for candidate, passes, verdict in runs.candidates(
+            direction.given, start, solution, witness
+        ):
+            hits = runs.lines.hits
+            if passes:
+                runs.given = (candidate, None) if direction.name == "forward" else (None, candidate)
+                result = runs.real(real_map, runs.instance, start.witness_shape.clean(candidate))
+                if not runs.real(end.is_witness, mapped := runs.real(clean, result)):
+                    raise runs.failure(f"The {direction.name} map gives no witness")
+            if not verdict.is_wanted and runs.lines.hits == hits:
+                continue
+
+            def map_agrees(world: RunWorld, mapped: Any = mapped) -> bool:
+                is_same = clean(concrete(world, direction.mapped, {})) == mapped
+                return is_same and bool(world.value(direction.works, {}))
+
+            named = {label: candidate}
+            if runs.insist("verifier", verdict, **named) and passes:
+                runs.tally.checks[label] += runs.insist(
+                    f"{direction.name} map", map_agrees, **named
+                )
+        return mapped
+
+
+def statement_of(
+    reduction: Reduction, over: type[Problem], tick: Tick, may_guess: bool = True
+) -> Statement:
+    reading = Reading.of(over, reduction.accepts, tick)
     reading.reader.may_guess = may_guess
     with reading.reading():
         image, degree = _constructed(reading, reduction)
@@ -46,15 +113,19 @@ def statement_of(reduction: Reduction, tick: Tick, may_guess: bool = True) -> St
             _direction(reading, reduction, "forward", *sides),
             _direction(reading, reduction, "backward", *sides[::-1]),
         ]
-    return Statement(reading, image, degree, directions)
+    return Statement(reduction, reading, image, degree, directions)
+
+
+def insist_on_the_same_question(given: type[Problem], wanted: type[Problem]) -> None:
+    if not is_case_of(given, wanted):
+        raise Obstacle(f"{given.problem_name} changes the question of {wanted.problem_name}")
 
 
 def handover(before: Reduction, wanted: type[Problem], tick: Tick) -> Reading | None:
     """That what a step builds is an instance of the wanted problem, with any default of its."""
     kinds, name = layout(wanted).kinds, wanted.problem_name
     fixed = {x: y.fixed for x, y in kinds.items() if isinstance(y, Integer) and y.fixed is not None}
-    if not is_case_of(before.target, wanted):
-        raise Obstacle(f"{before.target.problem_name} changes the question of {name}")
+    insist_on_the_same_question(before.target, wanted)
     if before.target is wanted and not fixed:
         return None
 
@@ -104,8 +175,8 @@ def _of_the_image(
         image, _ = _constructed(reading, before)
         reading.obligations.clear()  # They are the earlier step's own.
         passes = reader.truth(reader.each(lambda x: test(reader, x), image))
-    reading.owe("link", words, reading.domain + reading.taken_facts())
-    reading.obligations[-1].parts.append(Part(passes, fault))
+    reading.owe("link", words)
+    reading.claim("link", words, passes, fault)
     return reading
 
 
@@ -123,11 +194,10 @@ def _constructed(reading: Reading, reduction: Reduction) -> tuple[Any, int]:
     image = reader.each(as_declared, reader.call(reduction.construct, [reading.instance]))
     reader.is_constructing = False
     degree = int(max(degree_in(image), reader.degree))
-    reading.domain += reading.taken_facts()
     checks, reader.checks = reader.checks, []
     for topic, (name, words) in _BUILDING.items():
         words = words.format(target=target.problem_name, degree=degree)
-        reading.owe(name, words, reading.domain, [x for x in checks if x.topic == topic])
+        reading.owe(name, words, [x for x in checks if x.topic == topic])
     return image, degree
 
 
@@ -137,17 +207,14 @@ def _direction(
     reader = reading.reader
     origin, goal = ("source", "target")[:: 1 if name == "forward" else -1]
     verifier = f"{origin}-verifier", f"The {origin}'s verifier raises no error."
-    given = reading.candidate(start, origin, *verifier)
-    premises = reading.domain + given.fits
-    reading.owe(*verifier, premises)
-    found = reader.call(getattr(reduction, name), [reading.instance, reading.own_copy(given.value)])
-    mapped = reader.each(lambda x: reading.run(reading.run(end, "witness"), "clean", x), found)
-    mapped = reader.snapshot(mapped)
-    works = reading.verdict(end, mapped)
-    premises = [*premises, given.passes, *reading.taken_facts()]
-    words = f"On any witness of the {origin}, {name} raises no error and gives a candidate"
-    reading.owe(f"{name}-runs", f"{words} of the right shape.", premises)
-    words = f"That candidate is a witness of the {goal}."
-    fault = f"The {name} map may give something that the {goal}'s verifier rejects"
-    reading.obligations.append(Obligation(name, words, premises, [Part(works, fault)], origin))
+    with reading.any_witness(start, origin, *verifier) as given:
+        arguments = [reading.instance, reading.own_copy(given.value)]
+        found = reader.call(getattr(reduction, name), arguments)
+        mapped = reader.each(lambda x: reading.run(reading.run(end, "witness"), "clean", x), found)
+        mapped = reader.snapshot(mapped)
+        works = reading.verdict(end, mapped)
+        words = f"On any witness of the {origin}, {name} raises no error and gives a candidate"
+        reading.owe(f"{name}-runs", f"{words} of the right shape.")
+        fault = f"The {name} map may give something that the {goal}'s verifier rejects"
+        reading.claim(name, f"That candidate is a witness of the {goal}.", works, fault)
     return Direction(name, given, mapped, works)

@@ -1,46 +1,97 @@
-"""Prove a `step` of a lemma or a reduction, for every instance and every value that it takes."""
+"""A `step` of a lemma or a reduction, read for every instance and every value that it takes."""
 
 import ast
-from random import Random
+from contextlib import nullcontext, suppress
+from copy import copy
+from dataclasses import dataclass, field
 from typing import Any, cast
 
-from reductions.catalog.claim import Claim, Step
-from reductions.extraction.containers import constant
+from reductions.catalog.claim import Claim, Inapplicable, Step
+from reductions.extraction.concrete import RunWorld
+from reductions.extraction.containers import constant, kind_of
 from reductions.extraction.objects import Primitive, Scope, source_of
 from reductions.extraction.reader import Reader
-from reductions.extraction.sequences import some
-from reductions.extraction.values import Item, Record, Unread
-from reductions.first_order.terms import Expr, not_
-from reductions.instances.problem import Problem
-from reductions.solvers.budget import Budget
-from reductions.theorems.establishing import settled
-from reductions.theorems.guards import Comparison
-from reductions.theorems.obligations import Candidate, Obligation, Part, Reading
-from reductions.theorems.theorem import Theorem, scope_in_words
+from reductions.extraction.values import Record, Unread
+from reductions.first_order.families import Item, every
+from reductions.first_order.terms import Expr
+from reductions.instances.problem import Problem, identity_of
+from reductions.search.examiner import Case
+from reductions.theorems.comparing import Comparer, built
+from reductions.theorems.obligations import Candidate, Reading, Tick
 
 _LISTERS = (Claim.witnesses, Claim.some_witnesses)
-_RUNS = "It raises no error."
+_RUNS = "runs", "It raises no error."
 
 
 class _Case:
     """What `Claim._case` holds."""
 
 
-def establish_step(
-    claim: Claim, over: type[Problem], step: Step, budget: Budget, seed: int
-) -> Theorem:
-    reading = Reading.of(over, claim.accepts, budget.spend)
-    reader, premises, given = reading.reader, list[Expr](), None
+@dataclass
+class StepStatement:
+    claim: Claim
+    step: Step
+    reading: Reading
+    given: Candidate | None = None
+    """If the step is about each witness of an instance."""
+    assumed: list[Expr] = field(default_factory=list)
+    goal: Expr = True
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.given.label] if self.given else []
+
+    def compare(self, runs: Comparer, case: Case) -> None:
+        if self.given:
+            self._compare_on_witnesses(runs, self.given)
+            return
+        values: Any = [()]
+        if self.step.each:
+            lister = getattr(self.claim, self.step.each)
+            values = runs.real(lambda: [(value,) for value in lister(runs.instance)])
+        applies = all([self._applies(runs, *value) for value in values])  # noqa: C419
+        runs.insist("step", lambda world: self._agrees(world, applies))
+
+    def _compare_on_witnesses(self, runs: Comparer, given: Candidate) -> None:
+        # With this, the method that lists the witnesses of an instance gives that instance.
+        claim = copy(self.claim)
+        vars(claim).update({lister.__name__: lambda instance: instance for lister in _LISTERS})
+        owner: Problem = runs.real(getattr(claim, str(self.step.each)), runs.instance)
+        runs.insist(
+            "step",
+            lambda x: identity_of(built(x, given.instance, type(owner))) == identity_of(owner),
+        )
+        for candidate, passes, verdict in runs.candidates(given, owner):
+            applies = passes and self._applies(runs, owner.witness_shape.clean(candidate))
+            named = {given.label: candidate}
+            if verdict.is_wanted and runs.insist("verifier", verdict, **named) and passes:
+                runs.insist("step", lambda x: self._agrees(x, applies), **named)  # noqa: B023
+                runs.tally.checks[given.label] += 1
+
+    def _applies(self, runs: Comparer, *value: Any) -> bool:
+        """Run the step. Gives False if it assumes something that is not so."""
+        with suppress(Inapplicable):
+            if not runs.real(self.step.check, self.claim, runs.instance, *value):
+                raise runs.failure("It is false")
+            return True
+        return False
+
+    def _agrees(self, world: RunWorld, applies: bool) -> bool:
+        is_assumed = all(world.value(truth, {}) for truth in self.assumed)
+        return is_assumed == applies and (not applies or bool(world.value(self.goal, {})))
+
+
+def statement_of_step(claim: Claim, over: type[Problem], step: Step, tick: Tick) -> StepStatement:
+    reading = Reading.of(over, claim.accepts, tick)
+    reader, statement = reading.reader, StepStatement(claim, step, reading)
 
     def assume(reader: Reader, condition: Any) -> None:
-        if step.each and not given:
+        if step.each and not statement.given:
             raise Unread("assume cannot be read in a step that runs on each of several values")
-        if reader.depth or not _assumes_plainly(step) or len(reader.calls) > 1:
+        if reader.depth or reader.may_be_skipped or len(reader.calls) > 1:
             raise Unread("assume can be read only as a statement of the step itself, outside loops")
-        truth = reader.truth(condition)
-        premises.extend(reading.taken_facts())
-        reading.owe("runs", _RUNS, premises)
-        premises.append(reader.everywhere(truth))
+        statement.assumed.append(reader.everywhere(reader.truth(condition)))
+        reading.take_as_accepted(statement.assumed[-1])
 
     own = {name: constant(value) for name, value in vars(claim).items()}
     case = Record(_Case, {"instance": reading.instance})
@@ -49,37 +100,29 @@ def establish_step(
 
     def holds(*values: Any) -> Any:
         verdict = reader.call(step.check, [owner, reading.instance, *values])
-        return reading.as_verdict(verdict)
+        reader.each(lambda x: reader.insist(kind_of(x) is bool, "it may return no bool"), verdict)
+        return reader.truth(verdict)
 
     with reading.reading():
-        given = _arbitrary_witness(reading, owner, step)
-        premises += [*reading.domain, *reading.taken_facts(), *(given.fits if given else ())]
-        reading.owe("runs", _RUNS, premises)
-        if given:
-            premises.append(given.passes)
-            goal = holds(reading.own_copy(given.value))
-        elif step.each:
-            values = reader.contents(reading.run(owner, step.each, reading.instance), True)
-            goal = not_(
-                some(
-                    reader.purely(lambda: reader.mapped(values, lambda x: (Item(holds(x)),))), not_
-                )
-            )
-        else:
-            goal = holds()
-    premises += reading.taken_facts()
-    reading.owe("runs", _RUNS, premises)
-    reading.obligations.append(
-        Obligation("step", step.claim, premises, [Part(goal, "It may be false")], reading.about)
-    )
-    compared = _compared(reading, claim, given, budget, Random(seed))
-    theorem = Theorem(scope_in_words(over), 0, settled(reading, budget), compared=compared)
-    theorem.assumptions = list(reader.theory.assumptions)
-    return theorem
+        witnessed = _whose_witnesses(reading, owner, step)
+        reading.owe(*_RUNS)
+        with reading.any_witness(witnessed, "witness", *_RUNS) if witnessed else nullcontext() as x:
+            statement.given = x
+            if statement.given:
+                statement.goal = holds(reading.own_copy(statement.given.value))
+            elif step.each:
+                values = reader.contents(reading.run(owner, step.each, reading.instance), True)
+                verdicts = reader.purely(lambda: reader.mapped(values, lambda x: (Item(holds(x)),)))
+                statement.goal = every(verdicts, lambda truth: truth)
+            else:
+                statement.goal = holds()
+            reading.owe(*_RUNS)
+            reading.claim("step", step.claim, statement.goal, "It may be false")
+    return statement
 
 
-def _arbitrary_witness(reading: Reading, owner: Record, step: Step) -> Candidate | None:
-    """If the step is over the witnesses of an instance, directly or by a one-line method."""
+def _whose_witnesses(reading: Reading, owner: Record, step: Step) -> Record | None:
+    """The instance over whose witnesses the step runs, directly or by a one-line method."""
     lister, reader, subject = (
         getattr(owner.kind, step.each or "", None),
         reading.reader,
@@ -100,27 +143,4 @@ def _arbitrary_witness(reading: Reading, owner: Record, step: Step) -> Candidate
                 return None
     if type(subject) is not Record:
         raise Unread("the instance whose witnesses are taken must have one form")
-    return reading.candidate(subject, "witness", "runs", _RUNS)
-
-
-def _assumes_plainly(step: Step) -> bool:
-    lazy = (x for x in ast.walk(source_of(step.check)) if isinstance(x, ast.GeneratorExp))
-    return not any("assume" in ast.unparse(x) for x in lazy)
-
-
-def _compared(
-    reading: Reading, claim: Claim, given: Candidate | None, budget: Budget, rng: Random
-) -> int:
-    comparison = Comparison(reading, claim.accepts, budget, rng)
-
-    def compare(instance: Problem) -> None:
-        if given:
-            start = comparison.built(
-                given.instance, given.instance.kind, comparison.world(instance)
-            )
-            comparison.witnessed[given.label] += bool(
-                list(comparison.witnesses(given, instance, start))
-            )
-
-    comparison.run(compare, [given.label] if given else [])
-    return comparison.instances
+    return subject

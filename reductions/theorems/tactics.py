@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from reductions.first_order.contexts import Context
 from reductions.first_order.grounding import Grounder
-from reductions.first_order.lemmas import Counting, counting_facts, counts, induction_facts
 from reductions.first_order.quantifiers import exists, opened
-from reductions.first_order.smtlib import script, with_facts
+from reductions.first_order.smtlib import script
 from reductions.first_order.terms import (
     EXISTS,
     Expr,
@@ -20,8 +19,9 @@ from reductions.first_order.terms import (
     parts_of,
     restart_variables,
 )
-from reductions.first_order.theory import Theory
 from reductions.first_order.triggers import with_plain_arguments
+from reductions.kernel.schemes import Kernel
+from reductions.kernel.sums import Counting, counting_facts, counts, induction_facts
 from reductions.theorems.obligations import Obligation
 from reductions.theorems.theorem import Obstacle
 
@@ -39,9 +39,9 @@ class Question(NamedTuple):
     """The kind of facts that were added to the premises, if any."""
 
 
-def discharge(theory: Theory, obligation: Obligation, refutes: Oracle) -> list[Question]:
+def discharge(theory: Kernel, obligation: Obligation, refutes: Oracle) -> list[Question]:
     """Questions whose answers, all no, establish it."""
-    premises = obligation.premises
+    premises = [premise.truth for premise in obligation.premises]
     given = {part for premise in premises for part in conjuncts(premise)}
     goals = {
         x: fault for whole, fault in obligation.parts for x in conjuncts(whole) if x not in given
@@ -63,7 +63,7 @@ def _compares_sums(goal: Expr) -> bool:
 
 
 def _settling(
-    theory: Theory, premises: Sequence[Expr], goal: Expr, refutes: Oracle, depth: int
+    theory: Kernel, premises: Sequence[Expr], goal: Expr, refutes: Oracle, depth: int
 ) -> list[Question] | None:
     asked = []
     for question in _questions(theory, premises, goal):
@@ -94,10 +94,10 @@ def _cases(goal: Expr) -> list[Expr]:
     return [part for way in ways for part in conjuncts(Context().simplified(not_(way)))]
 
 
-def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator[Question]:
+def _questions(theory: Kernel, premises: Sequence[Expr], goal: Expr) -> Iterator[Question]:
     known, tried = Context(all_of(premises)), dict[tuple[Expr, ...], str]()
-    for uses, given, added in _plans(theory, premises, goal):
-        whole = with_facts([*given, *map(known.simplified, (*added, not_(goal)))])
+    for uses, given, added, sparingly in _plans(theory, premises, goal):
+        whole = theory.with_facts([*given, *map(known.simplified, (*added, not_(goal)))], sparingly)
         truths = tuple(
             dict.fromkeys(x for truth in whole for x in conjuncts(Context().simplified(truth)))
         )
@@ -113,17 +113,25 @@ def _questions(theory: Theory, premises: Sequence[Expr], goal: Expr) -> Iterator
         yield Question(script(grounder.truths, False), uses)
 
 
-def _plans(
-    theory: Theory, premises: Sequence[Expr], goal: Expr
-) -> Iterator[tuple[str, list[Expr], list[Expr]]]:
-    """The kind of facts to add, what is given, and those facts."""
-    given = [x for x in with_facts([*premises, not_(goal)]) if x is not not_(goal)]
-    plans: list[tuple[str, Counting | None]] = [
-        ("counting", x) for x in _COUNTING if counts(goal, *premises)
-    ]
-    plans.insert(int(_compares_sums(goal)), ("", None))
-    for uses, counting in [*plans, ("induction", None)]:
+class _Plan(NamedTuple):
+    uses: str
+    """The kind of facts that are added."""
+    given: list[Expr]
+    added: list[Expr]
+    sparingly: bool
+
+
+def _plans(theory: Kernel, premises: Sequence[Expr], goal: Expr) -> Iterator[_Plan]:
+    ways: list[tuple[str, Counting | None, bool]] = []
+    if counts(goal, *premises):
+        ways = [("counting", x, False) for x in _COUNTING]
+    ways.insert(int(_compares_sums(goal)), ("", None, False))
+    if counts(goal, *premises):
+        ways[2:2] = [("counting", x, True) for x in _COUNTING[:3]]
+    for uses, counting, sparingly in [*ways, ("induction", None, False)]:
+        facts = theory.with_facts([*premises, not_(goal)], sparingly)
+        given = [x for x in facts if x is not not_(goal)]
         restart_variables()
         added = counting_facts(theory, given, goal, counting) if counting else []
         added += induction_facts(all_of(premises)) if uses == "induction" else []
-        yield uses if added else "", given, added
+        yield _Plan(uses if added else "", given, added, sparingly)

@@ -1,6 +1,7 @@
 """A proof for every size: how it is found, and how it reads."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 from reductions.instances.fields import ClauseList, Integer, SetList, SimpleGraph
@@ -18,12 +19,36 @@ from reductions.report.blocks import (
     Verbatim,
     texts,
 )
+from reductions.search.findings import Finding
 
 _LIMITS = "Limits on size, time and memory are left aside."
 
 
+class Cause(Enum):
+    """What kind of thing stopped a proof, which decides what is worth trying next."""
+
+    CODE = "some code could not be read, compared or proved"
+    FURTHER_CLAIM = "both maps are proved, but a step or the overhead is not"
+    WORK = "the work ran out"
+    TIME = "the time ran out"
+
+
+@dataclass(eq=False)
 class Obstacle(Exception):
     """Why there is no proof for every size."""
+
+    message: str
+    cause: Cause = Cause.CODE
+    suspect: Finding | None = None
+    """An instance on which the real code went wrong. A search should run it again."""
+    steps: dict[str, bool] = field(default_factory=dict)
+    """If the maps are proved: for each of the reduction's own steps, whether it is."""
+
+    def __str__(self) -> str:
+        return self.message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Obstacle, (self.message, self.cause, self.suspect, self.steps)
 
 
 @dataclass
@@ -57,13 +82,18 @@ class Theorem:
     assumptions: list[str] = field(default_factory=list)
     compared: int = 0
     """On how many instances what was read was compared with real runs."""
+    largest_compared: int = 0
+    """The size of the largest of those."""
+    steps: list[str] = field(default_factory=list)
+    """The names of the reduction's own steps, which are among the obligations."""
     solver: str = "Z3"
 
     @property
     def trusted(self) -> str:
         return (
-            f"Trusted: {self.solver}, the rules for sums, and the reading of the Python, "
-            f"which agreed with real runs on {counted(self.compared, 'instance')}. {_LIMITS}"
+            f"Trusted: {self.solver}, the kernel's schemes, and the reading of the Python, which "
+            f"agreed with real runs on {counted(self.compared, 'instance')} of sizes up to "
+            f"{self.largest_compared}. {_LIMITS}"
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from reductions.solvers.budget import Budget
 from reductions.theorems import establishing
 from reductions.theorems.attempts import A_MOMENT, theorem_for
 from reductions.theorems.catalogued import UNPROVED
+from reductions.theorems.theorem import Obstacle
 
 OTHERS = sorted(built_in_reductions().keys() - {*UNPROVED, *PAPER_REDUCTIONS})
 
@@ -42,5 +43,5 @@ def test_what_is_refuted_is_not_proved(tmp_path):
 def test_without_the_guards_only_the_solver_stands_in_the_way(monkeypatch, tmp_path):
     mutant = find_reduction(str(mutants_of("vertex-cover-to-hitting-set")[0].write(tmp_path)))
     monkeypatch.setattr(establishing, "discharge", lambda *_: [])
-    assert isinstance(theorem_for(mutant, Budget(), A_MOMENT), str)
+    assert isinstance(theorem_for(mutant, Budget(), A_MOMENT), Obstacle)
     assert unguarded_theorem(mutant, Budget(), A_MOMENT).compared == 0

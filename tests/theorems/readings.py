@@ -5,12 +5,14 @@ from random import Random
 
 import networkx as nx
 
+from reductions.extraction.concrete import Run, concrete, world_where
 from reductions.extraction.machine import Ended
 from reductions.extraction.problems import ProblemReader
-from reductions.extraction.unknowns import Secret, concrete, number_of, size_of, truth_of
-from reductions.first_order.theory import Theory
-from reductions.first_order.worlds import World
+from reductions.extraction.unknowns import Secret, number_of, size_of, truth_of
+from reductions.kernel.premises import Premises
+from reductions.kernel.schemes import Kernel
 from reductions.solvers.budget import Budget
+from reductions.theorems.coverage import ExpressionWatch, NotingCode
 from tests.reading.programs import ENDINGS, HEAD, OPTIONS, block, compiled, plain
 
 UNREAD = re.compile(
@@ -64,33 +66,55 @@ def same(real, read):
     return real == read if isinstance(real, set | frozenset) else plain(real) == plain(read)
 
 
+class ReadProgram:
+    """A function, read on arbitrary inputs. That may raise `Unread`, `Ended` or `OutOfBudget`."""
+
+    def __init__(self, program, arbitrary_inputs, work=1_500_000):
+        self._program, self._budget = program, Budget()
+        self._budget.ceiling = work
+        reader = ProblemReader(Kernel(Premises(), self._budget.spend), self._budget.spend)
+        result = reader.call(program, reader.call(arbitrary_inputs, []))
+        self._result, self._reader = reader.snapshot(result, False), reader
+        self._code = NotingCode(reader)
+
+    def agrees(self, make_inputs):
+        """True if the reading gives Python's value, and None if one of its checks fails."""
+        watch, real, error = ExpressionWatch(self._code, ()), None, None
+        try:
+            real = watch.around(self._program)(*make_inputs())
+        except Exception as raised:
+            error = raised
+        if isinstance(real, nx.Graph) and nx.number_of_selfloops(real):
+            return None
+
+        def claims_nothing(world):
+            return not all(world.value(check.claim, {}) for check in self._reader.checks)
+
+        def allows_it(world):
+            if claims_nothing(world):
+                return True
+            return error is None and same(real, concrete(world, self._result, {}))
+
+        run = Run(40, {"instance": make_inputs()}, (), [*reversed(watch.containers.values())])
+        world = world_where(allows_it, run, self._budget.spend, {})
+        return bool(world) and (None if claims_nothing(world) else True)
+
+
 def compared(source, seed, samples=6):
     """On how many inputs the reading claimed a value. It must then be Python's.
 
     Raises `Unread`, or `OutOfBudget`.
     """
-    budget, program, rng = Budget(), compiled(source), Random(seed)
-    budget.ceiling = 1_500_000
-    reader = ProblemReader(Theory(budget.spend), budget.spend)
     try:
-        result = reader.snapshot(reader.call(program, reader.call(arbitrary_inputs, [])), False)
+        read = ReadProgram(compiled(source), arbitrary_inputs)
     except Ended:
         return 0
-    claims, count = [check.claim for check in reader.checks], 0
-    for _ in range(samples):
-        state = rng.getstate()
-        world = World(40, budget.spend, instance=random_inputs(rng))
-        if not all(world.value(claim, {}) for claim in claims):
-            continue
-        assert all(world.value(fact, {}) for fact in reader.facts), source
-        rng.setstate(state)
-        try:
-            real = program(*random_inputs(rng))
-        except Exception as error:
-            assert world.guessed, f"Python raises {error!r} on {world.known}\n{source}"
-            continue
-        if not (isinstance(real, nx.Graph) and nx.number_of_selfloops(real)):
-            agree = same(real, concrete(world, result, {}))
-            assert agree or world.guessed, f"Python gives {real!r} on {world.known}\n{source}"
-            count += agree
+    count = 0
+    for sample in range(samples):
+        name = f"{seed} {sample}"
+        agrees = read.agrees(lambda name=name: random_inputs(Random(name)))
+        assert agrees is not False, f"Python differs on {random_inputs(Random(name))}\n{source}"
+        count += bool(agrees)
+        if agrees is None:  # Such a run may have changed a global or a default.
+            read = ReadProgram(compiled(source), arbitrary_inputs)
     return count

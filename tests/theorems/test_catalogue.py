@@ -8,8 +8,9 @@ from reductions import audit, find_reduction, prove
 from reductions.catalog.registry import built_in_reductions
 from reductions.certificates.writer import BundleWriter
 from reductions.solvers.budget import Budget
-from reductions.theorems.attempts import A_WHILE, OUT_OF_WORK, theorem_for
+from reductions.theorems.attempts import A_WHILE, theorem_for
 from reductions.theorems.catalogued import UNPROVED
+from reductions.theorems.theorem import Cause, Theorem
 
 TEXTBOOK = sorted((Path(__file__).parents[2] / "benchmarks" / "textbook").glob("*.py"))
 OUT_OF_REACH = {"one_in_three_sat_to_exact_cover", "vertex_cover_to_subset_sum"}
@@ -34,10 +35,10 @@ def test_cvc5_confirms_the_proof(name, tmp_path):
 @pytest.mark.parametrize("name", sorted(UNPROVED))
 def test_what_is_listed_as_unproved_is_not_proved(name):
     if name in SEARCHED_IN_VAIN:
-        assert theorem_for(find_reduction(name), Budget(), A_WHILE / 30) == OUT_OF_WORK
+        assert theorem_for(find_reduction(name), Budget(), A_WHILE / 30).cause is Cause.WORK
     else:
         reason = theorem_for(find_reduction(name), Budget(), A_WHILE)
-        assert isinstance(reason, str) and reason != OUT_OF_WORK
+        assert reason.cause is Cause.CODE
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_what_is_listed_as_unproved_is_not_proved(name):
 )
 def test_a_textbook_reduction_is_proved(file):
     theorem = theorem_for(find_reduction(str(file)), Budget(), A_WHILE)
-    assert not isinstance(theorem, str), theorem
+    assert isinstance(theorem, Theorem), theorem
     assert theorem.compared
 
 

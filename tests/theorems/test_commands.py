@@ -57,7 +57,7 @@ def test_a_wrong_reduction_gets_a_counterexample(run):
     name = "wrong.py:CoverToIndependentSet"
     outcome = run("prove", name, "--timeout", 3600, "--json", "--report", "wrong.html")
     assert (outcome.status, outcome.json["verdict"]) == (1, "violated")
-    assert (outcome.json["theorem"], outcome.json["proved_up_to"]) == (None, 2)
+    assert (outcome.json["theorem"], outcome.json["proved_up_to"]) == (None, None)
     assert "violated" in Path("wrong.html").read_text()
     [saved] = Path().glob("*.json")
     assert run("verify", name, "--from", saved).status == 1

@@ -5,9 +5,8 @@ import pytest
 
 from reductions import Reduction, check, problems, prove
 from reductions.solvers.budget import Budget
-from reductions.theorems import establishing
 from reductions.theorems.attempts import A_MOMENT, theorem_for
-from reductions.theorems.theorem import Theorem
+from reductions.theorems.theorem import Obstacle, Theorem
 from tests.core.subjects import Complement
 
 
@@ -106,19 +105,12 @@ def wrong(kind):
 FAR_AWAY = [ManyVertices, HighDegree, HugeBound, Empty, MadeUpName]
 
 
-@pytest.mark.parametrize("kind", FAR_AWAY)
-def test_only_the_right_twin_is_proved(kind):
+@pytest.mark.parametrize("kind", [*FAR_AWAY, BoundPastTheSize])
+def test_the_logic_alone_proves_only_the_right_twin(kind, without_safeguards):
     right = theorem_for(kind(), Budget(), A_MOMENT)
     assert isinstance(right, Theorem), right
     assert not right.assumptions
-    assert isinstance(theorem_for(wrong(kind), Budget(), A_MOMENT), str)
-
-
-@pytest.mark.parametrize("kind", [Empty, BoundPastTheSize])
-def test_the_logic_covers_a_corner_without_the_guards(kind, monkeypatch):
-    monkeypatch.setattr(establishing, "compare_runs", lambda *_: 0)
-    assert isinstance(theorem_for(kind(), Budget(), A_MOMENT), Theorem)
-    assert isinstance(theorem_for(wrong(kind), Budget(), A_MOMENT), str)
+    assert isinstance(theorem_for(wrong(kind), Budget(), A_MOMENT), Obstacle)
 
 
 def test_a_made_up_name_can_clash():

@@ -1,4 +1,7 @@
-"""Nothing is proved for every size that a run of the real code refutes."""
+"""Nothing is proved for every size that a run of the real code refutes.
+
+No real run is made here, so the reader and the kernel must see each fault by themselves.
+"""
 
 import pytest
 
@@ -11,6 +14,7 @@ from reductions.theorems.theorem import Theorem
 from tests.theorems import traps
 
 WORK = 500_000
+pytestmark = pytest.mark.usefixtures("without_safeguards")
 EXPONENTIAL = [traps.MergedDegree, traps.CachedSumDegree, traps.SizesLeak]
 WRONG = [
     kind
@@ -63,7 +67,7 @@ def test_a_target_that_grows_with_a_number_is_not_polynomial(kind):
     ],
 )
 def test_a_step_must_be_given_what_it_is_proved_for(kinds, why):
-    assert why in theorem_for(Chain(list(map(find_reduction, kinds))), Budget(), WORK)
+    assert why in str(theorem_for(Chain(list(map(find_reduction, kinds))), Budget(), WORK))
 
 
 @pytest.mark.parametrize(
@@ -71,7 +75,7 @@ def test_a_step_must_be_given_what_it_is_proved_for(kinds, why):
 )
 def test_what_one_turn_assumes_is_no_premise_of_another(kind):
     [name] = steps_of(kind)
-    assert "assume can" in step_theorem_for(kind(), traps.IS, name, Budget(), 0)
+    assert "assume can" in str(step_theorem_for(kind(), traps.IS, name, Budget()))
 
 
 def test_an_element_that_becomes_a_vertex_is_assumed_not_to_be_none():

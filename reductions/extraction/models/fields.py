@@ -1,5 +1,6 @@
 """The kinds of field. Each gives an arbitrary value, and cleans a given one as its kind does.
 
+``unknown`` gives a value that stands for every real one, and the truth that its kind allows it.
 ``items`` is what the first field brings: the vertices, elements, variables or positions.
 """
 
@@ -9,16 +10,16 @@ import networkx as nx
 
 from reductions.extraction.models.graphs import DirectedListed, Listed, sealed
 from reductions.extraction.models.points import Mask, Sample
-from reductions.extraction.primitives import frozen, is_dict, is_of_type
+from reductions.extraction.primitives import arranged, frozen, is_dict, is_of_type
 from reductions.extraction.unknowns import (
     as_listed,
-    assume,
     has_repeats,
     hashed,
     integer,
     name_at,
     number_of,
     polynomial,
+    position_of,
     refuse,
     require,
     size_of,
@@ -26,6 +27,8 @@ from reductions.extraction.unknowns import (
     truth_of,
     without_repeats,
 )
+from reductions.instances import plain
+from reductions.instances.limits import MAX_ITEMS, MAX_PARTS
 
 _WIDEST_SPLIT = 4
 """Up to this width a clause is a tuple of each length in turn, so that any code can take it."""
@@ -33,6 +36,8 @@ _WIDEST_SPLIT = 4
 
 def _sequence(value: Any) -> Any:
     require(not is_of_type(value, str), "text may stand for a sequence")
+    if is_of_type(value, (set, frozenset)):
+        return arranged([(x, x) for x in value], by=plain.rank)
     return value
 
 
@@ -45,16 +50,15 @@ class SimpleGraph:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         _one_kind(items)
         places = range(size_of(secret, lambda real: len(real)))
-        assume(len(places) >= kind.least)
         edges = [
             (name_at(u), name_at(v))
             for u in places
             for v in places
             if (u != v if kind.directed else u < v)
-            if truth_of(secret, lambda real, u, v: real.has_edge(u, v), u, v)
+            if truth_of(secret, lambda real, u, v: real.has_edge(u, v), name_at(u), name_at(v))
         ]
-        vertices, edges = tuple(name_at(v) for v in places), as_listed(edges, "edges")
-        return DirectedListed(vertices, edges) if kind.directed else Listed(vertices, edges)
+        listed = DirectedListed if kind.directed else Listed
+        return listed(secret, tuple(name_at(v) for v in places), edges), len(places) >= kind.least
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         require(
@@ -73,7 +77,8 @@ class SimpleGraph:
 class ElementList:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         _one_kind(items)
-        return tuple(name_at(i, True) for i in range(size_of(secret, lambda real: len(real))))
+        places = range(size_of(secret, lambda real: len(real)))
+        return tuple(name_at(i, True) for i in places), True
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         elements = tuple(
@@ -92,17 +97,26 @@ def _integer(least: Any, value: Any) -> Any:
 
 
 def _at_least(least: Any, value: Any) -> Any:
-    assume(least is None or value >= least)
-    return value
+    return least is None or value >= least
+
+
+def _at_most(most: Any, value: Any) -> Any:
+    """Our own limits are about memory, and are left aside. A user's is part of the problem."""
+    return most in (None, MAX_ITEMS, MAX_PARTS) or value <= most
+
+
+def _in_range(kind: Any, value: Any) -> Any:
+    return value, _at_least(kind.least, value) and _at_most(kind.most, value)
 
 
 class Integer:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         if kind.fixed is not None:
-            return kind.fixed
-        return _at_least(kind.least, number_of(secret, lambda real: real))
+            return kind.fixed, True
+        return _in_range(kind, number_of(secret, lambda real: real))
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
+        require(_at_most(kind.most, integer(value)), "a number may be too large")
         return _integer(kind.least, value)
 
     def items(kind: Any, value: Any) -> Any:
@@ -115,10 +129,10 @@ class Count(Integer):
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         if kind.fixed is not None or kind.least is None or kind.least < 0:
             return Integer.unknown(kind, secret, items)
-        return _at_least(kind.least, size_of(secret, lambda real: real))
+        return _in_range(kind, size_of(secret, lambda real: real))
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
-        return polynomial(_integer(kind.least, value))
+        return polynomial(Integer.clean(kind, value, items))
 
 
 class VariableCount(Count):
@@ -130,13 +144,14 @@ class NumberList:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         def entry(i: Any) -> Any:
             if kind.width is None:
-                return _at_least(kind.least, number_of(secret, lambda real, i: real[i], i))
-            row = (
+                return number_of(secret, lambda real, i: real[i], i)
+            return tuple(
                 number_of(secret, lambda real, i, j: real[i][j], i, j) for j in range(kind.width)
             )
-            return tuple(_at_least(kind.least, x) for x in row)
 
-        return tuple(entry(i) for i in range(size_of(secret, lambda real: len(real))))
+        entries = tuple(entry(i) for i in range(size_of(secret, lambda real: len(real))))
+        numbers = entries if kind.width is None else [x for row in entries for x in row]
+        return entries, all(_at_least(kind.least, x) for x in numbers)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         if kind.width is None:
@@ -153,7 +168,7 @@ class Weights:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         keys = items.edges if kind.on_edges else items
         weights = [(x, number_of(secret, lambda real, x: real[x], x)) for x in keys]
-        return without_repeats(dict, [(x, _at_least(kind.least, w)) for x, w in weights])
+        return without_repeats(dict, weights), all(_at_least(kind.least, w) for _, w in weights)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         require(is_dict(value), "the weights may not be a dict")
@@ -169,14 +184,24 @@ class Weights:
         )
 
 
-def _clause(narrowest: Any, widest: Any, secret: Any, variables: Any, j: Any) -> Any:
-    def literal(i: Any) -> Any:
-        x = small_number_of(secret, lambda real, j, i: _literals(real[j])[i], j, i)
-        assume(x != 0 and -variables <= x <= variables)
-        return x
+def _width(secret: Any, j: Any) -> Any:
+    return size_of(secret, lambda real, j: len(_literals(real[j])), j)
 
-    width = size_of(secret, lambda real, j: len(_literals(real[j])), j)
-    assume(narrowest <= width and (widest is None or width <= widest))
+
+def _is_literal(x: Any, variables: Any) -> Any:
+    return x != 0 and -variables <= x <= variables
+
+
+def _is_clause(narrowest: Any, widest: Any, secret: Any, variables: Any, j: Any) -> Any:
+    fits = narrowest <= _width(secret, j) and (widest is None or _width(secret, j) <= widest)
+    return fits and all(_is_literal(x, variables) for x in _clause(narrowest, widest, secret, j))
+
+
+def _clause(narrowest: Any, widest: Any, secret: Any, j: Any) -> Any:
+    def literal(i: Any) -> Any:
+        return small_number_of(secret, lambda real, j, i: _literals(real[j])[i], j, i)
+
+    width = _width(secret, j)
     if widest is None or widest > _WIDEST_SPLIT:
         return tuple(literal(i) for i in range(width))
     for known in range(narrowest, widest):
@@ -194,7 +219,7 @@ def _cleaned_clause(narrowest: Any, widest: Any, clause: Any, variables: Any) ->
     require(narrowest <= len(literals), "a clause may be too short")
     require(widest is None or len(literals) <= widest, "a clause may be too long")
     require(
-        all(x != 0 and -variables <= x <= variables for x in literals),
+        all(_is_literal(x, variables) for x in literals),
         "a literal may be of no variable",
     )
     return literals
@@ -203,7 +228,9 @@ def _cleaned_clause(narrowest: Any, widest: Any, clause: Any, variables: Any) ->
 class ClauseList:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         places = range(size_of(secret, lambda real: len(real)))
-        return tuple(_clause(kind.narrowest, kind.widest, secret, len(items), j) for j in places)
+        limits = kind.narrowest, kind.widest
+        clauses = tuple(_clause(*limits, secret, j) for j in places)
+        return clauses, all(_is_clause(*limits, secret, len(items), j) for j in places)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         return tuple(
@@ -213,10 +240,12 @@ class ClauseList:
 
 class LabelledClauses:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
-        return tuple(
-            (_clause(3, 3, secret, len(items), j), truth_of(secret, lambda real, j: real[j][1], j))
-            for j in range(size_of(secret, lambda real: len(real)))
+        places = range(size_of(secret, lambda real: len(real)))
+        examples = tuple(
+            (_clause(3, 3, secret, j), truth_of(secret, lambda real, j: real[j][1], j))
+            for j in places
         )
+        return examples, all(_is_clause(3, 3, secret, len(items), j) for j in places)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         examples = list(_sequence(value))
@@ -252,8 +281,7 @@ class SetList:
             )
             for j in range(size_of(secret, lambda real: len(real)))
         )
-        assume(all(_has_width(kind, members) for members in sets))
-        return sets
+        return sets, all(_has_width(kind, members) for members in sets)
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         sets = tuple(frozenset(members) for members in _sequence(value))
@@ -268,7 +296,8 @@ class TripleList:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
         triples = ((x, y, z) for x in items for y in items for z in items)
         there = [x for x in triples if truth_of(secret, lambda real, x: x in real, x)]
-        return as_listed(there, "triples")
+        ranked = [(number_of(secret, lambda real, x: real.index(x), x), x) for x in there]
+        return as_listed(ranked, "triples"), True
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         triples = [tuple(_sequence(x)) for x in _sequence(value)]
@@ -281,10 +310,11 @@ class TripleList:
 
 class Member:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
-        place = small_number_of(secret, lambda real: real)
-        value = place if is_of_type(items, range) else name_at(place)
-        assume(value in items)
-        return value
+        if is_of_type(items, range):
+            value = small_number_of(secret, lambda real: real)
+        else:
+            value = name_at(position_of(secret, lambda real: real))
+        return value, value in items
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         require(value in items, "it may not be in the instance")
@@ -293,7 +323,7 @@ class Member:
 
 class Members:
     def unknown(kind: Any, secret: Any, items: Any) -> Any:
-        return frozenset(x for x in items if truth_of(secret, lambda real, x: x in real, x))
+        return frozenset(x for x in items if truth_of(secret, lambda real, x: x in real, x)), True
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         return frozenset(Member.clean(kind, x, items) for x in _sequence(value))
@@ -311,9 +341,8 @@ class LabelledSample:
             }
             return Mask(ones), truth_of(secret, lambda real, j: real.examples[j][1], j)
 
-        return Sample(
-            len(places), [example(j) for j in range(size_of(secret, lambda real: len(real)))]
-        )
+        examples = [example(j) for j in range(size_of(secret, lambda real: len(real)))]
+        return Sample(len(places), examples), True
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
         require(is_of_type(value, Sample), "it may not be a Sample")

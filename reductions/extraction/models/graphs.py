@@ -7,6 +7,7 @@ import networkx as nx
 from reductions.extraction.models.python import SetView, View
 from reductions.extraction.objects import stands_for
 from reductions.extraction.primitives import (
+    as_a_graph_lists,
     frozen,
     gathered,
     is_of_type,
@@ -15,14 +16,14 @@ from reductions.extraction.primitives import (
     pour,
     refill,
 )
+from reductions.extraction.schemes import are_joined, is_acyclic
 from reductions.extraction.unknowns import (
     any_order,
     as_listed,
     compacted,
-    decided,
     has_repeats,
-    is_marked_in,
     is_none,
+    number_of,
     rank_in,
     refuse,
     require,
@@ -86,7 +87,7 @@ class Graph:
         refill(self.pairs, {(u, v) for u, v in self.pairs if vertex not in (u, v)})
 
     def __iter__(self) -> Any:
-        return iter(self.vertices)
+        return as_a_graph_lists(self.vertices)
 
     def __len__(self) -> Any:
         return len(self.vertices)
@@ -134,7 +135,7 @@ class Graph:
 
     def predecessors(self, vertex: Any) -> Any:
         require(self.directed and vertex in self, _ABSENT)
-        return iter(frozen(self)._before(vertex))
+        return as_a_graph_lists(frozen(self)._before(vertex))
 
     def degree_of(self, vertex: Any) -> Any:
         others = len(self._before(vertex)) if self.directed else self.has_edge(vertex, vertex)
@@ -187,14 +188,20 @@ class DiGraph(Graph):
 class Listed(Graph):
     """A source's graph, whose vertices and edges come in the same order each time."""
 
-    def __init__(self, vertices: Any, edges: Any) -> None:
-        self.vertices, self.pairs = vertices, edges
+    def __init__(self, secret: Any, vertices: Any, edges: Any) -> None:
+        ranked = [(number_of(secret, lambda real, e: [*real.edges].index(e), e), e) for e in edges]
+        self._secret, self.vertices, self.pairs = secret, vertices, as_listed(ranked, "edges")
 
     def listed_edges(self) -> Any:
         return self.pairs
 
     def around(self, vertex: Any) -> Any:
-        return as_listed([v for v in self if self.has_edge(vertex, v)], "neighbours", vertex)
+        ranked = [
+            (number_of(self._secret, lambda real, u, v: [*real[u]].index(v), vertex, v), v)
+            for v in self
+            if self.has_edge(vertex, v)
+        ]
+        return as_listed(ranked, "neighbours", vertex)
 
 
 class Sealed(Graph):
@@ -258,7 +265,7 @@ class _Neighbours(View):
         return self._owner
 
     def __iter__(self) -> Any:
-        return iter(self._graph.around(self._vertex))
+        return as_a_graph_lists(self._graph.around(self._vertex))
 
     def __len__(self) -> Any:
         return len(self._graph.around(self._vertex))
@@ -276,7 +283,7 @@ class _Edges(View):
 
     def __iter__(self) -> Any:
         loosely(self._graph.vertices)  # networkx goes through them, so they may not change.
-        return iter(self._graph.listed_edges())
+        return as_a_graph_lists(self._graph.listed_edges())
 
     def __len__(self) -> Any:
         return self._graph.number_of_edges()
@@ -398,14 +405,9 @@ def is_directed_acyclic_graph(graph: Any, /) -> Any:
 
 @stands_for(logic.acyclic)
 def acyclic(edges: Any, *, directed: Any = False) -> Any:
-    """Either ranks rise along every arc, or each of some arcs is followed by another."""
     if not directed:
         refuse("cycles cannot be read in an undirected graph")
-    arcs, order = {(u, v) for u, v in edges}, any_order()
-    rising = all(rank_in(order, u) < rank_in(order, v) for u, v in arcs)
-    marked = {(u, v) for u, v in arcs if is_marked_in(order, u) and is_marked_in(order, v)}
-    endless = bool(marked) and all(any(u == v for u, _ in marked) for _, v in marked)
-    return decided(lambda arcs: logic.acyclic(arcs, directed=True), (arcs,), rising, endless)
+    return is_acyclic({(u, v) for u, v in edges})
 
 
 @stands_for(nx.is_connected)
@@ -416,16 +418,4 @@ def is_connected(graph: Any, /) -> Any:
 
 @stands_for(logic.connected)
 def connected(vertices: Any, edges: Any) -> Any:
-    """Either all but one have a neighbour of lower rank, or no edge leaves some marked vertices."""
-    ends, order = set(vertices), any_order()
-    arcs = {arc for u, v in edges for arc in ((u, v), (v, u))}
-    marked = {v for v in ends if is_marked_in(order, v)}
-    crossed = any(is_marked_in(order, u) and not is_marked_in(order, v) for u, v in arcs)
-    roots = {
-        v
-        for v in ends
-        if not any(w == v and rank_in(order, u) < rank_in(order, v) for u, w in arcs)
-    }
-    one_root = all(u == v for u in roots for v in roots)
-    apart = bool(marked) and marked != ends and not crossed
-    return decided(lambda ends, arcs: logic.connected(ends, arcs), (ends, arcs), one_root, apart)
+    return are_joined(set(vertices), {(u, v) for u, v in edges})

@@ -5,7 +5,7 @@ from typing import Any
 
 from reductions.extraction.models.points import Mask, as_mask
 from reductions.extraction.objects import stands_for
-from reductions.extraction.primitives import frozen, is_dict, is_of_type
+from reductions.extraction.primitives import arranged, frozen, is_dict, is_of_type
 from reductions.extraction.unknowns import (
     applied,
     has_repeats,
@@ -14,7 +14,7 @@ from reductions.extraction.unknowns import (
     require,
     without_repeats,
 )
-from reductions.instances import fields, logic, names
+from reductions.instances import fields, logic, names, plain
 from reductions.instances.logic import eager
 from reductions.instances.problem import Problem
 
@@ -76,24 +76,29 @@ def if_else(condition: Any, then: Any, otherwise: Any) -> Any:
     return then if condition else otherwise
 
 
+def _in_order(items: Any) -> Any:
+    is_set = is_of_type(items, (set, frozenset))
+    return arranged([(x, x) for x in items], by=plain.rank) if is_set else items
+
+
 @stands_for(logic.select)
 def select(items: Any, test: Any) -> Any:
-    return tuple(x for x in items if applied(test, x))
+    return tuple(x for x in _in_order(items) if applied(test, x))
 
 
 @stands_for(logic.image)
 def image(items: Any, function: Any) -> Any:
-    return tuple(applied(function, x) for x in items)
+    return tuple(applied(function, x) for x in _in_order(items))
 
 
 @stands_for(logic.joined)
 def joined(*collections: Any) -> Any:
-    return tuple(x for items in collections for x in items)
+    return tuple(x for items in collections for x in _in_order(items))
 
 
 @stands_for(logic.pairs)
 def pairs(items: Any) -> Any:
-    return tuple(combinations(items, 2))
+    return tuple(combinations(_in_order(items), 2))
 
 
 @stands_for(logic.apply)

@@ -6,7 +6,6 @@ from reductions.extraction.models.points import Mask, as_mask, as_point
 from reductions.extraction.objects import stands_for
 from reductions.extraction.primitives import frozen
 from reductions.extraction.unknowns import (
-    assume,
     at_place,
     exact,
     integer,
@@ -96,11 +95,10 @@ class _NormalForms:
 
     def unknown(self, secret: Any) -> Any:
         count = size_of(secret, lambda real: len(real.parts))
-        assume(count <= self._k)
         parts = [
             self.unknown_part(secret, at) for at in range(self._k if is_known(self._k) else count)
         ]
-        return self.form(parts[:count] if is_known(self._k) else parts)
+        return self.form(parts[:count] if is_known(self._k) else parts), count <= self._k
 
     def unknown_part(self, secret: Any, at: Any) -> Any:
         places = range(self._width)
@@ -143,7 +141,7 @@ class Monomials:
         self._formulas = Dnfs(sample, 1)
 
     def unknown(self, secret: Any) -> Any:
-        return self._formulas.unknown_part(secret, 0)
+        return self._formulas.unknown_part(secret, 0), True
 
     def clean(self, witness: Any) -> Any:
         return self._formulas.clean_part(witness)
@@ -170,7 +168,7 @@ class Thresholds:
 
     def unknown(self, secret: Any) -> Any:
         weights = [real_of(secret, lambda h, i: h.weights[i], i) for i in range(self._width)]
-        return Threshold(weights, real_of(secret, lambda h: h.threshold))
+        return Threshold(weights, real_of(secret, lambda h: h.threshold)), True
 
     def clean(self, witness: Any) -> Any:
         require(isinstance(witness, Threshold), "it may not be a Threshold")
@@ -183,8 +181,7 @@ class ZeroOneThresholds(Thresholds):
     def unknown(self, secret: Any) -> Any:
         ones = [truth_of(secret, lambda h, i: h.weights[i], i) for i in range(self._width)]
         threshold = number_of(secret, lambda h: h.threshold)
-        assume(0 <= threshold <= self._width + 1)
-        return Threshold(ones, threshold)
+        return Threshold(ones, threshold), 0 <= threshold <= self._width + 1
 
     def clean(self, witness: Any) -> Any:
         weights = Thresholds.clean(self, witness).weights
@@ -222,7 +219,7 @@ class ClauseClassifiers:
         values = {
             x: truth_of(secret, lambda h, x: h.assignment[x], x) for x in set(self._variables)
         }
-        return ClauseClassifier(values)
+        return ClauseClassifier(values), True
 
     def clean(self, witness: Any) -> Any:
         require(isinstance(witness, ClauseClassifier), "it may not be a ClauseClassifier")

@@ -7,10 +7,10 @@ from typing import Any
 
 from reductions.extraction.objects import method_of, stands_for
 from reductions.extraction.primitives import (
+    arranged,
     entries_of,
     frozen,
     has_default,
-    in_any_order,
     is_counter,
     is_dict,
     is_frozen,
@@ -20,7 +20,8 @@ from reductions.extraction.primitives import (
     pour,
     refill,
 )
-from reductions.extraction.unknowns import assume, integer, is_known, refuse, require
+from reductions.extraction.schemes import has_an_extreme
+from reductions.extraction.unknowns import integer, is_known, refuse, require
 
 _ABSENT = object
 SETS = set, frozenset
@@ -62,28 +63,25 @@ def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
         require(not is_one_of(default, _ABSENT), "min or max may be given nothing")
         return default
     if key is not None and _is_textual(key):
-        return next(iter(in_any_order(items)))
+        return next(iter(arranged([(x, x) for x in items], is_max, key)))
     ranked = [(x if key is None else key(x), x) for x in items]
-    is_total = _insist_on_total_order(ranked)
+    _insist_on_total_order(ranked)
     if is_known(len(ranked)):
         top, best = ranked[0]
         for rank, x in ranked[1:]:
             if top < rank if is_max else rank < top:
                 top, best = rank, x
         return best
-    best = [x for a, x in ranked if all(b <= a if is_max else a <= b for b, _ in ranked)]
-    assume(best or not is_total)
-    return next(iter(best))
+    has_an_extreme([rank for rank, _ in ranked], is_max)
+    return next(x for a, x in ranked if all(b <= a if is_max else a <= b for b, _ in ranked))
 
 
 def _is_textual(key: Any) -> Any:
     return is_one_of(key, str, repr)
 
 
-def _insist_on_total_order(ranked: Any) -> Any:
-    is_total = all(a <= b or b <= a for a, _ in ranked for b, _ in ranked)
-    require(is_total, "items may not compare")
-    return is_total
+def _insist_on_total_order(ranked: Any) -> None:
+    require(all(a <= b or b <= a for a, _ in ranked for b, _ in ranked), "items may not compare")
 
 
 @stands_for(sorted)
@@ -91,11 +89,11 @@ def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     """Of a list of any length, only the items are kept, and not their order."""
     items = list(items)
     if key is not None and _is_textual(key):
-        return in_any_order(items)
+        return arranged([(x, x) for x in items], reverse, key)
     ranked = [(x if key is None else key(x), x) for x in items]
     _insist_on_total_order(ranked)
     if not is_known(len(ranked)) or len(ranked) > 4:
-        return in_any_order(items)
+        return arranged(ranked, reverse)
     done: Any = ()
     for entry in ranked:
         done = _inserted(done, entry, reverse)
@@ -153,15 +151,15 @@ def product(*iterables: Any, repeat: Any = 1) -> Any:
 
 @stands_for(itertools.combinations)
 def combinations(iterable: Any, r: Any) -> Any:
-    return _arranged(iterable, r, False)
+    return _selections(iterable, r, False)
 
 
 @stands_for(itertools.permutations)
 def permutations(iterable: Any, r: Any) -> Any:
-    return _arranged(iterable, r, True)
+    return _selections(iterable, r, True)
 
 
-def _arranged(items: Any, count: Any, in_any_order: bool) -> Any:
+def _selections(items: Any, count: Any, in_any_order: bool) -> Any:
     require(count >= 0, "a count may be negative")
     pool = list(enumerate(items))
     rows: Any = [((), ())]

@@ -1,12 +1,20 @@
-"""Witness shapes. Each gives an arbitrary member, and cleans a candidate into the same form."""
+"""Witness shapes. Each gives an arbitrary member, and cleans a candidate into the same form.
+
+``unknown`` gives a value that stands for every member, and the truth that it is one.
+"""
 
 from typing import Any
 
 from reductions.extraction.models.python import View
 from reductions.extraction.objects import stands_for
-from reductions.extraction.primitives import has_default, in_any_order, is_dict, is_of_type, loosely
+from reductions.extraction.primitives import (
+    as_a_dict_lists,
+    has_default,
+    is_dict,
+    is_of_type,
+)
+from reductions.extraction.schemes import count_by_pigeonhole
 from reductions.extraction.unknowns import (
-    assume,
     at_place,
     has_repeats,
     integer,
@@ -33,7 +41,7 @@ class _OverItems:
 class Subset(_OverItems):
     def unknown(self, secret: Any) -> Any:
         chosen = [x for x in self._items if truth_of(secret, lambda real, x: x in real, x)]
-        return without_repeats(set, chosen)
+        return without_repeats(set, chosen), True
 
     def clean(self, witness: Any) -> Any:
         require(not is_of_type(witness, (str, dict)), "it may not be a set")
@@ -41,7 +49,7 @@ class Subset(_OverItems):
         require(chosen <= self._members, _STRANGER)
         cleaned = without_repeats(set, [x for x in self._items if x in chosen])
         if may_repeat(chosen):
-            assume(len(cleaned) <= len(loosely(chosen)))
+            count_by_pigeonhole(cleaned, chosen)
         return cleaned
 
 
@@ -70,8 +78,8 @@ class Integers(_OverItems):
 
     def unknown(self, secret: Any) -> Any:
         values = [(x, number_of(secret, lambda real, x: real[x], x)) for x in self._items]
-        assume(all(self._fits(x, value) for x, value in values))
-        return without_repeats(dict, in_any_order(values))
+        fits = all(self._fits(x, value) for x, value in values)
+        return without_repeats(dict, as_a_dict_lists(values)), fits
 
     def clean(self, witness: Any) -> Any:
         require(is_dict(witness), "it may not be a dict")
@@ -79,7 +87,7 @@ class Integers(_OverItems):
         if has_default(witness):
             require(all(x in witness for x in self._items), "an item may have no value")
         values = [(x, self._value(x, witness[x])) for x in self._items]
-        return without_repeats(dict, in_any_order(values))
+        return without_repeats(dict, as_a_dict_lists(values))
 
     def _value(self, item: Any, value: Any) -> Any:
         require(self._fits(item, integer(value)), "a value may be out of range")
@@ -103,7 +111,7 @@ class Assignment(Labelling):
 
     def unknown(self, secret: Any) -> Any:
         values = [(x, truth_of(secret, lambda real, x: real[x], x)) for x in self._items]
-        return without_repeats(dict, in_any_order(values))
+        return without_repeats(dict, as_a_dict_lists(values)), True
 
     def _value(self, item: Any, value: Any) -> Any:
         return value if is_of_type(value, bool) else Labelling._value(self, item, value) == 1
@@ -123,13 +131,12 @@ class Permutation(_OverItems):
         places = range(self._length)
         order = [item_like(secret, self._row, i) for i in places]
         where = [(x, number_of(secret, lambda real, x: [*real, x].index(x), x)) for x in self._row]
-        assume(self._length >= 0 and all(x in self._members for x in order))
-        assume(all(at == i for i in places for x, at in where if x == order[i]))
-        assume(
-            not self._is_whole
-            or all(0 <= at < self._length and at_place(order, at) == x for x, at in where)
+        are_members = self._length >= 0 and all(x in self._members for x in order)
+        are_different = all(at == i for i in places for x, at in where if x == order[i])
+        are_all_there = not self._is_whole or all(
+            0 <= at < self._length and at_place(order, at) == x for x, at in where
         )
-        return order
+        return order, are_members and are_different and are_all_there
 
     def clean(self, witness: Any) -> Any:
         require(
@@ -148,7 +155,8 @@ class Together:
         self._parts = parts
 
     def unknown(self, secret: Any) -> Any:
-        return tuple(x.unknown(part_of(secret, i)) for i, x in enumerate(self._parts))
+        parts = [x.unknown(part_of(secret, i)) for i, x in enumerate(self._parts)]
+        return tuple(value for value, _ in parts), all(fits for _, fits in parts)
 
     def clean(self, witness: Any) -> Any:
         require(is_of_type(witness, (tuple, list)), "it may not be a tuple")

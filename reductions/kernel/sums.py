@@ -1,4 +1,4 @@
-"""Facts about finite sums and least numbers, which a solver cannot find by itself.
+"""The schemes of finite sums and of induction, which a solver cannot find by itself.
 
 Each is true whatever the symbols mean, so adding one can prove nothing false. Sums that are
 compared are merged into one sum over one variable, in which sums over further variables are
@@ -47,7 +47,7 @@ from reductions.first_order.terms import (
     times,
     variable,
 )
-from reductions.first_order.theory import Summand, Theory, definition, is_sum, summand_of
+from reductions.first_order.theory import Summand, Theory, definition, in_order, is_sum, summand_of
 
 _MOST_COMBINED, _MOST_MERGED = 6, 60
 
@@ -189,7 +189,7 @@ def _charged(theory: Theory, summand: Summand, x: Term, backwards: bool) -> Expr
 
 def _bounds(total: Expr, x: Term, term: Expr, by_two: bool) -> Iterator[Expr]:
     """What follows if the total is the sum of the term over all x, and few terms are not 0."""
-    y, around = variable(), _in_order(free_in(total, term) - {x})
+    y, around = variable(), in_order(free_in(total, term) - {x})
     other, differ = substituted(term, {x: y}), not_(equals(x, y))
     gains = less(0, term)
     second = exists([y], all_of((differ, less(0, other))))
@@ -217,9 +217,5 @@ def induction_facts(truth: Expr) -> Iterator[Expr]:
                 holds, y = all_of((at_most(max(lows) - 1, i), value)), variable()
                 earlier = exists([y], all_of((less(y, i), substituted(holds, {i: y}))))
                 least = exists([i], all_of((holds, not_(earlier))))
-                yield for_all(_in_order(atom.free - {i}), implies(exists([i], holds), least))
+                yield for_all(in_order(atom.free - {i}), implies(exists([i], holds), least))
     yield from induction_facts(body)
-
-
-def _in_order(variables: frozenset[Term]) -> list[Term]:
-    return sorted(variables, key=lambda x: x.data[0])
