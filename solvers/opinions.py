@@ -96,10 +96,10 @@ class _Boundary:
 
 
 class Definitions:
-    """Decides many small instances from their plain definitions, on an allowance of its own."""
+    """Decides many small instances from their definitions, on an allowance of its own."""
 
-    def __init__(self, engine: str, deadline: float) -> None:
-        self._solver = Solver(engine, Budget(), tuned=False, rewrites=False)
+    def __init__(self, engine: str, deadline: float, rewrites: bool = True) -> None:
+        self._solver = Solver(engine, Budget(), tuned=False, rewrites=rewrites)
         self._solver.budget.deadline = deadline
         self._boundaries: deque[_Boundary] = deque(maxlen=4)
         self._failures: dict[type[Problem], int] = {}

@@ -43,7 +43,9 @@ class RoundTripper(OptimumSteps, CountSteps):
         # Where the optimum is found anyway, there is no boundary to look for.
         self.steers = not ignored_bound(reduction)
         self._maps = {name: reduction.defines(name) for name in ("forward", "backward")}
-        self._definitions = Definitions(settings.engine, self.solver.budget.deadline)
+        deadline = self.solver.budget.deadline
+        self._definitions = Definitions(settings.engine, deadline)
+        self._plain_definitions = Definitions(settings.engine, deadline, rewrites=False)
         self._libraries = [PYSAT, ORTOOLS]
 
     def arrange(self, cases: Iterable[Case]) -> Iterator[Case]:
@@ -77,7 +79,7 @@ class RoundTripper(OptimumSteps, CountSteps):
 
     @property
     def work_done(self) -> float:
-        return super().work_done + self._definitions.spent
+        return super().work_done + self._definitions.spent + self._plain_definitions.spent
 
     def is_over(self) -> bool:
         return bool(self.report.findings)
@@ -224,7 +226,8 @@ class RoundTripper(OptimumSteps, CountSteps):
             self.batch.plain_work + _FIRST_OPINIONS + _OPINIONS_PER_WORK * self.solver.budget.spent
         )
         for no in noes:
-            if other := self._definitions.decide(no.instance, PYSAT, allowance):
+            definitions = self._plain_definitions if no.rewritings else self._definitions
+            if other := definitions.decide(no.instance, PYSAT, allowance):
                 insist_on_agreement(no, other)
                 no.corroborated = True
                 return

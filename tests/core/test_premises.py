@@ -126,6 +126,14 @@ def test_verify_with_a_wrong_rewriting(rewritten):
         verify(reduction, witnesses=1, jobs=1)
 
 
+def test_a_search_does_not_count_one_rewriting_as_two_opinions(monkeypatch):
+    monkeypatch.setattr(tours, "decide", lambda *_: No())
+    monkeypatch.setattr(derived, "_CANDIDATES_ALWAYS_TRIED", 0)
+    both_own = identity(own_copy_of(problems.HamiltonianCycle))
+    with pytest.raises(SolverFault, match="but the definition"):
+        verify(both_own, exhaustive=6, witnesses=1, jobs=1)
+
+
 def test_a_lemma_with_a_wrong_rewriting(rewritten):
     _, instance = rewritten
     own = own_copy_of(type(instance))
