@@ -88,6 +88,7 @@ class Lister:
         by_reading: Callable[[Problem, str, Random], None],
     ) -> None:
         self._reduction, self._solver, self._rng = reduction, solver, rng
+        self._plain_solver = Solver(solver.engine, solver.budget, tuned=False, rewrites=False)
         self._by_reading = by_reading
         self._unreadable: set[str] = set()
 
@@ -98,20 +99,14 @@ class Lister:
             if not reduction.accepts(instance):
                 return None
             image = as_declared(reduction.target, reduction.construct(instance))
-        # The source is decided from its definition, so the two noes are two opinions.
-        answers = {self._is_yes(instance, tuned=False), self._is_yes(image, tuned=True)}
+        # The source is decided from its plain definition, so the two noes are two opinions.
+        answers = {_is_yes(instance, self._plain_solver), _is_yes(image, self._solver)}
         if len(answers) > 1:
             raise Suspect(suspect)
         for direction, start, end in [("forward", instance, image), ("backward", image, instance)]:
             if True in answers:
                 self._check(direction, instance, start, end)
         return answers.pop()
-
-    def _is_yes(self, instance: Problem, tuned: bool) -> bool:
-        answer = self._solver.ask(instance, self._solver.engine, tuned).answer
-        if answer == "unknown":
-            raise OutOfBudget
-        return answer == "yes"
 
     def _check(self, direction: str, instance: Problem, start: Problem, end: Problem) -> None:
         witnesses: Any = listed_witnesses(start, _FEW_CANDIDATES, self._solver.budget.spend)
@@ -135,6 +130,13 @@ class Lister:
             if not works:
                 raise Suspect(suspect)
         return None
+
+
+def _is_yes(instance: Problem, solver: Solver) -> bool:
+    answer = solver.ask(instance, solver.engine).answer
+    if answer == "unknown":
+        raise OutOfBudget
+    return answer == "yes"
 
 
 @contextmanager
