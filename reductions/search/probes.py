@@ -177,7 +177,8 @@ def _short_stages(claim: Claim, problem: type[Problem], request: Request) -> Ite
             Random(f"{request.seed} {size}").shuffle(shapes)
             stage = Stage("extreme", size, "extreme shapes", shapes, len(shapes), 2)
             yield replace(stage, options={"maps_first": True})
-        yield from past_the_range(problem, request, 2)
+        for stage in past_the_range(problem, request, 2):
+            yield replace(stage, parts=[PastTheRange(stage.size or 0, 2)], length=1)
 
 
 def yes_instances(request: Request) -> Iterator[Stage]:
