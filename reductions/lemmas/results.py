@@ -234,10 +234,14 @@ class LemmaResults(Judged):
             if alike := [result for result in results if result.lemma.expected == expected]:
                 met = sum(result.as_expected for result in alike)
                 counts.append(f"{met} of {counted(len(alike), noun)} {done}")
-        held = any(result.verdict == "holds" for result in results)
+        held = [result for result in results if result.verdict == "holds"]
+        is_only_checked = any(len(result.proved) < len(result.steps) for result in held)
+        caution = "What held was checked on these instances: evidence, not a proof."
+        if any(result.proved for result in held):
+            caution = "A step that is not said to be proved was only checked on these instances."
         summary = [
             Headline(f"{', and '.join(counts)}, in {self.seconds:.1f} s.", self.verdict),
-            *texts("What held was checked on these instances: evidence, not a proof." * held),
+            *texts(caution if is_only_checked else None),
         ]
         headings = ("id", "verdict", "steps", "instances", "checks", "remark")
         table = [Table(headings, [result.row for result in results])] if len(results) > 1 else []

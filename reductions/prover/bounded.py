@@ -16,11 +16,19 @@ from reductions.prover.agreement import check_agreement, check_full_size
 from reductions.prover.claims import (
     DIRECTIONS,
     CannotProve,
+    Scope,
     Unreadable,
     claim,
 )
 from reductions.prover.encodings import prove_by_listing
-from reductions.prover.listing import Lister, Suspect, TooManyWitnesses, instances_in, spaces_for
+from reductions.prover.listing import (
+    LARGEST_LISTED,
+    Lister,
+    Suspect,
+    TooManyWitnesses,
+    instances_in,
+    spaces_for,
+)
 from reductions.prover.result import ProveResult, Step
 from reductions.round_trips.claims import Claim
 from reductions.round_trips.counterexample import Counterexample
@@ -32,7 +40,7 @@ from reductions.search.settings import Settings
 from reductions.solvers.budget import OutOfBudget
 from reductions.solvers.decide import BOTH, Solver
 from reductions.solvers.query import Query
-from reductions.solvers.run import LIBRARY_NAMES, Credit
+from reductions.solvers.run import AUTO, LIBRARY_NAMES, Credit
 from reductions.solvers.solution import SolverFault
 
 _TOO_HARD = "One formula for all of them is too hard to solve"
@@ -63,7 +71,22 @@ def prove_at_one_size(
             _replay(result, violation, settings)
     except OutOfBudget as limit:
         result.reason = str(limit) or "the time ran out"
+    except Unreadable as error:
+        result.proved, result.steps = [], []
+        result.reason, result.advice = str(error), _ways_round(result, settings)
     return result
+
+
+def _ways_round(result: ProveResult, settings: Settings) -> list[str]:
+    """What may work for code that cannot be read as one formula."""
+    assert result.scope
+    ways = []
+    if settings.engine != AUTO:
+        ways.append("Leave out --engine, to try a proof for every size, which reads other code.")
+    smaller = (Scope(size, result.scope.k) for size in range(LARGEST_LISTED, 1, -1))
+    if listed := next((x for x in smaller if spaces_for(result.reduction.source, x)), None):
+        ways.append(f"Up to --size {listed.size}, without --sets, instances are taken one by one.")
+    return ways
 
 
 class _Prover:

@@ -44,15 +44,11 @@ class CannotProve(InputError):
 
 class Unreadable(CannotProve):
     def __init__(self, name: str, cause: str) -> None:
-        super().__init__(
-            f"{name} cannot be read, so it cannot be proved at this size.\n{cause}\n"
-            "At a smaller size its instances may be listed. "
-            "'reductions verify --exhaustive N' checks every small instance, with any Python."
-        )
-        self.cause = cause
+        super().__init__(f"{name} cannot be read at this size. {cause}")
+        self.name, self.cause = name, cause
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CannotProve, self.args
+        return Unreadable, (self.name, self.cause)
 
 
 def claim(

@@ -182,6 +182,9 @@ def _size_by_size(
                 bounded = prove_at_one_size(bounded, settings, partial(_at, size, progress))
                 if bounded.counterexample:
                     result.refute(bounded.counterexample)
+                elif bounded.is_in_doubt:
+                    result.reason = f"{result.obstacle}. At size {size}, {bounded.reason}"
+                    result.obstacle = Obstacle(result.reason)  # Nothing may be proved after this.
                 if bounded.verdict != "holds" and not bounded.is_vacuous:
                     return
                 if bounded.verdict == "holds" or bounded.listed:

@@ -40,6 +40,7 @@ class ProveResult(Judged):
     """The instances that the verdict is about, in words."""
     reason: str | None = None
     """Why it is undecided."""
+    advice: list[str] = field(default_factory=list)
     proved: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     counterexample: Counterexample | None = None
@@ -132,7 +133,7 @@ class ProveResult(Judged):
         unread = self.unread and f"Instances were listed. {self.unread}."
         if self.verdict != "holds":
             done = f" Only the {self.proved[0]} map was proved." if len(self.proved) == 1 else ""
-            return [f"Not proved: {self.reason}.{done}", unread]
+            return [f"Not proved: {self.reason}.{done}", unread, *self.advice]
         theorem = self.theorem
         condition = self.reduction.precondition
         listed = ", ".join(name for name, is_proved in self.claims.items() if not is_proved)

@@ -48,6 +48,7 @@ class Z3:
     def _check(self, solver: z3.Solver, script: str, effort: int, *assumed: Any) -> Any:
         budget = self._budget
         solver.set(
+            ctrl_c=False,  # Or Z3 takes the signal for itself, and only gives up this question.
             random_seed=effort,
             rlimit=int(min(_STEPS[effort], budget.work_left * _STEPS_PER_WORK + 1)),
             timeout=int(min(1000 * budget.seconds_left + 1, _LARGEST_LIMIT)),

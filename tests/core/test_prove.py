@@ -155,14 +155,13 @@ def numbered_edges(self, instance):
     ],
 )
 def test_code_that_tells_known_from_unknown_is_never_proved(methods):
-    """It is refused, or its verdict is that of the search."""
+    """It is undecided, or its verdict is that of the search."""
     reduction = type("TwoFaced", (Complement,), methods)
-    try:
-        verdict = prove(reduction, 7).verdict
-    except InputError as error:
-        assert "cannot be read" in str(error)
+    result = prove(reduction, 7)
+    if result.verdict == "undecided":
+        assert "cannot be read" in result.reason
     else:
-        assert verdict == verify(reduction, exhaustive=3).verdict
+        assert result.verdict == verify(reduction, exhaustive=3).verdict
 
 
 def test_bad_requests(run):

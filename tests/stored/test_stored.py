@@ -103,3 +103,32 @@ def test_a_variable_map():
         colour = decode(STORED / "encoding.cnf.map.json", solver.get_model()).witness
     assert len({colour["a"], colour["b"], colour["c"]}) == 3
     assert colour["c"] != colour["d"]
+
+
+THEOREMS, SUBJECTS = STORED.with_name("version-2"), STORED.with_name("theorem_subjects.py")
+
+
+@pytest.mark.parametrize(
+    ("bundle", "reduction"), [("theorem", f"{SUBJECTS}:Right"), ("theorem-built-in", None)]
+)
+def test_a_true_theorem_is_accepted_as_it_stands_or_through_an_upgrade(bundle, reduction):
+    first = audit(THEOREMS / bundle, reduction=reduction)
+    assert first.accepted or "--upgrade NEW" in first.reason
+    assert audit(THEOREMS / bundle, reduction=reduction, upgrade="new").accepted
+    assert audit("new", reduction=reduction).accepted
+    assert json.loads(Path("new/certificate.json").read_text())["version"] == 4
+
+
+@pytest.mark.parametrize(
+    ("bundle", "kind", "why"),
+    [
+        ("theorem-false-nearby", "WrongOnASmallGraph", "a real run refutes it"),
+        ("theorem-false-far-away", "WrongOnAHugeGraph", "min or max may be given nothing"),
+    ],
+)
+def test_a_false_theorem_that_was_certified_is_rejected(bundle, kind, why):
+    for upgrade in (None, "new"):
+        result = audit(THEOREMS / bundle, reduction=f"{SUBJECTS}:{kind}", upgrade=upgrade)
+        assert result.verdict == "rejected"
+        assert upgrade or why in result.reason
+    assert not Path("new").exists()

@@ -256,8 +256,8 @@ def test_acyclicity_and_connection_are_those_of_networkx():
 
 def test_a_check_keeps_the_premises_from_before_it():
     def program(n):
-        first = list(range(n))[0]
-        return first + max(range(n))
+        row = list(range(n))
+        return row[0] + max(row)
 
     reader = ProblemReader(kernel := Kernel(Premises()), lambda work: None)
     reader.call(program, [call(kernel.length("n", 0, None))])

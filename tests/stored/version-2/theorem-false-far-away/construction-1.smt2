@@ -1,0 +1,13 @@
+; Part of the question with SHA-256 2ea91aca379d52c59629760f4b72536eb56bdbc2a7a53f4efff1817cdfb80a38
+(set-logic ALL)
+(declare-sort S0 0)
+(declare-fun valueS0 (S0) Int)
+(declare-fun boxS0 (Int) S0)
+(assert (forall ((i Int)) (! (= (valueS0 (boxS0 i)) i) :pattern ((boxS0 i)) :qid box)))
+(assert (forall ((x S0)) (! (= (boxS0 (valueS0 x)) x) :pattern ((valueS0 x)) :qid box)))
+(declare-fun graph.0 () Int)
+(declare-fun sum.1 (S0) Int)
+(assert (not (and (not (<= graph.0 0)) (not (exists ((x1 S0)) (! (and (<= (+ (valueS0 x1) (* (- 1) graph.0)) (- 1)) (not (= (sum.1 x1) 100000)) (not (<= (valueS0 x1) (- 1))) (not (exists ((x0 S0)) (! (and (not (= (sum.1 x0) 100000)) (<= (+ (sum.1 x0) (* (- 1) (sum.1 x1))) (- 1)) (<= (+ (valueS0 x0) (* (- 1) graph.0)) (- 1)) (not (<= (valueS0 x0) (- 1)))) :qid claim)))) :qid claim))))))
+(assert (not (<= graph.0 0)))
+(assert (not (exists ((x0 S0)) (! (and (not (= (sum.1 x0) 100000)) (<= (+ (valueS0 x0) (* (- 1) graph.0)) (- 1)) (not (<= (valueS0 x0) (- 1)))) :qid claim))))
+(check-sat)

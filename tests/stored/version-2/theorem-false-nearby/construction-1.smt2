@@ -1,0 +1,13 @@
+; Part of the question with SHA-256 ab222d8688a0fadafb3ac2d8a96a063c347c6dc1abf9469ae4aaa319d4ebf8ae
+(set-logic ALL)
+(declare-sort S0 0)
+(declare-fun valueS0 (S0) Int)
+(declare-fun boxS0 (Int) S0)
+(assert (forall ((i Int)) (! (= (valueS0 (boxS0 i)) i) :pattern ((boxS0 i)) :qid box)))
+(assert (forall ((x S0)) (! (= (boxS0 (valueS0 x)) x) :pattern ((valueS0 x)) :qid box)))
+(declare-fun graph.0 () Int)
+(declare-fun sum.1 (S0) Int)
+(assert (not (and (not (<= graph.0 0)) (not (exists ((x1 S0)) (! (and (<= (+ (valueS0 x1) (* (- 1) graph.0)) (- 1)) (not (= (sum.1 x1) 3)) (not (<= (valueS0 x1) (- 1))) (not (exists ((x0 S0)) (! (and (<= (+ (sum.1 x0) (* (- 1) (sum.1 x1))) (- 1)) (<= (+ (valueS0 x0) (* (- 1) graph.0)) (- 1)) (not (<= (valueS0 x0) (- 1))) (not (= (sum.1 x0) 3))) :qid claim)))) :qid claim))))))
+(assert (not (<= graph.0 0)))
+(assert (not (exists ((x0 S0)) (! (and (<= (+ (valueS0 x0) (* (- 1) graph.0)) (- 1)) (not (<= (valueS0 x0) (- 1))) (not (= (sum.1 x0) 3))) :qid claim))))
+(check-sat)
