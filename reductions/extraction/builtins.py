@@ -104,6 +104,7 @@ def _next(reader: Reader, items: Any, default: Any = _ABSENT, /) -> Any:
 @stands_for(iter)
 @Primitive
 def _iter(reader: Reader, items: Any, /) -> Lazy:
+    reader.insist_iterable(items)
     return reader.lazy(lambda loosely: reader.contents(items, loosely))
 
 
@@ -111,6 +112,7 @@ def _iter(reader: Reader, items: Any, /) -> Lazy:
 @Primitive
 def _enumerate(reader: Reader, iterable: Any, start: Any = 0) -> Lazy:
     start = whole(reader, start)
+    reader.insist_iterable(iterable)
     return reader.lazy(lambda _: placed(reader.theory, reader.contents(iterable), start))
 
 
@@ -236,7 +238,9 @@ def _int(reader: Reader, value: Any = 0, /) -> Any:
 @stands_for(str, repr)
 @Primitive
 def _str(reader: Reader, value: Any, /) -> Any:
-    return str(value) if type(value) is int and not reader.has_hashed_truths else Text()
+    reader.insist_printable(value)
+    is_plain = type(value) is int and not reader.has_hashed_truths
+    return reader.natively(str, value) if is_plain else Text()
 
 
 @stands_for(isinstance)

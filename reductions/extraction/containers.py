@@ -8,9 +8,10 @@ from typing import Any
 
 from immutabledict import immutabledict
 
+from reductions.extraction.counterparts import real_method, special_method
 from reductions.extraction.equality import distinct, entries_at, keys_of, repeats, value_at
 from reductions.extraction.machine import Machine
-from reductions.extraction.objects import Bound, Closure, Lazy, original_of
+from reductions.extraction.objects import Bound, Closure, Lazy, is_model, original_of
 from reductions.extraction.orders import as_held_by, in_open_order
 from reductions.extraction.store import WHOLE, Appended, Assigned, Ref
 from reductions.extraction.values import (
@@ -81,8 +82,8 @@ class Containers(Machine):
 
     def special(self, record: Record, name: str) -> Any:
         """A method that Python calls by itself, or None."""
-        method = getattr(record.kind, name, None)
-        return Bound(method, record) if hasattr(method, "__code__") else None
+        method = special_method(record.kind, name)
+        return method and Bound(method, record, real_method(record, record.kind, name))
 
     def new(self, kind: type, nodes: Nodes = (), is_distinct: bool = False, **more: Any) -> Ref:
         extras = self.cell(Items(list, ()), list) if kind is dict else None
@@ -215,9 +216,31 @@ class Containers(Machine):
             return value.nodes  # type: ignore[no-any-return]
         if kind is Lazy:
             return self._used_up(value, loosely)
-        if kind is Record and (method := self.special(value, "__iter__")):
-            return self.contents(self.call(method, []), loosely)
+        if kind is Record:
+            return self.contents(self._iterator_of(value), loosely)
         raise Unread(f"{described(value)} cannot be looped over")
+
+    def _iterator_of(self, record: Record) -> Any:
+        if not (method := self.special(record, "__iter__")):
+            raise Unread(f"{described(record)} cannot be looped over")
+        iterator = self.call(method, [])
+        if type(iterator) is not Lazy and not is_model(record.kind):
+            raise Unread("__iter__ must give a generator, or what iter gives")
+        return iterator
+
+    def insist_iterable(self, value: Any) -> None:
+        """Python asks for an iterator at once, even if it is never read."""
+        kind = type(value)
+        if kind is Union:
+            self.each(self.insist_iterable, value)
+        elif kind is Record and not is_model(value.kind):
+            # The method is read again with the items, so the object may not change until then.
+            self.snapshot(value)
+            self.purely(lambda: self._iterator_of(value))
+        elif kind is Record and self.special(value, "__iter__"):
+            return
+        elif kind not in (Lazy, Items, Ref, tuple, str):
+            raise Unread(f"{described(value)} cannot be looped over")
 
     def _used_up(self, iterator: Lazy, loosely: bool) -> Nodes:
         if self.read(iterator.is_used, "an iterator") is not False:

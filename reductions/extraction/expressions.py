@@ -8,13 +8,33 @@ from functools import partial
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
-from reductions.extraction.objects import Above, Closure, Lazy, Scope, Spread, is_hidden, is_model
+from reductions.extraction.counterparts import is_shown, real_method
+from reductions.extraction.objects import (
+    Above,
+    Bound,
+    Closure,
+    Lazy,
+    Scope,
+    Spread,
+    is_model,
+    model_of,
+)
 from reductions.extraction.operators import Operators
 from reductions.extraction.store import Assigned, Ref
-from reductions.extraction.values import Items, Record, Spelt, Text, Unread, described, joined
-from reductions.first_order.families import Item, Nodes, known_items
+from reductions.extraction.values import (
+    Items,
+    Record,
+    Spelt,
+    Text,
+    Union,
+    Unread,
+    described,
+    joined,
+)
+from reductions.first_order.families import Item, Nodes, items_of, known_items
 from reductions.first_order.terms import Expr, add, is_number, not_, subtract
 from reductions.instances.origins import OURS, folder_of
+from reductions.instances.problem import Problem
 from reductions.instances.reading.scopes import local_names
 
 OPERATORS: dict[type, str] = {
@@ -37,6 +57,18 @@ class Evaluator(Operators):
     def refuse_own(self, method: str, *operands: Any) -> None:
         if any(type(x) is Record and self.special(x, method) for x in operands):
             raise Unread(f"{method} cannot be read")
+
+    def insist_printable(self, value: Any) -> None:
+        """Text is not followed, so making it must not run a user's code, which may raise."""
+        held = self.peek(value.cell) if type(value) is Ref else value
+        if type(held) is Record and not is_model(held.kind) and not issubclass(held.kind, Problem):
+            for method in ("__str__", "__repr__", "__format__"):
+                self.refuse_own(method, held)
+        elif type(held) is Items:
+            self.insist_printable(tuple(items_of(held.nodes)))
+        elif type(held) in (tuple, Union):
+            for part in held if type(held) is tuple else (x for x, _ in held.cases):
+                self.insist_printable(part)
 
     def note(self, node: Any, scope: Scope) -> None:
         self.tick(3)
@@ -180,9 +212,16 @@ class Evaluator(Operators):
 
     def _attribute(self, node: ast.Attribute, scope: Scope) -> Any:
         def member(owner: Any) -> Any:
-            if is_hidden(owner, node.attr, scope.function):
-                raise Unread(f"the attribute {node.attr} of {described(owner)} cannot be read")
-            return self.attribute(owner, node.attr)
+            name, stub, kind = node.attr, model_of(owner), kind_of(owner)
+            if is_model(scope.function):
+                return self.attribute(owner, name)
+            if not is_shown(stub, kind, name):
+                what = owner.__name__ if isinstance(owner, type) else described(owner)
+                raise Unread(f"the attribute {name} of {what} cannot be read")
+            found = self.attribute(owner, name)
+            if type(found) is Bound and (real := real_method(stub, kind, name)):
+                return Bound(found.function, found.receiver, real)
+            return found
 
         return self.each(member, self.value(node.value, scope))
 
@@ -216,15 +255,15 @@ class Evaluator(Operators):
         table = self.new(dict)
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
-                self.call(
-                    self.attribute(table, "update"), [self.attribute_call(value, "items", scope)]
-                )
+                self.each(partial(self._merge_into, table), self.value(value, scope))
             else:
                 self.store(table, self.value(key, scope), self.value(value, scope))
         return table
 
-    def attribute_call(self, node: Any, name: str, scope: Scope) -> Any:
-        return self.each(lambda x: self.call(self.attribute(x, name), []), self.value(node, scope))
+    def _merge_into(self, table: Ref, other: Any) -> None:
+        if kind_of(other) is not dict:
+            raise Unread(f"** cannot be read for {described(other)}")
+        self.call(self.attribute(table, "update"), [self.call(self.attribute(other, "items"), [])])
 
     def _joinedstr(self, node: ast.JoinedStr, scope: Scope) -> Any:
         parts = (x.value if type(x) is ast.Constant else self.value(x, scope) for x in node.values)
@@ -237,6 +276,7 @@ class Evaluator(Operators):
         value = self.value(node.value, scope)
         if node.format_spec:
             raise Unread("a format cannot be read")
+        self.insist_printable(value)
         return value if node.conversion < 0 else Text()
 
     def _call(self, node: ast.Call, scope: Scope) -> Any:
@@ -245,8 +285,8 @@ class Evaluator(Operators):
             function = self.value(node.func, scope)
         else:
             return self._add_to_value(node, table, scope)
-        if function is super and not node.args:
-            return Above(self._name(ast.Name("__class__"), scope), scope.receiver)
+        if function is super and not node.args and not node.keywords:
+            return self._above(scope)
         arguments = []
         for part in node.args:
             if type(part) is not ast.Starred:
@@ -261,6 +301,14 @@ class Evaluator(Operators):
         named = {keyword.arg: self.value(keyword.value, scope) for keyword in node.keywords}
         self.note(node, scope)
         return self.call(function, arguments, named)
+
+    def _above(self, scope: Scope) -> Above:
+        if scope.receiver is None or scope.outer is not None:
+            raise Unread("super() cannot be read in a comprehension or an inner function")
+        kind, receiver = self._name(ast.Name("__class__"), scope), self.read(scope.receiver)
+        if not issubclass(receiver.kind if type(receiver) is Record else type(receiver), kind):
+            raise Unread(f"super() cannot be read for {described(receiver)}")
+        return Above(kind, receiver)
 
     def _table_added_to(self, node: ast.Call, scope: Scope) -> Ref | None:
         match node:
@@ -286,9 +334,7 @@ class Evaluator(Operators):
                 def turn(item: Any) -> Nodes:
                     # Each turn has its own variables, so that assigning them changes nothing older.
                     own = {x.id for x in ast.walk(clause.target) if type(x) is ast.Name} & names
-                    inner = Scope(
-                        scope.function, {x: self.cell() for x in own}, outer, scope.receiver
-                    )
+                    inner = Scope(scope.function, {x: self.cell() for x in own}, outer)
                     self.assign(clause.target, item, inner)
                     return sift(clause.ifs, inner)
 
@@ -305,13 +351,8 @@ class Evaluator(Operators):
             return loops(0, scope)
 
         _refuse_late_variables(node)
-        self.each(self._insist_iterable, outermost)  # Python asks at once, even if it never reads.
+        self.insist_iterable(outermost)
         return self.lazy(produce)
-
-    def _insist_iterable(self, value: Any) -> None:
-        kind = value.kind if type(value) is Record else kind_of(value)
-        if kind is not Lazy and not hasattr(kind, "__iter__"):
-            raise Unread(f"{described(value)} cannot be looped over")
 
     def _generatorexp(self, node: Any, scope: Scope) -> Lazy:
         return self._comprehended(node, scope, lambda x: self.snapshot(self.value(node.elt, x)))

@@ -9,14 +9,14 @@ from types import FunctionType
 from typing import Any, NoReturn, TypeVar
 
 from reductions.extraction.store import Cell
-from reductions.extraction.values import Items, Record, Unread
+from reductions.extraction.values import Items, Unread
 from reductions.first_order.families import Nodes
 from reductions.instances.origins import OURS
 from reductions.instances.reading.syntax import definition_of
 
 T = TypeVar("T")
 
-_MODELS: dict[int, tuple[Any, Any]] = {}
+MODELS: dict[int, tuple[Any, Any]] = {}
 _ORIGINALS: dict[type, Any] = {}
 METHODS: dict[tuple[type, str], Any] = {}
 
@@ -25,7 +25,7 @@ def stands_for(*originals: Any) -> Callable[[T], T]:
     """What the reader reads, or runs, in place of these functions or classes."""
 
     def register(model: T) -> T:
-        _MODELS.update({id(original): (original, model) for original in originals})
+        MODELS.update({id(original): (original, model) for original in originals})
         if isinstance(model, type) and isinstance(originals[0], type):
             _ORIGINALS[model] = originals[0]
         return model
@@ -42,21 +42,11 @@ def method_of(*kinds: type, name: str = "") -> Callable[[T], T]:
 
 
 def model_of(value: Any) -> Any:
-    return _MODELS.get(id(value), (None, value))[1]
+    return MODELS.get(id(value), (None, value))[1]
 
 
 def original_of(kind: type) -> type:
     return next((_ORIGINALS[x] for x in kind.__mro__ if x in _ORIGINALS), kind)
-
-
-def is_hidden(owner: Any, name: str, asker: FunctionType) -> bool:
-    """What a model has, and the real class lacks, is for models alone."""
-    if type(owner) is not Record or not is_model(owner.kind) or is_model(asker):
-        return False
-    original = original_of(owner.kind)
-    stored = getattr(getattr(original.__init__, "__code__", None), "co_names", ())  # type: ignore[misc]
-    declared = {*dir(original), *stored, *getattr(original, "__annotations__", ())}
-    return name.startswith("_") or name not in declared
 
 
 def is_model(definition: Any) -> bool:
@@ -77,6 +67,8 @@ class Primitive:
 class Bound:
     function: Any
     receiver: Any
+    real: Any = None
+    """If the function is a stub, the real method, whose signature a call must fit too."""
 
 
 @dataclass(eq=False)
@@ -108,7 +100,8 @@ class Scope:
     """The real function in whose text it lies."""
     cells: dict[str, Cell]
     outer: "Scope | None" = None
-    receiver: Any = None
+    receiver: Cell | None = None
+    """The first parameter, for ``super()``. A comprehension has none."""
     yielded: Any = None
 
     def cell(self, name: str) -> Cell | None:

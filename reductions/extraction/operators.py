@@ -10,7 +10,7 @@ from typing import Any
 
 from reductions.extraction.containers import Containers, constant, kind_of
 from reductions.extraction.equality import as_number, equal, is_subset, keys_of, member, value_at
-from reductions.extraction.objects import METHODS
+from reductions.extraction.objects import METHODS, Bound, Closure, Lazy, is_model
 from reductions.extraction.places import item_at, placed
 from reductions.extraction.store import Ref
 from reductions.extraction.values import (
@@ -99,18 +99,28 @@ class Operators(Containers):
         if kind is Items:
             return less(*value.span) if value.span else some(value.nodes)
         if kind is Record:
-            method = self.special(value, "__bool__") or self.special(value, "__len__")
-            return not method or self.truth(self.call(method, []))
-        if callable(value) or kind.__name__ in ("Closure", "Bound", "Lazy"):
+            if method := self.special(value, "__bool__"):
+                return self._returned(bool, method)
+            return not self.special(value, "__len__") or self.truth(self.length(value))
+        has_a_say = hasattr(kind, "__bool__") or hasattr(kind, "__len__")
+        if (callable(value) and not has_a_say) or kind in (Closure, Bound, Lazy):
             return True
         raise Unread(f"whether {described(value)} is true is not known")
+
+    def _returned(self, kind: type, method: Bound) -> Expr:
+        """Python raises an error if ``__bool__`` or ``__len__`` gives another kind of value."""
+        if kind_of(result := self.call(method, [])) is not kind:
+            raise Unread(f"{method.function.__name__} may not give {kind.__name__}")
+        return result
 
     def length(self, value: Any) -> Expr:
         value = self.held(value)
         if type(value) in (tuple, str):
             return len(value)
         if type(value) is Record and (method := self.special(value, "__len__")):
-            return self.call(method, [])
+            size = self._returned(int, method)
+            self.insist(is_model(value.kind) or at_most(0, size), "a length may be negative")
+            return size
         if type(value) is not Items:
             raise Unread(f"{described(value)} has no length")
         if value.span:

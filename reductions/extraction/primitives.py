@@ -7,12 +7,13 @@ import networkx as nx
 
 from reductions.extraction.concrete import RunWorld, concrete
 from reductions.extraction.containers import kind_of
+from reductions.extraction.counterparts import real_classes_of
 from reductions.extraction.objects import Lazy, Primitive
 from reductions.extraction.orders import in_open_order
 from reductions.extraction.reader import Reader
 from reductions.extraction.store import Assigned, Ref
 from reductions.extraction.values import Items, Record, Unread
-from reductions.first_order.families import Item, Nodes, each_item
+from reductions.first_order.families import Item, Nodes, each_item, items_of
 from reductions.first_order.terms import (
     Expr,
 )
@@ -93,7 +94,7 @@ def is_dict(reader: Reader, value: Any) -> Expr:
     """Unlike ``isinstance``, it can be asked of an iterator."""
 
     def test(one: Any) -> bool:
-        if type(one) is Record and hasattr(one.kind, "keys"):
+        if type(one) is Record and any(hasattr(x, "keys") for x in real_classes_of(one.kind)):
             raise Unread("this view cannot be read as a dict")
         return kind_of(one) is dict
 
@@ -121,6 +122,13 @@ def is_of_type(reader: Reader, value: Any, kinds: Any) -> Expr:
         )
 
     return reader.each(test, value)
+
+
+@Primitive
+def insist_iterable(reader: Reader, iterables: Any) -> None:
+    """For a tuple of arguments, which the real function checks before any item is read."""
+    for items in iterables if type(iterables) is tuple else items_of(iterables.nodes):
+        reader.insist_iterable(items)
 
 
 @Primitive

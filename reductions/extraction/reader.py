@@ -6,11 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from inspect import getattr_static, signature
+from inspect import getattr_static
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
+from reductions.extraction.counterparts import (
+    ABSENT,
+    fits,
+    insist_on_real_signature,
+    own_member,
+    real_classes_of,
+)
 from reductions.extraction.objects import (
     METHODS,
     Above,
@@ -32,7 +39,6 @@ from reductions.kernel.schemes import Kernel
 _KNOWN = (int, bool, str, float, Fraction)
 _PURE = (Fraction, chr, float, ord, pow, round)
 _DEEPEST = 40
-_ABSENT = object()
 
 
 class Reader(Executor):
@@ -51,8 +57,12 @@ class Reader(Executor):
         self._unfinished: dict[Record, Any] = {}
 
     def call(self, function: Any, arguments: Sequence[Any], named: Any = None) -> Any:
-        function, named = model_of(function), named or {}
+        real, function, named = function, model_of(function), named or {}
         kind = type(function)
+        if real is not function:
+            insist_on_real_signature(real, len(arguments), named)
+        elif kind is Bound and function.real:
+            insist_on_real_signature(function.real, len(arguments), named)
         if kind is Union:
             return self.each(lambda one: self.call(one, arguments, named), function)
         if kind in (Bound, MethodType):
@@ -75,7 +85,7 @@ class Reader(Executor):
         if Spread in map(type, arguments):
             raise Unread("the number of arguments must be known")
         if kind is Primitive:
-            if not _fits(function.run, len(arguments) + 1, named):
+            if not fits(function.run, len(arguments) + 1, tuple(named)):
                 raise Unread(f"these arguments of {function.__name__} cannot be read")
             return function.run(self, *arguments, **named)
         if hasattr(kind, "cache_info"):  # Its result is shared, so it may not be changed.
@@ -96,7 +106,7 @@ class Reader(Executor):
                 self._keep_as_key(part)
         elif issubclass(kind, Problem):
             raise Unread("a cache takes equal instances for one, though their orders may differ")
-        elif type(value) is Record and kind.__eq__ is object.__eq__:
+        elif type(value) is Record and all(map(_is_hashed_by_identity, real_classes_of(kind))):
             self.snapshot(value)
         elif kind not in (int, str, Name, type(None)) or type(value) is Text:
             raise Unread(f"a cache cannot be read for {described(value)}")
@@ -110,10 +120,8 @@ class Reader(Executor):
             cells = {name: self.cell() for name in local_names(node)}
             for name, value in values.items():
                 cells[name].value = value
-            first = [values[x.arg] for x in (*node.args.posonlyargs, *node.args.args)][:1]
-            scope = Scope(
-                closure.function, cells, closure.outer, first[0] if first else None, yielded
-            )
+            first = next((cells[x.arg] for x in (*node.args.posonlyargs, *node.args.args)), None)
+            scope = Scope(closure.function, cells, closure.outer, first, yielded)
             line, self.calls = self.line, [*self.calls, node]
             try:
                 if type(node) is ast.Lambda:
@@ -145,7 +153,8 @@ class Reader(Executor):
         record = Record(kind)
         self._unfinished[record] = self.path, self.depth
         try:
-            self.call(initialise, [record, *arguments], named)
+            if self.call(initialise, [record, *arguments], named) is not None:
+                raise Unread("__init__ may return something other than None")
         finally:
             del self._unfinished[record]
         return record
@@ -166,7 +175,7 @@ class Reader(Executor):
         if kind is Record:
             if name in owner.fields:
                 return owner.fields[name]
-            return self._member(getattr_static(owner.kind, name, _ABSENT), owner, owner.kind, name)
+            return self._member(getattr_static(owner.kind, name, ABSENT), owner, owner.kind, name)
         if kind is Above:
             return self._inherited(owner, name)
         if kind is not type and (method := METHODS.get((kind_of(owner), name))):
@@ -174,29 +183,25 @@ class Reader(Executor):
         if owner is model_of(dict) and (method := METHODS.get((type, name))):
             return method
         if kind is ModuleType or kind in _KNOWN:
-            found = getattr(owner, name, _ABSENT)
+            found = getattr(owner, name, ABSENT)
         elif isinstance(owner, type):
-            return self._member(getattr_static(owner, name, _ABSENT), None, owner, name)
+            return self._member(getattr_static(owner, name, ABSENT), None, owner, name)
         elif _is_plain(kind) and not kind.__module__.startswith(__package__) and kind is not object:
-            member = getattr_static(kind, name, _ABSENT)
-            found = getattr(owner, "__dict__", {}).get(name, _ABSENT)
-            if found is _ABSENT or type(member) is property:
+            member = getattr_static(kind, name, ABSENT)
+            found = getattr(owner, "__dict__", {}).get(name, ABSENT)
+            if found is ABSENT or type(member) is property:
                 return self._member(member, owner, kind, name)
         else:
-            found = _ABSENT
-        if found is _ABSENT:
+            found = ABSENT
+        if found is ABSENT:
             raise Unread(f"the attribute {name} of {described(owner)} cannot be read")
         return constant(found)
 
     def _inherited(self, above: Above, name: str) -> Any:
         owner = above.receiver
         kind = owner.kind if type(owner) is Record else type(owner)
-        bases = (
-            kind.__mro__[kind.__mro__.index(above.kind) + 1 :]
-            if issubclass(kind, above.kind)
-            else ()
-        )
-        member = next((vars(x)[name] for x in bases if name in vars(x)), _ABSENT)
+        bases = kind.__mro__[kind.__mro__.index(above.kind) + 1 :]
+        member = next((vars(x)[name] for x in bases if name in vars(x)), ABSENT)
         return self._member(member, owner, kind, name)
 
     def _member(self, member: Any, owner: Any, kind: type, name: str) -> Any:
@@ -212,7 +217,7 @@ class Reader(Executor):
                 raise Unread(f"{name} is cached before its object is made")
             self.snapshot(owner)  # It is worked out once, so what it rests on may not change.
             return self.snapshot(self.purely(lambda: self.call(member.func, [owner])))
-        if member is _ABSENT or hasattr(type(member), "__get__"):
+        if member is ABSENT or hasattr(type(member), "__get__"):
             raise Unread(f"the attribute {name} of {kind.__name__} cannot be read")
         return constant(member)
 
@@ -231,17 +236,10 @@ def _is_plain(kind: type) -> bool:
     )
 
 
+def _is_hashed_by_identity(kind: type) -> bool:
+    return own_member(kind, "__eq__") is ABSENT and own_member(kind, "__hash__") is ABSENT
+
+
 def _is_pure(function: Any) -> bool:
     owner = getattr(function, "__self__", None) if type(function) is BuiltinFunctionType else None
     return any(function is x for x in _PURE) or owner is math or type(owner) in _KNOWN
-
-
-def _fits(function: Callable[..., Any], count: int, named: Any) -> bool:
-    code = function.__code__
-    if not named and code.co_argcount == count:
-        return True
-    try:
-        signature(function).bind(*[None] * count, **named)
-    except TypeError:
-        return False
-    return True

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial, reduce
 from operator import getitem
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import Any
 
-from reductions.extraction.builtins import bounded, whole
+from reductions.extraction.builtins import bounded, number, whole
 from reductions.extraction.concrete import RunWorld
 from reductions.extraction.equality import (
     as_nodes,
@@ -19,7 +19,7 @@ from reductions.extraction.equality import (
     of_one_form,
     repeats,
 )
-from reductions.extraction.objects import Closure, Primitive, stands_for
+from reductions.extraction.objects import Bound, Closure, Primitive, stands_for
 from reductions.extraction.places import item_at
 from reductions.extraction.reader import Reader
 from reductions.extraction.values import (
@@ -42,6 +42,7 @@ from reductions.first_order.terms import (
     Symbol,
     add,
     any_of,
+    at_most,
     call,
     equals,
     is_number,
@@ -103,8 +104,8 @@ def _asking(
     return Primitive(ask)
 
 
-def _as_it_is(world: RunWorld, number: Any) -> Any:
-    return number + 0
+def _as_it_is(world: RunWorld, amount: Any) -> Any:
+    return amount + 0
 
 
 _SMALL = partial(Kernel.symbol, sort=INT, degree=1)
@@ -155,7 +156,10 @@ def refuse(reader: Reader, why: str) -> None:
 @stands_for(limits.within)
 @Primitive
 def _within(reader: Reader, amount: Any, limit: Any, what: Any) -> None:
-    """A proof is about the mathematics, where no instance is too large."""
+    """Our own limits are about memory, and are left aside. Any other is part of the code."""
+    amount = number(reader, amount)
+    if limit not in (limits.MAX_ITEMS, limits.MAX_ENTRIES, limits.MAX_SAMPLE_CELLS):
+        reader.insist(at_most(amount, number(reader, limit)), "a limit may be passed")
 
 
 @Primitive
@@ -238,10 +242,12 @@ def is_known(reader: Reader, value: Any) -> bool:
 def applied(reader: Reader, function: Any, item: Any) -> Any:
     """As a logic helper calls a function: with an item's parts, if it has several parameters."""
     if type(function) is Closure:
-        spreads = len(function.node.args.args) - len(function.defaults) > 1
-    elif hasattr(function, "receiver"):
-        inner = function.function
-        spreads = hasattr(inner, "__code__") and takes_parts(inner.__get__(function))
+        given = function.node.args
+        spreads = len(given.posonlyargs) + len(given.args) - len(function.defaults) > 1
+    elif type(function) is Bound:
+        spreads = takes_parts(function.real or MethodType(function.function, function))
+    elif type(function) is Union:
+        return reader.each(lambda one: applied.run(reader, one, item), function)
     else:
         spreads = takes_parts(function)
     if not spreads:

@@ -1,11 +1,14 @@
 """The part of networkx that gadgets and verifiers use. Graphs have no attributes here."""
 
+from collections.abc import ItemsView
 from typing import Any
 
 import networkx as nx
+from networkx.classes import coreviews, reportviews
 
-from reductions.extraction.models.python import SetView, View
-from reductions.extraction.objects import stands_for
+from reductions.extraction.counterparts import imitates
+from reductions.extraction.models.python import SETS, Chain, SetView, View, as_pair
+from reductions.extraction.objects import Lazy, stands_for
 from reductions.extraction.primitives import (
     as_a_graph_lists,
     frozen,
@@ -22,6 +25,7 @@ from reductions.extraction.unknowns import (
     as_listed,
     compacted,
     has_repeats,
+    hashed,
     is_none,
     number_of,
     rank_in,
@@ -31,9 +35,15 @@ from reductions.extraction.unknowns import (
 from reductions.instances import logic
 
 _ABSENT = "a vertex may not be in the graph"
+_MEMBERS = """
+    add_node add_edge add_nodes_from add_edges_from remove_node remove_nodes_from
+    has_node has_edge neighbors is_directed number_of_nodes order number_of_edges size
+    nodes edges degree adj copy to_directed to_undirected subgraph
+"""
 
 
 @stands_for(nx.Graph)
+@imitates(nx.Graph, members=_MEMBERS)
 class Graph:
     """Its vertices and edges come in no known order, nor do the two ends of an edge."""
 
@@ -50,10 +60,10 @@ class Graph:
             pour(self.pairs, data.pairs)
             if self.directed and not data.directed:
                 pour(self.pairs, [(v, u) for u, v in data.pairs])
-        elif is_of_type(data, dict):
-            refuse("a graph cannot be made from a dict here")
-        elif data is not None:
+        elif is_of_type(data, (list, tuple, *SETS, Lazy, Chain, _Edges, _EdgesAt, EdgesOf)):
             self.add_edges_from(data)
+        elif data is not None:
+            refuse("a graph can be made here only from a graph or from edges")
 
     def real(self) -> Any:
         return logic.graph_of(self.vertices, self.pairs, directed=self.directed)
@@ -92,8 +102,8 @@ class Graph:
     def __len__(self) -> Any:
         return len(self.vertices)
 
-    def __contains__(self, vertex: Any) -> Any:
-        return vertex in self.vertices
+    def __contains__(self, n: Any) -> Any:
+        return hashed(n) in self.vertices
 
     def __getitem__(self, vertex: Any) -> Any:
         require(vertex in self, _ABSENT)
@@ -106,6 +116,7 @@ class Graph:
         return self.directed
 
     def has_edge(self, u: Any, v: Any) -> Any:
+        u, v = hashed((u, v))
         return (u, v) in self.pairs or (not self.directed and (v, u) in self.pairs)
 
     def listed_edges(self) -> Any:
@@ -126,16 +137,8 @@ class Graph:
     def _before(self, vertex: Any) -> Any:
         return {u for u, v in self.pairs if v == vertex}
 
-    def neighbors(self, vertex: Any) -> Any:
-        return iter(self[vertex])
-
-    def successors(self, vertex: Any) -> Any:
-        require(self.directed, "only a directed graph has successors")
-        return iter(self[vertex])
-
-    def predecessors(self, vertex: Any) -> Any:
-        require(self.directed and vertex in self, _ABSENT)
-        return as_a_graph_lists(frozen(self)._before(vertex))
+    def neighbors(self, n: Any) -> Any:
+        return iter(self[n])
 
     def degree_of(self, vertex: Any) -> Any:
         others = len(self._before(vertex)) if self.directed else self.has_edge(vertex, vertex)
@@ -171,18 +174,25 @@ class Graph:
     def to_undirected(self) -> Any:
         return Graph(self)
 
-    def subgraph(self, vertices: Any) -> Any:
+    def subgraph(self, nodes: Any) -> Any:
         """A view in networkx, so neither graph may change from here on."""
-        if is_of_type(vertices, (str, tuple)):
+        if not is_of_type(nodes, (list, set, dict, Lazy, Chain, Graph, SetView, _Neighbours)):
+            # Anything that is hashed by its value, such as a frozenset, may name a vertex.
             refuse("networkx may take this for one vertex; give a list or a set")
-        kept, graph = set(vertices), frozen(self)
+        kept, graph = set(nodes), frozen(self)
         edges = [(u, v) for u, v in graph.pairs if u in kept and v in kept]
         return graph_of([v for v in graph if v in kept], edges, directed=self.directed)
 
 
 @stands_for(nx.DiGraph)
+@imitates(nx.DiGraph, members=f"{_MEMBERS} successors predecessors")
 class DiGraph(Graph):
     directed = True
+    successors = Graph.neighbors
+
+    def predecessors(self, n: Any) -> Any:
+        require(n in self, _ABSENT)
+        return as_a_graph_lists(frozen(self)._before(n))
 
 
 class Listed(Graph):
@@ -231,15 +241,26 @@ def _checked(vertex: Any) -> Any:
     return vertex
 
 
+def as_graph(graph: Any) -> Any:
+    if not is_of_type(graph, Graph):
+        refuse("this needs a graph")
+    return graph
+
+
+@imitates(reportviews.NodeView, members="keys")
 class _Nodes(SetView):
     def __call__(self) -> Any:
         return self
 
     def keys(self) -> Any:
-        return self
+        return SetView(self._owner)
 
 
+@imitates(coreviews.AdjacencyView, members="keys items")
 class _Adjacency(View):
+    def __contains__(self, vertex: Any) -> Any:
+        return vertex in self._owner
+
     def __getitem__(self, vertex: Any) -> Any:
         return self._owner[vertex]
 
@@ -250,11 +271,13 @@ class _Adjacency(View):
         return _AdjacencyPairs(self._owner)
 
 
+@imitates(ItemsView)
 class _AdjacencyPairs(View):
     def __iter__(self) -> Any:
         return ((v, self._owner[v]) for v in self._owner)
 
 
+@imitates(coreviews.AtlasView, members="keys")
 class _Neighbours(View):
     def __init__(self, graph: Any, vertex: Any) -> None:
         self._owner, self._vertex, self._removals = graph, vertex, len(graph.removals)
@@ -277,6 +300,7 @@ class _Neighbours(View):
         return SetView(self)
 
 
+@imitates(reportviews.EdgeView, reportviews.OutEdgeView)
 class _Edges(View):
     def __init__(self, graph: Any) -> None:
         self._graph = graph
@@ -289,7 +313,7 @@ class _Edges(View):
         return self._graph.number_of_edges()
 
     def __contains__(self, edge: Any) -> Any:
-        u, v = edge
+        u, v = hashed(as_pair(edge))
         return self._graph.has_edge(u, v)
 
     def __call__(self, vertex: Any = _ABSENT, /) -> Any:
@@ -298,20 +322,22 @@ class _Edges(View):
         require(vertex in self._graph, _ABSENT)
         return _EdgesAt(frozen(self._graph), vertex)
 
-    def keys(self) -> Any:
-        return self
 
+@imitates(reportviews.EdgeDataView, reportviews.OutEdgeDataView)
+class _EdgesAt(View):
+    def __init__(self, graph: Any, vertex: Any) -> None:
+        self._graph, self._vertex, self._owner = graph, vertex, graph[vertex]
 
-class _EdgesAt(_Neighbours):
     def __iter__(self) -> Any:
-        return ((self._vertex, v) for v in self._graph[self._vertex])
+        return ((self._vertex, v) for v in self._owner)
 
     def __contains__(self, edge: Any) -> Any:
-        u, v = edge
+        u, v = hashed(as_pair(edge))
         at_vertex = u == self._vertex or (not self._graph.directed and v == self._vertex)
         return at_vertex and self._graph.has_edge(u, v)
 
 
+@imitates(reportviews.DegreeView, reportviews.DiDegreeView)
 class _Degrees(View):
     def __iter__(self) -> Any:
         return ((v, self._owner.degree_of(v)) for v in self._owner)
@@ -321,6 +347,26 @@ class _Degrees(View):
 
     def __call__(self, vertex: Any = _ABSENT, /) -> Any:
         return self if is_one_of(vertex, _ABSENT) else self[vertex]
+
+
+@stands_for(logic.edges_of)
+@imitates(tuple, reportviews.EdgeView, reportviews.OutEdgeView)
+class EdgesOf(View):
+    """A tuple for some graphs and a view for others, so it can only be looped over and measured."""
+
+    def __init__(self, graph: Any) -> None:
+        self._graph = frozen(as_graph(graph))
+
+    def __iter__(self) -> Any:
+        return iter(self._graph.edges)
+
+    def __len__(self) -> Any:
+        return len(self._graph.edges)
+
+    def __contains__(self, edge: Any) -> Any:
+        if not self._graph.directed:
+            refuse("edges_of has one order of the ends; use has_edge")
+        return edge in self._graph.edges
 
 
 @stands_for(logic.graph_of)
@@ -337,7 +383,7 @@ def graph_of(vertices: Any, edges: Any, *, directed: Any = False) -> Any:
 
 @stands_for(nx.complement)
 def complement(graph: Any, /) -> Any:
-    result = DiGraph() if graph.directed else Graph()
+    result = DiGraph() if as_graph(graph).directed else Graph()
     pour(result.vertices, graph)
     pour(
         result.pairs, ((u, v) for u in graph for v in graph if u != v and not graph.has_edge(u, v))
@@ -350,7 +396,7 @@ def relabel_nodes(graph: Any, mapping: Any, /) -> Any:
     def renamed(v: Any) -> Any:
         return mapping.get(v, v) if is_of_type(mapping, dict) else mapping(v)
 
-    result = DiGraph() if graph.directed else Graph()
+    result = DiGraph() if as_graph(graph).directed else Graph()
     result.add_nodes_from(renamed(v) for v in graph)
     pour(result.pairs, ((renamed(u), renamed(v)) for u, v in graph.pairs))
     return result
@@ -377,20 +423,20 @@ def empty_graph(vertices: Any = 0, /) -> Any:
 
 @stands_for(nx.add_path)
 def add_path(graph: Any, vertices: Any, /) -> None:
-    stops = gathered(vertices, graph.vertices, graph.pairs, loosely=False)
+    stops = gathered(vertices, as_graph(graph).vertices, graph.pairs, loosely=False)
     graph.add_nodes_from(stops)
     graph.add_edges_from([(stops[i], stops[i + 1]) for i in range(len(stops) - 1)])
 
 
 @stands_for(nx.add_cycle)
 def add_cycle(graph: Any, vertices: Any, /) -> None:
-    stops = gathered(vertices, graph.vertices, graph.pairs, loosely=False)
+    stops = gathered(vertices, as_graph(graph).vertices, graph.pairs, loosely=False)
     add_path(graph, [*stops, *stops[:1]])
 
 
 @stands_for(nx.isolates)
 def isolates(graph: Any, /) -> Any:
-    return (v for v in graph if all(v not in pair for pair in graph.pairs))
+    return (v for v in as_graph(graph) if all(v not in pair for pair in graph.pairs))
 
 
 @stands_for(nx.non_edges)
@@ -400,22 +446,26 @@ def _non_edges(graph: Any, /) -> Any:
 
 @stands_for(nx.is_directed_acyclic_graph)
 def is_directed_acyclic_graph(graph: Any, /) -> Any:
-    return graph.directed and acyclic(graph.pairs, directed=True)
+    return as_graph(graph).directed and acyclic(graph.pairs, directed=True)
 
 
 @stands_for(logic.acyclic)
 def acyclic(edges: Any, *, directed: Any = False) -> Any:
     if not directed:
         refuse("cycles cannot be read in an undirected graph")
-    return is_acyclic({(u, v) for u, v in edges})
+    return is_acyclic(_checked_edges(edges))
 
 
 @stands_for(nx.is_connected)
 def is_connected(graph: Any, /) -> Any:
-    require(not graph.directed and len(graph) > 0, "the graph may be empty or directed")
+    require(not as_graph(graph).directed and len(graph) > 0, "the graph may be empty or directed")
     return connected(graph, graph.pairs)
 
 
 @stands_for(logic.connected)
 def connected(vertices: Any, edges: Any) -> Any:
-    return are_joined(set(vertices), {(u, v) for u, v in edges})
+    return are_joined({_checked(v) for v in vertices}, _checked_edges(edges))
+
+
+def _checked_edges(edges: Any) -> Any:
+    return {(_checked(u), _checked(v)) for u, v in edges}

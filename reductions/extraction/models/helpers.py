@@ -3,6 +3,7 @@
 from itertools import combinations
 from typing import Any
 
+from reductions.extraction.counterparts import imitates
 from reductions.extraction.models.points import Mask, as_mask
 from reductions.extraction.objects import stands_for
 from reductions.extraction.primitives import arranged, frozen, is_dict, is_of_type
@@ -10,7 +11,7 @@ from reductions.extraction.unknowns import (
     applied,
     has_repeats,
     hashed,
-    refuse,
+    integer,
     require,
     without_repeats,
 )
@@ -124,25 +125,6 @@ def position(sequence: Any, item: Any) -> Any:
     return next((place for place, x in enumerate(sequence) if x == item), None)
 
 
-@stands_for(logic.edges_of)
-class EdgesOf:
-    """A tuple for some graphs and a view for others, so it can only be looped over and measured."""
-
-    def __init__(self, graph: Any) -> None:
-        self._graph = frozen(graph)
-
-    def __iter__(self) -> Any:
-        return iter(self._graph.edges)
-
-    def __len__(self) -> Any:
-        return len(self._graph.edges)
-
-    def __contains__(self, edge: Any) -> Any:
-        if not self._graph.directed:
-            refuse("edges_of has one order of the ends; use has_edge")
-        return edge in self._graph.edges
-
-
 @stands_for(Problem.is_witness)
 def is_witness(instance: Any, candidate: Any) -> Any:
     """A candidate of the wrong shape counts as an error here, so more is proved than is needed."""
@@ -171,7 +153,7 @@ def mask(truths: Any) -> Any:
 
 @stands_for(logic.bit)
 def bit(word: Any, place: Any) -> Any:
-    require(place >= 0, "a place may be negative")
+    require(integer(place) >= 0, "a place may be negative")
     return place in as_mask(word).bits
 
 
@@ -189,6 +171,7 @@ def _copies(item: Any, row: Any) -> Any:
 
 
 @stands_for(names.Names)
+@imitates(names.Names, members="numbered named point all_but ones")
 class Names:
     def __init__(self, names: Any, start: Any = 0) -> None:
         listed = list(names)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reductions.extraction.counterparts import imitates
 from reductions.extraction.models.points import Mask, as_mask, as_point
 from reductions.extraction.objects import stands_for
 from reductions.extraction.primitives import frozen
@@ -33,7 +34,7 @@ class _Literals(_Hypothesis):
 
     @classmethod
     def of(cls, literals: Any) -> Any:
-        given = set(literals)
+        given = {integer(x) for x in literals}
         return cls(Mask({x - 1 for x in given if x > 0}), Mask({~x for x in given if x < 0}))
 
     @property
@@ -43,6 +44,7 @@ class _Literals(_Hypothesis):
 
 
 @stands_for(hypotheses.Clause)
+@imitates(hypotheses.Clause, members="value positive negated of literals")
 class Clause(_Literals):
     def value(self, point: Any) -> Any:
         ones = as_mask(point).bits
@@ -53,6 +55,7 @@ class Clause(_Literals):
 
 
 @stands_for(hypotheses.Term)
+@imitates(hypotheses.Term, members="value positive negated of literals")
 class Term(_Literals):
     def value(self, point: Any) -> Any:
         ones = as_mask(point).bits
@@ -63,6 +66,7 @@ class Term(_Literals):
 
 
 @stands_for(hypotheses.Cnf)
+@imitates(hypotheses.Cnf, members="value parts clauses")
 class Cnf(_Hypothesis):
     def __init__(self, parts: Any) -> None:
         self.parts = self.clauses = tuple(parts)
@@ -75,6 +79,7 @@ class Cnf(_Hypothesis):
 
 
 @stands_for(hypotheses.Dnf)
+@imitates(hypotheses.Dnf, members="value parts terms")
 class Dnf(_Hypothesis):
     def __init__(self, parts: Any) -> None:
         self.parts = self.terms = tuple(parts)
@@ -126,16 +131,19 @@ def _bit(formula: Any, at: int, place: int) -> Any:
 
 
 @stands_for(hypotheses.Cnfs)
+@imitates(hypotheses.Cnfs, members="clean")
 class Cnfs(_NormalForms):
     form, part = Cnf, Clause
 
 
 @stands_for(hypotheses.Dnfs)
+@imitates(hypotheses.Dnfs, members="clean")
 class Dnfs(_NormalForms):
     form, part = Dnf, Term
 
 
 @stands_for(hypotheses.Monomials)
+@imitates(hypotheses.Monomials, members="clean")
 class Monomials:
     def __init__(self, sample: Any) -> None:
         self._formulas = Dnfs(sample, 1)
@@ -148,6 +156,7 @@ class Monomials:
 
 
 @stands_for(hypotheses.Threshold)
+@imitates(hypotheses.Threshold, members="value weights threshold")
 class Threshold(_Hypothesis):
     def __init__(self, weights: Any, threshold: Any) -> None:
         self.weights, self.threshold = tuple(exact(w) for w in weights), exact(threshold)
@@ -162,6 +171,7 @@ class Threshold(_Hypothesis):
 
 
 @stands_for(hypotheses.Thresholds)
+@imitates(hypotheses.Thresholds, members="clean")
 class Thresholds:
     def __init__(self, sample: Any) -> None:
         self._width = sample.dimension
@@ -177,6 +187,7 @@ class Thresholds:
 
 
 @stands_for(hypotheses.ZeroOneThresholds)
+@imitates(hypotheses.ZeroOneThresholds, members="clean")
 class ZeroOneThresholds(Thresholds):
     def unknown(self, secret: Any) -> Any:
         ones = [truth_of(secret, lambda h, i: h.weights[i], i) for i in range(self._width)]
@@ -196,6 +207,7 @@ def literal_values(assignment: Any) -> Any:
 
 
 @stands_for(hypotheses.ClauseClassifier)
+@imitates(hypotheses.ClauseClassifier, members="value assignment")
 class ClauseClassifier:
     def __init__(self, assignment: Any) -> None:
         self.assignment = frozen(dict(assignment))
@@ -211,6 +223,7 @@ class ClauseClassifier:
 
 
 @stands_for(hypotheses.ClauseClassifiers)
+@imitates(hypotheses.ClauseClassifiers, members="clean")
 class ClauseClassifiers:
     def __init__(self, variables: Any) -> None:
         self._variables = range(1, variables + 1)

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from reductions.extraction.counterparts import imitates
 from reductions.extraction.objects import method_of, stands_for
-from reductions.extraction.primitives import is_of_type
-from reductions.extraction.unknowns import any_text, is_known, polynomial, refuse, require
+from reductions.extraction.primitives import is_dict, is_of_type
+from reductions.extraction.unknowns import any_text, integer, is_known, polynomial, refuse, require
 from reductions.instances import sample
 from reductions.instances.names import Names
 
 
+@imitates(int, members="bit_count")
 class Mask:
     """An int that is at least 0."""
 
@@ -43,25 +45,26 @@ class Mask:
 
     def __sub__(self, other: Any) -> Any:
         top = next(iter(self.bits))
-        require(other == 1 and self.bits == {top}, "only (1 << n) - 1 can be read")
+        require(integer(other) == 1 and self.bits == {top}, "only (1 << n) - 1 can be read")
         return Mask(range(top))
 
     def __invert__(self) -> Any:
         return _Inverted(self.bits)
 
     def __lshift__(self, places: Any) -> Any:
-        require(places >= 0, "a shift may be negative")
+        require(integer(places) >= 0, "a shift may be negative")
         places = polynomial(places)
         return Mask({place + places for place in self.bits})
 
     def __rshift__(self, places: Any) -> Any:
-        require(places >= 0, "a shift may be negative")
+        require(integer(places) >= 0, "a shift may be negative")
         return Mask({place - places for place in self.bits if place >= places})
 
     def bit_count(self) -> int:
         return len(self.bits)
 
 
+@imitates(int)
 class _Inverted:
     def __init__(self, zeros: Any) -> None:
         self._zeros = zeros
@@ -112,6 +115,7 @@ def unit_vectors(items: Any, more: Any = (), copies: Any = 1) -> Any:
 
 @stands_for(sample.point_of)
 def point_of(members: Any, unit: Any) -> Any:
+    require(is_dict(unit), "the unit vectors may not be a dict")
     require(
         is_of_type(members, (set, frozenset)) or len(set(members)) == len(members),
         "items may repeat",
@@ -123,6 +127,9 @@ def point_of(members: Any, unit: Any) -> Any:
 
 
 @stands_for(sample.Sample)
+@imitates(
+    sample.Sample, members="dimension examples of_sets over from_rows points errors agrees_with"
+)
 class Sample:
     def __init__(self, dimension: Any, examples: Any, names: Any = None) -> None:
         require(dimension >= 0, "the dimension may be negative")
@@ -167,7 +174,9 @@ class Sample:
         return [point for point, own in self.examples if own == label]
 
     def errors(self, hypothesis: Any) -> Any:
-        return sum(hypothesis.value(point) != label for point, label in self.examples)
+        value = hypothesis.value
+        return sum(value(point) != label for point, label in self.examples)
 
     def agrees_with(self, hypothesis: Any) -> Any:
-        return all(hypothesis.value(point) == label for point, label in self.examples)
+        value = hypothesis.value
+        return all(value(point) == label for point, label in self.examples)

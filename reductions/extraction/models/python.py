@@ -3,17 +3,21 @@
 import itertools
 import math
 from collections import Counter
+from collections.abc import KeysView
 from typing import Any
 
+from reductions.extraction.counterparts import imitates
 from reductions.extraction.objects import method_of, stands_for
 from reductions.extraction.primitives import (
     arranged,
     entries_of,
     frozen,
     has_default,
+    insist_iterable,
     is_counter,
     is_dict,
     is_frozen,
+    is_of_type,
     is_one_of,
     new_counter,
     pairs_of,
@@ -21,10 +25,13 @@ from reductions.extraction.primitives import (
     refill,
 )
 from reductions.extraction.schemes import has_an_extreme
-from reductions.extraction.unknowns import integer, is_known, refuse, require
+from reductions.extraction.unknowns import hashed, integer, is_known, refuse, require
 
-_ABSENT = object
 SETS = set, frozenset
+
+
+class _Absent:
+    """In place of an argument that was not given."""
 
 
 @stands_for(abs)
@@ -39,7 +46,7 @@ def divided(x: Any, y: Any, /) -> Any:
 
 @stands_for(math.comb)
 def ways(n: Any, k: Any, /) -> Any:
-    require(n >= 0 and k >= 0, "comb may be given a negative number")
+    require(integer(n) >= 0 and integer(k) >= 0, "comb may be given a negative number")
     count = 1
     for taken in range(integer(k)):
         count = count * (integer(n) - taken) // (taken + 1)
@@ -47,20 +54,20 @@ def ways(n: Any, k: Any, /) -> Any:
 
 
 @stands_for(min)
-def smallest(*values: Any, key: Any = None, default: Any = _ABSENT) -> Any:
+def smallest(*values: Any, key: Any = None, default: Any = _Absent) -> Any:
     return _extreme(values, key, default, False)
 
 
 @stands_for(max)
-def largest(*values: Any, key: Any = None, default: Any = _ABSENT) -> Any:
+def largest(*values: Any, key: Any = None, default: Any = _Absent) -> Any:
     return _extreme(values, key, default, True)
 
 
 def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
-    require(len(values) == 1 or is_one_of(default, _ABSENT), "a default needs one iterable")
+    require(len(values) == 1 or is_one_of(default, _Absent), "a default needs one iterable")
     items = list(values[0] if len(values) == 1 else values)
     if not items:
-        require(not is_one_of(default, _ABSENT), "min or max may be given nothing")
+        require(not is_one_of(default, _Absent), "min or max may be given nothing")
         return default
     if key is not None and _is_textual(key):
         return next(iter(arranged([(x, x) for x in items], is_max, key)))
@@ -87,7 +94,7 @@ def _insist_on_total_order(ranked: Any) -> None:
 @stands_for(sorted)
 def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     """Of a list of any length, only the items are kept, and not their order."""
-    items = list(items)
+    items, reverse = list(items), integer(reverse) != 0
     if key is not None and _is_textual(key):
         return arranged([(x, x) for x in items], reverse, key)
     ranked = [(x if key is None else key(x), x) for x in items]
@@ -120,6 +127,11 @@ def filtered(test: Any, items: Any, /) -> Any:
 
 @stands_for(zip)
 def zipped(*iterables: Any, strict: Any = False) -> Any:
+    insist_iterable(iterables)
+    return _zipped(iterables, bool(strict))
+
+
+def _zipped(iterables: Any, strict: Any) -> Any:
     rows = [list(items) for items in iterables]
     if strict:
         require(all(len(row) == len(rows[0]) for row in rows), "zip may be given unequal lengths")
@@ -128,6 +140,7 @@ def zipped(*iterables: Any, strict: Any = False) -> Any:
 
 
 @stands_for(itertools.chain)
+@imitates(itertools.chain, members="from_iterable")
 class Chain:
     def __init__(self, *iterables: Any) -> None:
         self._items = (x for items in iterables for x in items)
@@ -135,8 +148,8 @@ class Chain:
     def __iter__(self) -> Any:
         return self._items
 
-    @staticmethod
-    def from_iterable(iterables: Any, /) -> Any:
+    @classmethod
+    def from_iterable(cls, iterables: Any, /) -> Any:
         return (x for items in iterables for x in items)
 
 
@@ -175,6 +188,11 @@ def _selections(items: Any, count: Any, in_any_order: bool) -> Any:
 
 @stands_for(itertools.pairwise)
 def pairwise(items: Any, /) -> Any:
+    insist_iterable((items,))
+    return _pairwise(items)
+
+
+def _pairwise(items: Any) -> Any:
     row = list(items)
     for place in range(len(row) - 1):
         yield row[place], row[place + 1]
@@ -321,34 +339,55 @@ class View:
         return len(self._owner)
 
 
+@imitates(type({}.keys()), KeysView)
 class SetView(View):
     def __contains__(self, item: Any) -> Any:
-        return item in self._owner
+        return hashed(item) in self._owner
 
     def __sub__(self, other: Any) -> Any:
-        return set(self).difference(other)
+        return set(self).difference(_operand(other))
 
     def __rsub__(self, other: Any) -> Any:
-        return {x for x in other if x not in self}
+        return {x for x in _operand(other) if x not in self}
 
     def __and__(self, other: Any) -> Any:
-        return {x for x in other if x in self}
+        return {x for x in _operand(other) if x in self}
 
     def __or__(self, other: Any) -> Any:
-        return {*self, *other}
+        return {*self, *_operand(other)}
 
     __rand__ = __and__
     __ror__ = __or__
 
 
+def _operand(other: Any) -> Any:
+    """A real operator may ask the other side what it contains, and edges have their own answer."""
+    if is_of_type(other, View) and not is_of_type(other, (SetView, _Values)):
+        refuse("this view cannot be combined with another; make it a set first")
+    return other
+
+
+@imitates(type({}.values()))
 class _Values(View):
     def __iter__(self) -> Any:
         return (value for _, value in pairs_of(self._owner))
 
 
+@imitates(type({}.items()))
 class _Pairs(View):
     def __iter__(self) -> Any:
         return pairs_of(self._owner)
+
+    def __contains__(self, pair: Any) -> Any:
+        key, value = as_pair(pair)
+        return key in self._owner and self._owner[key] == value
+
+
+def as_pair(pair: Any) -> Any:
+    if not is_of_type(pair, tuple):
+        refuse("only a tuple can be looked for among pairs")
+    first, second = pair
+    return first, second
 
 
 @method_of(dict)
@@ -418,7 +457,6 @@ def counter(items: Any = (), /) -> Any:
 
 @method_of(dict)
 def subtract(table: Any, other: Any, /) -> None:
-    require(is_counter(table), "only a Counter can subtract")
     _tally(table, other, -1)
 
 

@@ -5,6 +5,8 @@
 
 from typing import Any
 
+from reductions.extraction.counterparts import imitates
+from reductions.extraction.models.graphs import as_graph
 from reductions.extraction.models.python import View
 from reductions.extraction.objects import stands_for
 from reductions.extraction.primitives import (
@@ -38,6 +40,7 @@ class _OverItems:
 
 
 @stands_for(shapes.Subset)
+@imitates(shapes.Subset, members="clean")
 class Subset(_OverItems):
     def unknown(self, secret: Any) -> Any:
         chosen = [x for x in self._items if truth_of(secret, lambda real, x: x in real, x)]
@@ -54,9 +57,10 @@ class Subset(_OverItems):
 
 
 @stands_for(shapes.EdgeSubset)
+@imitates(shapes.EdgeSubset, members="clean")
 class EdgeSubset(Subset):
     def __init__(self, graph: Any) -> None:
-        Subset.__init__(self, graph.edges)
+        Subset.__init__(self, as_graph(graph).edges)
         self._directed = graph.is_directed()
 
     def clean(self, witness: Any) -> Any:
@@ -71,6 +75,7 @@ class EdgeSubset(Subset):
 
 
 @stands_for(shapes.Integers)
+@imitates(shapes.Integers, members="clean")
 class Integers(_OverItems):
     def __init__(self, items: Any, low: Any, high: Any) -> None:
         _OverItems.__init__(self, items)
@@ -99,12 +104,14 @@ class Integers(_OverItems):
 
 
 @stands_for(shapes.Labelling)
+@imitates(shapes.Labelling, members="clean")
 class Labelling(Integers):
     def __init__(self, items: Any, k: Any) -> None:
-        Integers.__init__(self, items, 0, k - 1)
+        Integers.__init__(self, items, 0, integer(k) - 1)
 
 
 @stands_for(shapes.Assignment)
+@imitates(shapes.Assignment, members="clean")
 class Assignment(Labelling):
     def __init__(self, variables: Any) -> None:
         Labelling.__init__(self, variables, 2)
@@ -118,6 +125,7 @@ class Assignment(Labelling):
 
 
 @stands_for(shapes.Permutation)
+@imitates(shapes.Permutation, members="clean")
 class Permutation(_OverItems):
     def __init__(self, items: Any, length: Any = None) -> None:
         self._row = list(items)
@@ -150,8 +158,10 @@ class Permutation(_OverItems):
 
 
 @stands_for(shapes.Together)
+@imitates(shapes.Together, members="clean")
 class Together:
     def __init__(self, *parts: Any) -> None:
+        require(all(is_of_type(x, shapes.Shape) for x in parts), "a part may be no shape")
         self._parts = parts
 
     def unknown(self, secret: Any) -> Any:
