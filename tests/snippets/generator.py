@@ -38,6 +38,14 @@ _OPTION_VALUES = ("None", "True", "False", "0", "1", "a[0]", "'weight'", "(lambd
 _MOST_TRIES, _MOST_ITEMS = 20_000, 1000
 
 
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Rows of operands, as in `OPERANDS`, and the functions and classes that they name."""
+
+    rows: list
+    names: dict
+
+
 @dataclass(frozen=True)
 class Subject:
     """Something to use. Make one with `function`, `method`, `attribute` or `operator`."""
@@ -48,6 +56,7 @@ class Subject:
     member: str | None = None
     """For a method or an attribute, the name that the first operand should have."""
     callee: Any = None
+    vocabulary: Vocabulary = field(default=Vocabulary(OPERANDS, {}), repr=False)
 
 
 def function(callee):
@@ -127,7 +136,8 @@ class _Use:
     def names(self):
         callee, name = self.subject.callee, self.subject.template
         is_built_in = callee is None or callee is getattr(builtins, name, None)
-        return dict(self.inner_names) | ({} if is_built_in else {name: callee})
+        own = {} if is_built_in else {name: callee}
+        return self.subject.vocabulary.names | dict(self.inner_names) | own
 
     @property
     def text(self):
@@ -161,24 +171,32 @@ class _Use:
         return replace(self, operands=tuple(parts[:count]), arguments=tuple(parts[count:]))
 
 
-def _operand(rng):
+def _operand(subject, rng):
     """Integers come more often, since they are the vertices, the keys and the places."""
-    return rng.choice(rng.choice(OPERANDS[:2] + OPERANDS))
+    rows = subject.vocabulary.rows
+    return rng.choice(rng.choice(rows[:2] + rows))
 
 
 @cache
-def _owners_of(member):
-    operands = (text for row in OPERANDS for text in row)
-    return [x for x in operands if hasattr(_evaluated(x, {}, TYPICAL).value, member)]
+def typical_values(vocabulary):
+    """The value of each operand, by its text."""
+    operands = (text for row in vocabulary.rows for text in row)
+    return {x: _evaluated(x, vocabulary.names, TYPICAL).value for x in operands}
+
+
+@cache
+def _owners_of(subject):
+    values = typical_values(subject.vocabulary)
+    return [text for text, value in values.items() if hasattr(value, subject.member)]
 
 
 def _random_use(subject, rng):
-    operands = [_operand(rng) for _ in range(subject.template.count("{}"))]
-    if subject.member and _owners_of(subject.member):
-        operands[0] = rng.choice(_owners_of(subject.member))
+    operands = [_operand(subject, rng) for _ in range(subject.template.count("{}"))]
+    if subject.member and _owners_of(subject):
+        operands[0] = rng.choice(_owners_of(subject))
     # A call without arguments is so often accepted that it would crowd out the others.
     [count] = rng.choices(range(4), weights=(1, 12, 12, 8)) if subject.is_called else [0]
-    return _Use(subject, tuple(operands), tuple(_operand(rng) for _ in range(count)))
+    return _Use(subject, tuple(operands), tuple(_operand(subject, rng) for _ in range(count)))
 
 
 @cache
@@ -195,7 +213,7 @@ def _accepted_use(subject, rng):
             return use
     use = _first_accepted_use(subject)
     for _ in range(20):
-        changed = use.with_one_replaced(_operand(rng), rng)
+        changed = use.with_one_replaced(_operand(use.subject, rng), rng)
         use = changed if changed.is_accepted() else use
     return use
 
@@ -205,11 +223,11 @@ def _spoiled(use, kind, subjects, rng):
         case "empty":
             return use.with_one_replaced(rng.choice(EMPTY), rng)
         case "ill-typed":
-            return use.with_one_replaced(_operand(rng), rng)
+            return use.with_one_replaced(_operand(use.subject, rng), rng)
         case "nested":
             inner = _accepted_use(rng.choice(subjects), rng)
-            if use.names.keys() & inner.names.keys():  # Two functions may have one name.
-                return use
+            if any(use.names.get(name, x) is not x for name, x in inner.names.items()):
+                return use  # Two functions have one name.
             outer = use.with_one_replaced(f"({inner.text})", rng)
             return replace(outer, inner_names=tuple(inner.names.items()))
         case "keyword":
@@ -217,7 +235,7 @@ def _spoiled(use, kind, subjects, rng):
         case "missing":
             return replace(use, arguments=use.arguments[:-1])
         case "surplus":
-            return replace(use, arguments=(*use.arguments, _operand(rng)))
+            return replace(use, arguments=(*use.arguments, _operand(use.subject, rng)))
     return use
 
 
@@ -230,7 +248,7 @@ def _with_a_keyword(use, rng):
         name = rng.choice(own if own and rng.random() < 0.7 else _COMMON_KEYWORDS)
         return replace(use, arguments=tuple(arguments), keywords=((name, last),))
     others = parameters[len(use.arguments) :]
-    value = rng.choice(_OPTION_VALUES) if rng.random() < 0.7 else _operand(rng)
+    value = rng.choice(_OPTION_VALUES) if rng.random() < 0.7 else _operand(use.subject, rng)
     names = list(others if others and rng.random() < 0.7 else _COMMON_KEYWORDS)
     uses = [replace(use, keywords=((name, value),)) for name in rng.sample(names, len(names))]
     if rng.random() < 0.3:

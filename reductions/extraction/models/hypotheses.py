@@ -5,7 +5,7 @@ from typing import Any
 from reductions.extraction.counterparts import imitates
 from reductions.extraction.models.points import Mask, as_mask, as_point
 from reductions.extraction.objects import stands_for
-from reductions.extraction.primitives import frozen
+from reductions.extraction.primitives import frozen, is_dict
 from reductions.extraction.unknowns import (
     at_place,
     exact,
@@ -210,6 +210,7 @@ def literal_values(assignment: Any) -> Any:
 @imitates(hypotheses.ClauseClassifier, members="value assignment")
 class ClauseClassifier:
     def __init__(self, assignment: Any) -> None:
+        require(is_dict(assignment), "an assignment may not be a dict")
         self.assignment = frozen(dict(assignment))
         require(all(x > 0 for x in self.assignment), "a variable may not be positive")
 
