@@ -1,11 +1,20 @@
-"""From a function to its syntax tree, and back."""
+"""From a function to its syntax tree, and back.
+
+A tree is given out only if compiling it yields the very code that the function runs. So a file that
+was edited after its import, or another lambda on the same line, is never read in its place.
+"""
+
+import __future__
 
 import ast
-import dis
 import linecache
+from collections import defaultdict
+from collections.abc import Iterator
+from copy import copy
 from functools import lru_cache
+from inspect import CO_NESTED
 from types import CellType, CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 Definition = ast.FunctionDef | ast.Lambda
 OPERATORS: dict[type, str] = {
@@ -15,15 +24,21 @@ OPERATORS: dict[type, str] = {
     ast.Invert: "invert", ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt",
     ast.GtE: "ge",
 }  # fmt: skip
-_JUMPS = {*dis.hasjrel, *dis.hasjabs}
+_CO_METHOD = 0x8000000  # Python 3.14 marks a function that was defined in a class.
+
+
+class _Module(NamedTuple):
+    definitions: dict[tuple[str, int], list[Definition]]
+    """By name and first line, as a code object gives them."""
+    imports: list[ast.stmt]
 
 
 def definition_of(function: FunctionType) -> Definition | None:
-    """None if the source cannot be found, or is no longer what the function was compiled from."""
+    """None if the source cannot be found, or is not what the function was compiled from."""
     code = function.__code__
     for _ in range(2):
         text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-        if found := _definitions(text, code.co_filename).get(_fingerprint(code)):
+        if found := _definition_in(text, code):
             return found
         linecache.checkcache(code.co_filename)
     return None
@@ -41,33 +56,6 @@ def recompiled(function: FunctionType, definition: ast.FunctionDef, **extra: Any
     return FunctionType(code, function.__globals__, None, function.__defaults__, closure)
 
 
-@lru_cache(maxsize=64)
-def _definitions(text: str, file: str) -> dict[Any, Definition]:
-    try:
-        tree = ast.parse(text)
-        module = compile(tree, file, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError):
-        return {}
-    nodes = [node for node in ast.walk(tree) if isinstance(node, Definition)]
-    found = {}
-    for code in codes_in(module):
-        spans = [x for x in code.co_positions() if None not in x and x[2:] != (0, 0)]
-        fitting = [node for node in nodes if _defines(node, code, spans)]
-        if fitting:
-            found[_fingerprint(code)] = fitting[-1]  # Of lambdas inside each other, the innermost.
-    return found
-
-
-def _defines(node: Any, code: CodeType, spans: list[Any]) -> bool:
-    if isinstance(node, ast.FunctionDef):
-        first = min([node.lineno, *(x.lineno for x in node.decorator_list)])
-        return (node.name, first) == (code.co_name, code.co_firstlineno)
-    body = node.body
-    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
-    inside = [start <= (x[0], x[2]) and (x[1], x[3]) <= end for x in spans]
-    return (code.co_name, code.co_firstlineno) == ("<lambda>", node.lineno) and all(inside)
-
-
 def codes_in(code: CodeType) -> list[CodeType]:
     return [
         code,
@@ -75,19 +63,91 @@ def codes_in(code: CodeType) -> list[CodeType]:
     ]
 
 
-def _fingerprint(code: CodeType) -> Any:
-    """What a change to the source would alter, and compiling it apart from its module would not."""
-    constants = [
-        _fingerprint(x) if isinstance(x, CodeType) else (type(x), x) for x in code.co_consts
-    ]
-    calls = ("PUSH_NULL", "LOAD_METHOD", "LOAD_ATTR", "CACHE", "EXTENDED_ARG")
-    steps = [
-        (
-            x.opname,
-            x.positions,
-            None if x.opcode in _JUMPS or x.opname == "LOAD_CONST" else x.argval,
-        )
-        for x in dis.get_instructions(code)
-        if x.opname not in calls
-    ]
-    return code.co_name, code.co_firstlineno, code.co_names, tuple(constants), tuple(steps)
+@lru_cache(maxsize=4096)
+def _definition_in(text: str, code: CodeType) -> Definition | None:
+    module, wanted, found = _parsed(text), _behaviour(code), None
+    for node in module.definitions.get((code.co_name, code.co_firstlineno), ()):
+        # A call on an imported name compiles differently, but a notebook compiles each statement
+        # without the imports around it.
+        for imports in (module.imports, []):
+            compiled = _compiled_alone(node, code, imports)
+            if compiled and _behaviour(compiled) == wanted:
+                # Lambdas with equal code behave alike. Their columns, if kept, tell them apart.
+                if not found or compiled.co_linetable == code.co_linetable:
+                    found = node
+                break
+    return found
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str) -> _Module:
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError):
+        return _Module({}, [])
+    definitions: dict[tuple[str, int], list[Definition]] = defaultdict(list)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Lambda):
+            definitions["<lambda>", node.lineno].append(node)
+        elif isinstance(node, ast.FunctionDef):
+            first = min([node.lineno, *(x.lineno for x in node.decorator_list)])
+            definitions[node.name, first].append(node)
+    return _Module(definitions, list(_global_imports(tree)))
+
+
+def _global_imports(node: ast.AST) -> Iterator[ast.stmt]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Import | ast.ImportFrom):
+            if getattr(child, "module", None) != "__future__":
+                yield child
+        elif not isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            yield from _global_imports(child)
+
+
+def _compiled_alone(node: Definition, like: CodeType, imports: list[ast.stmt]) -> CodeType | None:
+    """The definition's code, given the same enclosing variables as the code that it may be."""
+    module: Any = ast.parse(f"def outer({', '.join(like.co_freevars)}): pass")
+    outer, bare = module.body[0], _without_header(node)
+    if isinstance(bare, ast.Lambda):
+        outer.body = [ast.copy_location(ast.Expr(bare), bare)]
+    elif bare.name in like.co_freevars:
+        outer.body = [bare]
+    else:  # If it calls itself, it does so by a global name.
+        outer.body = [ast.copy_location(ast.Global([bare.name]), bare), bare]
+    module.body = [*imports, outer]
+    flags = like.co_flags & __future__.annotations.compiler_flag
+    try:
+        return codes_in(compile(module, like.co_filename, "exec", flags, dont_inherit=True))[2]
+    except SyntaxError:
+        return None
+
+
+def _without_header(node: Definition) -> Definition:
+    """Decorators, defaults and annotations are evaluated outside the function's own code."""
+
+    def bare(argument: ast.arg | None) -> Any:
+        return argument and ast.copy_location(ast.arg(argument.arg), argument)
+
+    given, found = node.args, copy(node)
+    found.args = ast.arguments(
+        posonlyargs=list(map(bare, given.posonlyargs)),
+        args=list(map(bare, given.args)),
+        vararg=bare(given.vararg),
+        kwonlyargs=list(map(bare, given.kwonlyargs)),
+        kw_defaults=[None] * len(given.kwonlyargs),
+        kwarg=bare(given.kwarg),
+        defaults=[],
+    )
+    vars(found).update(decorator_list=[], returns=None, type_params=[])
+    return found
+
+
+def _behaviour(code: CodeType) -> CodeType:
+    """The code without any record of where it was written, which Python's ``==`` would compare."""
+    return code.replace(
+        co_consts=tuple(_behaviour(x) if isinstance(x, CodeType) else x for x in code.co_consts),
+        co_flags=code.co_flags & ~(CO_NESTED | _CO_METHOD),
+        co_firstlineno=1,
+        co_linetable=b"",
+        co_qualname="",
+    )
