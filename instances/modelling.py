@@ -18,7 +18,7 @@ def verdict_on(instance: Problem, witness: Any, circuit: Circuit) -> Truth:
     """What the verifier makes of a witness of the circuit's unknowns."""
     kind = type(instance)
     given = (lambda: [witness]) if is_built_in(kind) else lambda: [own_copy(witness)]
-    verdict = on_unknowns(circuit, [kind], instance.verify, given, as_truth=True)
+    verdict = on_unknowns(circuit, instance.verify, given, as_truth=True)
     if type(verdict) is Bit:
         return verdict
     if isinstance(verdict, Unknown) or verdict not in (0, 1):

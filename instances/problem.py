@@ -13,6 +13,8 @@ from reductions.instances.fields.numbers import Bound, Integer
 from reductions.instances.logic import Truth
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.origins import is_built_in
+from reductions.instances.reading.attempts import call, call_for_one_result
+from reductions.instances.reading.unread import keep_unknowns_out
 from reductions.instances.shapes import Shape
 
 _DEFINITION = ("verify", "witness", "is_witness", "validate")
@@ -34,6 +36,7 @@ class Problem(Displayable):
         cls.problem_name = name or kebab_case(cls.__name__)
         own = [(cls, x, cls.__dict__.get(x), cls.__module__) for x in _DEFINITION]
         cls._definition = own + getattr(cls, "_definition", [])
+        keep_unknowns_out(cls, only_special=True)
 
     def witness(self) -> Shape:
         """The shape of this instance's candidate witnesses."""
@@ -66,7 +69,8 @@ class Problem(Displayable):
             except InvalidInstance as error:
                 raise type(error)(f"{name}: {error}", error.entry) from None
         self.__dict__.update(context)
-        self.validate()
+        if type(self).validate is not Problem.validate:
+            call(self.validate)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in layout(type(self)).kinds and name not in self.__dict__:
@@ -76,7 +80,7 @@ class Problem(Displayable):
 
     @cached_property
     def witness_shape(self) -> Shape:
-        shape = self.witness()
+        shape = call_for_one_result(self.witness)
         if not isinstance(shape, Shape):
             raise InputError(f"{type(self).__name__}.witness must return a shape, such as Subset")
         return shape

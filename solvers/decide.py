@@ -97,7 +97,7 @@ class Solver:
 
     def confirm(self, solution: Solution) -> None:
         """Put a no to the verifier itself and, for a moment, to each other library."""
-        if solution.answer != "no":
+        if solution.answer != "no" or _was_tried_one_by_one(solution):
             return
         if not solution.tuned:
             with suppress(OutOfBudget):
@@ -150,9 +150,16 @@ def _what_is_shared(noes: list[Solution]) -> str:
     return f", after the same rewriting ({', '.join(sorted(shared))})" if shared else ""
 
 
+def _was_tried_one_by_one(solution: Solution) -> bool:
+    """No library took part in such a no, and none could."""
+    return solution.evidence.endswith(derived.EVERY_CANDIDATE)
+
+
 def _of_both(first: Solution, second: Solution) -> Solution:
     """A witness speaks for itself, but a no needs both libraries."""
     insist_on_agreement(first, second)
+    if _was_tried_one_by_one(first):
+        return first
     if first.answer == second.answer:
         evidence = first.evidence
         if first.answer == "no":

@@ -6,13 +6,18 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from reductions.instances.errors import InputError, UnknownValueError
+from reductions.instances.errors import InputError, NoSource, UnknownValueError
 from reductions.instances.logic import all_of, not_
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.formula import Formula
 from reductions.instances.logic.neighbour_tables import NeighbourTables
 from reductions.instances.memory import collector_paused
-from reductions.instances.modelling import has_a_listed_witness, verdict_on
+from reductions.instances.modelling import (
+    FEW_CANDIDATES,
+    has_a_listed_witness,
+    listed_witnesses,
+    verdict_on,
+)
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
 from reductions.solvers import like_labels, packings, tours, untranslated
@@ -23,6 +28,7 @@ from reductions.solvers.query import Query
 from reductions.solvers.run import No, Run
 from reductions.solvers.solution import SolverFault
 
+EVERY_CANDIDATE = "the verifier rejects every candidate"
 _CANDIDATES_ALWAYS_TRIED = 64
 _GLANCE, _GLANCE_PER_GATE = 5_000, 10
 
@@ -65,11 +71,22 @@ class Model:
 def decide(instance: Problem, run: Run) -> Any:
     if untranslated.remark_on(instance):
         return untranslated.decide(instance, run)
-    found, model = _with_rewritings(instance, run) if run.rewrites else _as_written(instance, run)
+    try:
+        found, model = (_with_rewritings if run.rewrites else _as_written)(instance, run)
+    except NoSource as refusal:
+        return next(_tried_one_by_one(instance, run, refusal), No(EVERY_CANDIDATE))
     if type(found) is No:
         model.raise_any_error(instance)
         try_candidates(instance, _CANDIDATES_ALWAYS_TRIED, run.budget)
     return found
+
+
+def _tried_one_by_one(instance: Problem, run: Run, refusal: NoSource) -> Iterator[Any]:
+    """The witnesses of a verifier that cannot be read, if its candidates are few."""
+    witnesses = listed_witnesses(instance, FEW_CANDIDATES, run.budget.spend)
+    if witnesses is None:
+        raise refusal
+    return witnesses
 
 
 def _as_written(instance: Problem, run: Run) -> tuple[Any, Model]:
@@ -130,7 +147,12 @@ def all_witnesses(instance: Problem, run: Run, rng: Random) -> Iterator[Any]:
     if untranslated.remark_on(instance):
         yield from untranslated.witnesses(instance, run)
         return
-    model = Model(instance, run)
+    try:
+        model = Model(instance, run)
+    except NoSource as refusal:
+        witnesses = list(_tried_one_by_one(instance, run, refusal))
+        yield from rng.sample(witnesses, len(witnesses))
+        return
     while True:
         model.query.scatter(rng)
         valuation = model.query.solve()

@@ -12,6 +12,8 @@ from reductions.instances import plain
 from reductions.instances.errors import InputError, InvalidInstance, UnknownValueError
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.unknown import Unknown
+from reductions.instances.reading.attempts import call_for_one_result
+from reductions.instances.reading.unread import keep_unknowns_out
 
 
 class Space(NamedTuple):
@@ -66,11 +68,15 @@ class Context(dict[str, Any]):
 
     def call(self, function: Callable[..., Any]) -> Any:
         """Call a function whose parameters are named after earlier fields."""
-        return function(*(self[name] for name in signature(function).parameters))
+        values = (self[name] for name in signature(function).parameters)
+        return call_for_one_result(function, *values)
 
 
 class Kind:
     """The base kind holds any plain data. It can be stored and shrunk, but not generated."""
+
+    def __init_subclass__(cls) -> None:
+        keep_unknowns_out(cls)
 
     def clean(self, value: Any, context: Context) -> Any:
         """The value in immutable form. Raises `InvalidInstance` if it is not of this kind."""

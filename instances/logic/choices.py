@@ -40,8 +40,6 @@ class Choice(Arithmetic):
         """For values that are equal only if they are the same."""
         if not may_repeat and all(_is_simple(value) for value, _ in cases):
             self._by_value = dict(cases)
-        elif any(value is None for value, _ in cases):
-            circuit.has_none = True
 
     @classmethod
     def fresh(cls, circuit: Circuit, values: Iterable[Hashable]) -> "Choice":

@@ -37,14 +37,12 @@ class Circuit:
         """Unknown threshold functions, whose values a solver must show real weights for."""
         self.misuse: UnknownValueError | None = None
         """Kept so that catching the error cannot hide it."""
-        self.watched = False
-        """A user's code is running on these unknowns."""
+        self.is_interpreting = False
+        """The interpreter is running, so a function that a helper is given may have effects."""
         self.was_read = False
-        """Some code could not run on these unknowns as it is, and was interpreted."""
+        """Some code was interpreted, since it could not be compiled."""
         self.guards = 0
         """How many helpers are calling a function on an item that may be absent."""
-        self.has_none = False
-        """Some unknown may stand for None."""
         self.number_types: set[type] = set()
         """Types that have met an unknown, and that round, wrap or otherwise differ from ours."""
         self.ranges: dict[tuple[tuple[int, Any], ...], range] = {}

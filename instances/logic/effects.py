@@ -38,7 +38,7 @@ _HOLDERS = (
 
 def tried(circuit: Circuit, function: Callable[..., Any], calls: Iterable[Any]) -> list[Any]:
     """The results of some lazy calls to the function."""
-    before = state_of(function) if circuit.watched else None
+    before = state_of(function) if circuit.is_interpreting else None
     circuit.guards += 1
     try:
         results = list(calls)

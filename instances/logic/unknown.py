@@ -1,13 +1,11 @@
 """What all unknown values share: each operation on one is exact or refused."""
 
-import sys
 from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 from immutabledict import immutabledict
 
 from reductions.instances.logic.circuit import Circuit, Inequality
-from reductions.instances.origins import OURS
 
 _ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "divmod", "pow")
 _BITWISE = ("and", "or", "xor", "lshift", "rshift")
@@ -62,17 +60,6 @@ class Unknown:
         if name.startswith("_") and not name.startswith("__array"):
             raise AttributeError(name)
         self.refuse(f"asked for .{name}", "use operators and the logic helpers")
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type[Self]:
-        """``isinstance`` reads this before it says no."""
-        asker = sys._getframe(1)
-        if asker.f_code.co_name == "__instancecheck__":
-            asker = sys._getframe(2)
-        file = asker.f_code.co_filename
-        if self.circuit.watched and not file.startswith(OURS) and not file.endswith("fractions.py"):
-            self.refuse("asked for its type", "use apply(function, label)")
-        return type(self)
 
     def __copy__(self, _: object = None) -> Self:
         return self

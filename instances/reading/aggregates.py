@@ -21,9 +21,9 @@ from reductions.instances.reading.comparing import (
 )
 from reductions.instances.reading.heap import Heap
 from reductions.instances.reading.iteration import collected, settled
-from reductions.instances.reading.iterators import itself, mapped
+from reductions.instances.reading.iterators import called_unless_none, itself, mapped
 from reductions.instances.reading.machine import BY_ORDER
-from reductions.instances.reading.merging import either, is_fixed, is_whole
+from reductions.instances.reading.merging import either, is_fixed, is_truth, is_whole
 from reductions.instances.reading.native import on_each
 
 _ABSENT = object()
@@ -33,7 +33,10 @@ def summed(heap: Heap, items: Any, start: Any = 0) -> Any:
     row = collected(heap, items)
     if is_number(start) and all(is_number(item) for item, _ in row.items) and row.items:
         amounts = (product(present, int(x) if type(x) is bool else x) for x, present in row.items)
-        return add_up([start, *amounts])
+        total = add_up([start, *amounts])
+        if is_truth(start):  # With nothing to add, Python gives back True and not 1.
+            return either(any_of(present for _, present in row.items), total, start)
+        return total
     # Floats are left to Python, whose sum does not simply add them up in turn.
     if kind_of(heap.current(start)) not in (list, tuple) or not row.ordered:
         return on_each(heap, sum, [row, start])
@@ -45,9 +48,7 @@ def summed(heap: Heap, items: Any, start: Any = 0) -> Any:
 
 def _keyed(heap: Heap, items: Any, key: Any) -> tuple[Row, list[Any]]:
     """The items, and the key of each."""
-    pairs = collected(
-        heap, mapped(heap, lambda x: (x, x if key is None else heap.call(key, [x])), items)
-    )
+    pairs = collected(heap, mapped(heap, lambda x: (x, called_unless_none(heap, key, x)), items))
     row = Row(heap.circuit, list, [(x[0], present) for x, present in pairs.items], pairs.ordered)
     return row, [x[1] for x, _ in pairs.items]
 
@@ -94,6 +95,8 @@ def _sorted(heap: Heap, items: Any, *, key: Any = None, reverse: Any = False) ->
 
 
 def _extreme(beats: Any, heap: Heap, *values: Any, key: Any = None, default: Any = _ABSENT) -> Any:
+    if not values or (len(values) > 1 and default is not _ABSENT):
+        heap.fail(TypeError("min and max take a collection, or several values and no default"))
     row, keys = _keyed(heap, values[0] if len(values) == 1 else values, key)
     if (entries := _ranked(row, keys, beats is operator.gt)) is not None:
         return _first(heap, entries, default)

@@ -14,7 +14,13 @@ from reductions.instances.reading.comparing import (
     is_set_like,
     kind_of,
 )
-from reductions.instances.reading.containers import add_member, combined, discard_member, extend
+from reductions.instances.reading.containers import (
+    add_member,
+    combined,
+    discard_member,
+    extend,
+    united,
+)
 from reductions.instances.reading.heap import CONTAINERS, Heap
 from reductions.instances.reading.iteration import settled
 from reductions.instances.reading.merging import ATOMS, Either, is_fixed, is_truth, is_whole
@@ -54,6 +60,8 @@ def operated(heap: Heap, operation: Any, left: Any, right: Any, accumulates: boo
         return settled(
             heap, Row(heap.circuit, rows[0].kind, rows[0].items + rows[1].items, ordered)
         )
+    if operation is operator.or_ and all(kind_of(x) is dict for x in sides):
+        return united(heap, left, right)
     if operation is operator.mul and kinds[0] in (list, tuple):
         heap.reads_all(left)
         return heap.each([right], lambda times: heap.made(directly(heap, operation, left, times)))

@@ -1,15 +1,22 @@
-"""Run a function on unknowns: as it is or compiled if it can be, and otherwise by reading it."""
+"""The one way in which a verifier, a reduction or any code of a user's is called on unknowns.
+
+The catalogue's code may run natively, since it is tested for that. All other code is compiled if it
+can be, and otherwise interpreted.
+"""
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from types import MethodType
 from typing import Any
 
 from reductions.instances.errors import Interrupted, TooLarge
 from reductions.instances.logic.circuit import Circuit
-from reductions.instances.logic.watching import watching
+from reductions.instances.origins import is_built_in
+from reductions.instances.reading.merging import Either
+from reductions.instances.reading.unread import circuit_in, is_instance, is_ours
 
 _PLAIN = frozenset({"all", "any", "sum"})
-"""Code that names these would fail as it is, or add up in quadratic time."""
+"""Code that names these would fail natively, or add up in quadratic time."""
 
 
 def own_copy(witness: Any) -> Any:
@@ -19,39 +26,89 @@ def own_copy(witness: Any) -> Any:
 
 def on_unknowns(
     circuit: Circuit,
-    owners: Sequence[type],
     method: Callable[..., Any],
     arguments: Callable[[], Sequence[Any]],
     as_truth: bool = False,
-    harmlessly: bool = False,
 ) -> Any:
     """The method's result. That it raises no error joins the circuit's obligations.
 
-    ``harmlessly`` never runs it as it is, which could leave an unknown in a cache of the user's.
+    Each attempt calls ``arguments`` afresh.
     """
 
-    def as_it_is() -> Any:
-        with watching(circuit, *owners):
-            return method(*arguments())
+    def natively() -> Any:
+        return method(*arguments())
 
     def compiled() -> Any:
         from reductions.instances.reading.compiling import run_compiled
 
-        return run_compiled(circuit, method, arguments(), as_truth)
+        return run_compiled(circuit, method, arguments(), as_truth, is_catalogued)
 
-    names = getattr(getattr(method, "__code__", None), "co_names", ())
-    attempts = (as_it_is, compiled) if _PLAIN.isdisjoint(names) else (compiled, as_it_is)
-    for attempt in (compiled,) if harmlessly else attempts:
-        kept = copy(circuit.facts), copy(circuit.obligations), copy(circuit.number_types)
+    if _is_glue(method):
+        return natively()
+    attempts, is_catalogued = [compiled], _is_catalogued(method, arguments())
+    if is_catalogued:
+        is_plain = not _PLAIN.isdisjoint(method.__code__.co_names)
+        attempts = [compiled, natively] if is_plain else [natively, compiled]
+    misuse = circuit.misuse
+    for attempt in attempts:
+        facts, obligations = circuit.facts.copy(), circuit.obligations.copy()
+        types = circuit.number_types.copy()
         try:
-            return attempt()
+            result = attempt()
+            if circuit.misuse is misuse:
+                return result
         except (Interrupted, TooLarge, MemoryError):
             raise
         except Exception:
-            circuit.facts, circuit.obligations, circuit.number_types = kept
-            circuit.misuse = None
+            pass
+        # In place, since an interpreter that called us holds the list of obligations.
+        circuit.obligations[:] = obligations
+        circuit.facts, circuit.number_types, circuit.misuse = facts, types, misuse
     from reductions.instances.reading.running import read  # Most commands never need it.
 
     circuit.was_read = True
-    with watching(circuit, *owners):
-        return read(circuit, method, arguments(), as_truth)
+    return read(circuit, method, arguments(), as_truth)
+
+
+def call(method: Callable[..., Any], *arguments: Any, as_truth: bool = False) -> Any:
+    """Call what may be a user's code, on an object and arguments that may hold unknowns."""
+    if circuit := _circuit_to_read_in(method, arguments):
+        return on_unknowns(circuit, method, lambda: arguments, as_truth)
+    return method(*arguments)
+
+
+def call_for_one_result(method: Callable[..., Any], *arguments: Any) -> Any:
+    """As `call`, where nothing would check an obligation, or follow several possible results."""
+    circuit = _circuit_to_read_in(method, arguments)
+    if not circuit:
+        return method(*arguments)
+    before = len(circuit.obligations)
+    result = on_unknowns(circuit, method, lambda: arguments)
+    name = getattr(method, "__qualname__", "a function")
+    if len(circuit.obligations) > before:
+        circuit.refuse(f"{name} may raise an error, depending on unknown values")
+    if type(result) is Either:
+        circuit.refuse(f"which object {name} returns depends on unknown values")
+    return result
+
+
+def _circuit_to_read_in(method: Any, arguments: Sequence[Any]) -> Circuit | None:
+    if _is_catalogued(method, arguments) or _is_glue(method):
+        return None
+    owner = getattr(method, "__self__", None)
+    return circuit_in([*arguments, owner] if is_instance(owner) else arguments)
+
+
+def _is_catalogued(method: Any, arguments: Sequence[Any]) -> bool:
+    """A user's subclass is not, even for an inherited method: that may call an overridden one."""
+    objects = [x for x in arguments if is_instance(x)]
+    if type(method) is MethodType:
+        objects.append(method.__self__)
+    return all(is_built_in(type(x)) for x in objects) and is_ours(method)
+
+
+def _is_glue(method: Any) -> bool:
+    """Code of ours, such as a chain's, that reaches users' code only through `call`."""
+    owner = type(getattr(method, "__self__", None))
+    is_our_object = owner.__module__.startswith("reductions.") and not is_built_in(owner)
+    return is_our_object and is_ours(method)

@@ -3,26 +3,29 @@
 import builtins
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from inspect import getattr_static, signature
+from functools import cached_property, partial
+from inspect import getattr_static
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import networkx as nx
 from immutabledict import immutabledict
 
+from reductions.instances.errors import NotAWitness
 from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.graphs import UnknownGraph
 from reductions.instances.logic.unknown import Unknown
-from reductions.instances.logic.values import Bit, Sum
-from reductions.instances.origins import OURS, is_built_in, is_library
+from reductions.instances.logic.values import Bit, Sum, all_of
+from reductions.instances.origins import is_built_in, is_library
 from reductions.instances.reading import functions, graph_queries, methods, networks
+from reductions.instances.reading.binding import bound_as
 from reductions.instances.reading.boxes import Box, Net, Stream, View
 from reductions.instances.reading.comparing import is_opaque, kind_of
 from reductions.instances.reading.heap import DICTS, GRAPHS, VALUES, Heap, Readable
 from reductions.instances.reading.merging import ATOMS, Either, either
-from reductions.instances.reading.native import directly, on_each, with_unknowns
+from reductions.instances.reading.native import directly, exported, on_each, with_unknowns
 from reductions.instances.reading.ordering import WRITE
+from reductions.instances.reading.unread import class_with_own_code
 
 _METHODS: dict[type, dict[str, Any]] = {
     list: methods.OF_LISTS,
@@ -35,8 +38,6 @@ _METHODS: dict[type, dict[str, Any]] = {
 }
 _OF_UNKNOWN_GRAPHS = graph_queries.FUNCTIONS | networks.FUNCTIONS_OF_UNKNOWN_GRAPHS
 _PRYING = {builtins.eval, exec, globals, locals, vars, id, setattr, delattr, print, input, open}
-_KEYWORDS = {"key", "reverse", "default", "start", "strict", "repeat", "r", "directed"}
-"""The parameters that our models name as Python does."""
 _PYTHONS_OWN_WHEN_KNOWN = {"index", "count", "subgraph", *methods.OF_FROZENSETS} - {"copy"}
 
 
@@ -53,10 +54,13 @@ def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
         heap.refuse("a name that Python mangles cannot be read")
     if kind in (Either, Choice, Bit, Sum):
         return heap.each([owner], lambda option: get_attribute(heap, option, name))
-    if kind_of(owner) in _METHODS and not hasattr(kind_of(owner), name) and name != "graph":
+    is_of_each_graph = name == "graph" and kind_of(owner) in GRAPHS
+    if kind_of(owner) in _METHODS and not hasattr(kind_of(owner), name) and not is_of_each_graph:
         heap.fail(AttributeError(name))
-    if kind is Net and type(view := graph_queries.attribute(heap, owner, name)) is View:
-        return view
+    if kind is Net and name in graph_queries.VIEWS:
+        return graph_queries.VIEWS[name](heap, owner)
+    if issubclass(kind, Box) and not _has_method(owner, name):
+        heap.refuse(f"the attribute {name} of this unknown value cannot be read")
     if issubclass(kind, Box) or (kind in _METHODS and name in _METHODS[kind]):
         return Method(owner, name)
     if kind is Stream or issubclass(kind, Readable):
@@ -64,20 +68,50 @@ def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
     if kind in ATOMS or kind is ModuleType or is_opaque(owner):
         return getattr(owner, name) if is_opaque(owner) else directly(heap, getattr, owner, name)
     heap.reads(owner, (name,))
-    member = getattr_static(owner, name, None)
-    if not issubclass(kind, type) and kind not in GRAPHS:
-        if type(member) is property and not (_is_library(member.fget) and heap.is_known(owner)):
-            return heap.call(member.fget, [owner])
-        if type(member) is cached_property and not (
-            _is_library(member.func) and heap.is_known(owner)
-        ):
-            if not (_is_library(member.func) or heap.is_older(owner) or _is_constant(heap, owner)):
-                heap.refuse(f"{name} is cached by an object that this call made, and may change")
-            return heap.shared(heap.purely(lambda: heap.call(member.func, [owner])))
-    is_computed = hasattr(kind, "__getattr__") and not _is_library(kind.__getattr__)
-    if is_computed or not _is_library(getattr(type(member), "__get__", None)):
+    subject, member = _looked_up(owner, name)
+    is_computed = isinstance(member, property | cached_property)
+    if is_computed and not issubclass(type(subject), type) and kind not in GRAPHS:
+        getter = member.fget if isinstance(member, property) else member.func
+        if not _is_library(getter) or not heap.is_known(subject):
+            if type(member) is property:
+                return heap.call(getter, [subject])
+            if type(member) is not cached_property:
+                heap.refuse(f"{kind.__name__} computes its attributes")
+            return _cached_attribute(heap, subject, name, member)
+    hooks = [getattr_static(kind, x, None) for x in ("__getattr__", "__getattribute__")]
+    binder = getattr(type(member), "__get__", None)
+    # A library's descriptor, if written in Python, may hand the object to a user's function.
+    may_pass_on = type(binder) is FunctionType and kind not in GRAPHS and not heap.is_known(subject)
+    if may_pass_on or not all(map(_is_library, [*hooks, binder])):
         heap.refuse(f"{kind.__name__} computes its attributes")
     return directly(heap, getattr, owner, name)
+
+
+def _has_method(box: Any, name: str) -> bool:
+    if type(box) is View:
+        return name in box.abilities.get("views", ())
+    return callable(getattr(box.kind, name, None))
+
+
+def _looked_up(owner: Any, name: str) -> tuple[Any, Any]:
+    """The object that an attribute is about, and what is stored under that name."""
+    if type(owner) is not super:
+        return owner, getattr_static(owner, name, None)
+    proxy: Any = owner
+    order = proxy.__self_class__.__mro__
+    later = order[order.index(proxy.__thisclass__) + 1 :]
+    return proxy.__self__, next((vars(x)[name] for x in later if name in vars(x)), None)
+
+
+def _cached_attribute(heap: Heap, owner: Any, name: str, member: Any) -> Any:
+    """Python computes it once for the object, at its first use in this call or in any other."""
+    if not (_is_library(member.func) or heap.is_older(owner) or _is_constant(heap, owner)):
+        heap.refuse(f"{name} is cached by an object that this call made, and may change")
+    if not heap.is_known(owner):
+        return heap.recomputed(heap.purely(lambda: heap.call(member.func, [owner])))
+    if heap.guard is not heap.root or heap.fixed_before or heap.turns:
+        heap.purely(lambda: heap.call(member.func, [owner]))  # Python may never run it.
+    return heap.shared(directly(heap, member.__get__, owner))
 
 
 def _is_library(function: Any) -> bool:
@@ -108,7 +142,7 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
         return _call_method(heap, heap.current(function.receiver), function.name, arguments, named)
     if kind is View:
         model = function.abilities.get("call")
-        if named or not model or not _fits.__wrapped__(model, len(arguments)):
+        if named or not model or len(arguments) > model.__code__.co_argcount:
             heap.refuse("this call of a view cannot be read")
         return model(*arguments)
     if kind is partial:
@@ -128,20 +162,22 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
     if key is getattr and len(arguments) == 2 and not named and type(arguments[1]) is str:
         return get_attribute(heap, *arguments)
     model = functions.OF_ITERABLES.get(key) or networks.CHANGING_FUNCTIONS.get(key)
-    if model and _fits(model, len(arguments) + 1, *named):
-        return model(heap, *arguments, **named)
+    if model and (bound := bound_as(function, model, arguments, named)):
+        return model(heap, *bound.arguments, **bound.named)
     if heap.is_known(function, *arguments, *named.values()):
         result = on_each(heap, function, arguments, named)
         is_new = issubclass(kind, type) and type(result) is function and hasattr(result, "__dict__")
         return heap.made(result) if is_new and not heap.origin(result).time else result
     model = functions.OF_UNKNOWNS.get(key)
     if arguments and type(first := heap.current(arguments[0])) is Net:
-        arguments, model = (
-            [first, *arguments[1:]],
-            _OF_UNKNOWN_GRAPHS.get(key, model),
-        )
-    if model and _fits(model, len(arguments) + 1, *named):
-        return model(heap, *arguments, **named)
+        arguments, model = [first, *arguments[1:]], _OF_UNKNOWN_GRAPHS.get(key, model)
+    if model and (bound := bound_as(function, model, arguments, named)):
+        return model(heap, *bound.arguments, **bound.named)
+    if model and _is_ours(function):
+        heap.refuse(f"this call of {name} cannot be read")
+    if _is_ours(function) and name == "is_witness" and not named:
+        owner = [function.__self__] if kind is MethodType else []
+        return heap.each([*owner, *arguments], partial(_is_witness, heap), _cases_of_either)
     if hasattr(function, "problem_name") and issubclass(kind, type):
         return _instance(heap, function, arguments, named)
     if _is_ours(function):
@@ -150,7 +186,7 @@ def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any
         given = [function.__self__, *arguments] if kind is MethodType else arguments
         if not all(_is_constant(heap, x) for x in (*given, *named.values())):
             heap.refuse(f"{name} has a cache, so it cannot be given anything that can change")
-        return heap.shared(heap.purely(lambda: heap.call(function.__wrapped__, given, named)))
+        return heap.recomputed(heap.purely(lambda: heap.call(function.__wrapped__, given, named)))
     return on_each(heap, function, arguments, named)
 
 
@@ -171,10 +207,29 @@ def _is_constant(heap: Heap, value: Any) -> bool:
 
 
 def _is_ours(function: Any) -> bool:
+    """Whether it is a helper, a shape or the like, which takes unknowns as they are."""
     inner = function.__func__ if type(function) is MethodType else function
-    if type(inner) is FunctionType:
-        return inner.__code__.co_filename.startswith(OURS)
-    return str(getattr(inner, "__module__", "")).startswith("reductions.")
+    is_function = type(inner) is FunctionType
+    module = inner.__globals__.get("__name__") if is_function else getattr(inner, "__module__", "")
+    return str(module).startswith(("reductions.instances.", "reductions.catalog."))
+
+
+def _cases_of_either(value: Any) -> Any:
+    return value.cases if type(value) is Either else None
+
+
+def _is_witness(heap: Heap, instance: Any, candidate: Any) -> Any:
+    """As `Problem.is_witness`, which would call the verifier natively."""
+    shape, obligations = get_attribute(heap, instance, "witness_shape"), heap.circuit.obligations
+    given, before = exported(heap, candidate), len(obligations)
+    if kind := class_with_own_code([given]):
+        heap.refuse(f"a witness cannot hold a {kind.__name__} here, whose methods are not read")
+    try:
+        witness, fits = heap.made(shape.clean(given)), all_of(obligations[before:])
+    except NotAWitness:
+        witness, fits = None, False
+    del obligations[before:]
+    return heap.choose(fits, lambda: heap.call(instance.verify, [witness]), bool)
 
 
 def _instance(heap: Heap, problem: type, arguments: Sequence[Any], named: Any) -> Any:
@@ -190,7 +245,7 @@ def _instance(heap: Heap, problem: type, arguments: Sequence[Any], named: Any) -
         return with_unknowns(heap, build, values[: len(arguments)], keywords)
 
     values = [*arguments, *named.values()]
-    return heap.each(values, built, lambda x: x.cases if type(x) is Either else None)
+    return heap.each(values, built, _cases_of_either)
 
 
 def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], named: Any) -> Any:
@@ -204,13 +259,11 @@ def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], na
     is_known = name in _PYTHONS_OWN_WHEN_KNOWN and heap.is_known(owner, *arguments)
     if name in networks.CHANGING:
         networks.insist_unfrozen(heap, owner)
-    if model and not is_known and _fits(model, len(arguments) + 2, *named) and not named:
-        return model(heap, owner, *arguments)
-    if (
-        type(owner) is View
-        and name in owner.abilities.get("views", ())
-        and not (arguments or named)
-    ):
+    if model and not is_known:
+        real = getattr(kind_of(owner), name)
+        if bound := bound_as(real, model, [owner, *arguments], named):
+            return model(heap, *bound.arguments, **bound.named)
+    if type(owner) is View and not (arguments or named):
         return owner.abilities["views"][name]
     if name == "sort" and kind_of(owner) is list and not arguments:
         return _sort(heap, owner, named)
@@ -231,12 +284,3 @@ def _sort(heap: Heap, row: Any, named: Any) -> None:
     else:
         box = heap.boxed(row)
         box.items, box.ordered = heap.as_box(result).items, True
-
-
-@lru_cache(maxsize=1024)
-def _fits(model: Any, count: int, *names: str) -> bool:
-    try:
-        signature(model).bind(*[None] * count, **dict.fromkeys(names))
-    except TypeError:
-        return False
-    return _KEYWORDS.issuperset(names)

@@ -59,6 +59,7 @@ def identical(heap: Heap, left: Any, right: Any) -> Truth:
         kinds = [kind_of(a), kind_of(b)]
         if not any(x in _SINGLETONS or issubclass(x, Enum | type | list | dict) for x in kinds):
             heap.refuse("'is' compares values here, which Python need not share; use ==")
+        heap.insist_distinct(a, b)
         return a is b
 
     sides = [heap.current(left), heap.current(right)]
@@ -80,6 +81,8 @@ def compared(heap: Heap, test: Callable[[Any, Any], Any], left: Any, right: Any)
         return test(*(Fraction(x) if type(x) is float else x for x in sides))
     if any(type(x) in (Either, Choice) for x in sides):
         return heap.each(sides, lambda a, b: compared(heap, test, a, b), cases_of_any)
+    if type(left) in GRAPHS:
+        heap.insist_distinct(left, right)
     if heap.is_known(left, right):
         return directly(heap, test, left, right)
     kinds = {kind_of(left), kind_of(right)}

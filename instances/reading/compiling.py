@@ -10,7 +10,7 @@ import dis
 import itertools
 import operator
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from inspect import CO_GENERATOR, getattr_static
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -31,6 +31,7 @@ from reductions.instances.reading import operations as ops
 from reductions.instances.reading.merging import ATOMS, is_truth
 from reductions.instances.reading.syntax import codes_in, definition_of
 from reductions.instances.reading.translating import EAGER, Untranslatable, translated
+from reductions.instances.reading.unread import class_with_own_code, is_instance
 
 _OPERATIONS: dict[str, Any] = {
     "__and": ops.and_, "__any": ops.any_, "__binary": ops.binary, "__chain": ops.chain,
@@ -40,17 +41,19 @@ _OPERATIONS: dict[str, Any] = {
     "__dict": lambda pairs: dict(ops.known(pairs)),
 }  # fmt: skip
 _MODELS: dict[Any, Any] = {
-    all: ops.all_, any: ops.any_, sum: ops.sum_, len: size, bool: ops.truth, list: ops.list_,
-    set: ops.set_, itertools.chain: ops.chain, itertools.combinations: ops.combinations,
-    int: lambda value: add_up([value]) if is_truth(value) else int(value), abs: abs, range: range,
+    all: ops.all_, any: ops.any_, sum: ops.sum_, bool: ops.truth, list: ops.list_, set: ops.set_,
+    itertools.chain: ops.chain, itertools.combinations: ops.combinations, abs: abs, range: range,
+    int: lambda value, /: add_up([value]) if is_truth(value) else int(value),
+    len: lambda items, /: size(items),
 }  # fmt: skip
+"""Their parameters are positional-only, so none takes a keyword that the real function lacks."""
 _PURE = {
     min, max, sorted, tuple, frozenset, dict, zip, enumerate, reversed, itertools.pairwise,
     itertools.product, itertools.permutations, itertools.accumulate,
 }  # fmt: skip
 _OURS = tuple(
     f"reductions.instances.{name}"
-    for name in ("logic", "hypotheses", "sample", "names", "limits", "fields.incidence")
+    for name in ("logic", "hypotheses", "sample", "names", "limits", "fields.incidence", "shapes")
 )
 """Modules whose functions change nothing, and take unknowns as they are."""
 _FAMILIAR = {"builtins", "fractions", "immutabledict", "networkx", "reductions"}
@@ -66,11 +69,20 @@ _SET_METHODS = {
 }  # fmt: skip
 
 
-def run_compiled(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool) -> Any:
+def run_compiled(
+    circuit: Circuit,
+    method: Any,
+    arguments: Sequence[Any],
+    as_truth: bool,
+    is_catalogued: bool = False,
+) -> Any:
     run, inner = _Run(circuit), getattr(method, "__func__", method)
     given = [*([] if inner is method else [method.__self__]), *map(_in_order, arguments)]
     parts = (part for x in given for part in (x if type(x) is tuple else [x]))
     if not all(_is_familiar(x) or _is_passive(x) for x in parts):
+        raise Untranslatable
+    # Compiled operators are Python's own, and would hand an unknown to a user's ``__eq__``.
+    if not is_catalogued and class_with_own_code(x for x in given if not _is_reduction(x)):
         raise Untranslatable
     result = run.function(inner, run.surely)(*given)
     is_exact = not circuit.number_types and len(circuit.obligations) == run.obligations
@@ -163,7 +175,7 @@ class _Run:
         arguments = tuple(map(_whole, arguments))
         for value in (*arguments, *named.values()):
             is_row = type(value) is Possible and not ops.is_set(value)
-            is_shuffled = is_row and not value.ordered and function not in _IN_ANY_ORDER
+            is_shuffled = is_row and not value.ordered and not _ignores_order(function)
             if is_shuffled or not _is_familiar(value):
                 raise Untranslatable
         return function(*arguments, **named)
@@ -194,6 +206,8 @@ class _Run:
             return self.admitted(found) if type(found) is MethodType else found
         if kind is ModuleType:
             return self.admitted(getattr(owner, name))
+        if isinstance(getattr_static(kind, name, None), cached_property):
+            raise Untranslatable  # Whether it has been computed yet must not change the formula.
         member = getattr_static(owner, name)
         is_own = name in vars(owner)
         if getattr_static(kind, "__getattribute__") is not object.__getattribute__ or _is_code(
@@ -227,7 +241,7 @@ class _Model(partial[Any]):
     """A function that has been admitted."""
 
 
-def _set_method(members: Any, name: str, other: Any) -> Any:
+def _set_method(members: Any, name: str, other: Any, /) -> Any:
     other = _whole(other)
     if Possible not in (type(members), type(other)):
         return getattr(members, name)(other)
@@ -265,6 +279,12 @@ def _whole(value: Any) -> Any:
     return iter(row) if type(row) is list else row
 
 
+def _ignores_order(function: Any) -> bool:
+    if type(function) is type:
+        return hasattr(function, "ignores_order")
+    return any(function is x for x in _IN_ANY_ORDER)
+
+
 def _in_order(value: Any) -> Any:
     if type(value) is UnknownGraph and not value.vertices_in_order:
         raise Untranslatable
@@ -288,8 +308,12 @@ def _is_familiar(value: Any) -> bool:
 def _is_passive(owner: Any) -> bool:
     """Whether it is a problem's instance or a reduction, of which only attributes can be asked."""
     kind = type(owner)
-    is_declared = hasattr(kind, "problem_name") or hasattr(kind, "construct")
+    is_declared = is_instance(owner) or _is_reduction(owner)
     return is_declared and not any(hasattr(kind, name) for name in _PROTOCOLS)
+
+
+def _is_reduction(value: Any) -> bool:
+    return hasattr(type(value), "construct")
 
 
 def _is_code(value: Any) -> bool:

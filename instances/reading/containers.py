@@ -3,6 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -234,6 +235,18 @@ def combined(heap: Heap, operation: Any, left: Group, right: Group) -> Any:
     for item, present in right.entries() if operation is not operator.sub else ():
         result.add(item, all_of((present, operation is operator.or_ or not_(left.has(item)))))
     return heap.made(result)
+
+
+def united(heap: Heap, left: Any, right: Any) -> Any:
+    """``|`` on two dicts."""
+    result = heap.made({})
+
+    def take(table: Any, key: Any, _: Truth) -> None:
+        set_item(heap, result, key, get_item(heap, table, key))
+
+    for table in (left, right):
+        iterate(heap, table, partial(take, table))
+    return result
 
 
 def unpacked(heap: Heap, value: Any, count: int, star: int | None = None) -> list[Any]:

@@ -16,9 +16,11 @@ from reductions.instances.reading.comparing import (
     compared,
     contains,
     identical,
+    kind_of,
     truth,
 )
 from reductions.instances.reading.containers import (
+    MAPPINGS,
     add_member,
     append,
     extend,
@@ -187,10 +189,15 @@ class Evaluator(Heap):
         )
 
     def _dict(self, node: ast.Dict, scope: Scope) -> Any:
+        def spread(mapping: Any) -> None:
+            if kind_of(self.current(mapping)) not in MAPPINGS:
+                self.refuse("** can be read only for a dict")
+            update_dict(self, table, mapping)
+
         table = self.made({})
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
-                update_dict(self, table, self.value(value, scope))
+                self.each([self.value(value, scope)], spread, cases_of_any)
             else:
                 set_item(self, table, self.value(key, scope), self.value(value, scope))
         return table
@@ -206,7 +213,9 @@ class Evaluator(Heap):
     def _call(self, node: ast.Call, scope: Scope) -> Any:
         function = self.value(node.func, scope)
         if function is super and not node.args:
-            return super(scope.read(self, "__class__"), scope.first)
+            if not scope.first_parameter or "__class__" not in scope.function.__code__.co_freevars:
+                self.refuse("super() can be read only directly in a method, not in a comprehension")
+            return super(scope.read(self, "__class__"), scope.read(self, scope.first_parameter))
         arguments = self._spread(node.args, scope)
         named: dict[Any, Any] = {}
         for keyword in node.keywords:

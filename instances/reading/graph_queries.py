@@ -146,16 +146,17 @@ def _nodes(net: Net) -> View:
     return view
 
 
-def attribute(heap: Heap, net: Net, name: str) -> Any:
-    """One of a graph's views; or None."""
-    if name in ("adj", "succ", "pred"):
-        return _adjacency(heap, net, name == "pred")
-    sides = {"degree": "in out", "in_degree": "in", "out_degree": "out"}.get(name)
-    if sides:
-        return _degrees(heap, net, sides)
-    if name == "edges":
-        return edges(heap, net, heap.is_in_our_verifier)
-    return _nodes(net) if name == "nodes" else None
+VIEWS: dict[str, Callable[[Heap, Net], View]] = {
+    "adj": partial(_adjacency, inward=False),
+    "succ": partial(_adjacency, inward=False),
+    "pred": partial(_adjacency, inward=True),
+    "degree": partial(_degrees, sides="in out"),
+    "in_degree": partial(_degrees, sides="in"),
+    "out_degree": partial(_degrees, sides="out"),
+    "edges": lambda heap, net: edges(heap, net, heap.is_in_our_verifier),
+    "nodes": lambda heap, net: _nodes(net),
+}
+"""The attributes of a graph."""
 
 
 def by_keys(heap: Heap, keys: Any, run: Callable[..., Any]) -> Any:

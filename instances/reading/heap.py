@@ -61,6 +61,7 @@ class Heap(Machine):
         self._pinned: dict[int, Any] = {}
         self._settled: dict[int, Any] = {}
         self._resized: dict[Hashable, int] = {}
+        self._recomputed: set[int] = set()
         self.is_in_our_verifier = False
 
     def made(self, value: Any) -> Any:
@@ -86,6 +87,22 @@ class Heap(Machine):
             self.refuse("an iterator in a cache can be read only once; make it a tuple")
         self._older |= {id(x): x for x in held}
         return value
+
+    def recomputed(self, value: Any) -> Any:
+        """Python would take this from a cache. We make it at each use, which must not show."""
+        for part in state_of(value)[0]:
+            kind: Any = type(part)
+            if kind not in ATOMS and not self.is_older(part):
+                self._recomputed.add(id(part))
+                is_plain = kind in GRAPHS or kind.__module__.startswith("reductions.")
+                if kind.__eq__ is object.__eq__ and not is_plain:
+                    self.refuse(f"a cache cannot hold a new {kind.__name__} here; use a tuple")
+        return self.shared(value)
+
+    def insist_distinct(self, left: Any, right: Any) -> None:
+        """For a comparison by identity."""
+        if left is not right and {id(left), id(right)} <= self._recomputed:
+            self.refuse("this asks whether two cached values are the same object")
 
     def current(self, value: Any) -> Any:
         if found := self._boxes.get(id(value)):
@@ -197,7 +214,7 @@ class Heap(Machine):
             seen.add(id(value))
             if kind is BuiltinFunctionType:
                 waiting.append(value.__self__)
-            if kind is frozenset or issubclass(kind, (*_OPAQUE, Wrapper)) or kind is Names:
+            if _is_frozenset(kind) or issubclass(kind, (*_OPAQUE, Wrapper)) or kind is Names:
                 continue
             if issubclass(kind, nx.Graph):
                 found += [] if nx.is_frozen(value) else [value]
@@ -234,6 +251,11 @@ def looked_at(view: Any) -> Iterator[Any]:
             parts = vars(value).values() if hasattr(value, "__dict__") else gc.get_referents(value)
             waiting += (x for x in parts if id(x) not in seen)
             seen.update(map(id, parts))
+
+
+def _is_frozenset(kind: type) -> bool:
+    """Python's, or our subclass that fixes the order of its members."""
+    return issubclass(kind, frozenset) and kind.__module__.startswith(("builtins", "reductions."))
 
 
 def _fields(instance: Any) -> Any:

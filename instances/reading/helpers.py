@@ -1,10 +1,11 @@
 """The logic helpers, where the code that calls them is read."""
 
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from reductions.instances import logic
 from reductions.instances.logic import eager
+from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.values import (
     Truth,
     all_of,
@@ -20,12 +21,16 @@ from reductions.instances.reading.comparing import (
     contains,
     truth,
 )
-from reductions.instances.reading.containers import length, unpacked
-from reductions.instances.reading.heap import Heap
+from reductions.instances.reading.containers import MAPPINGS, get_item, length, unpacked
+from reductions.instances.reading.heap import CONTAINERS, Heap
 from reductions.instances.reading.iteration import collected
 from reductions.instances.reading.iterators import mapped
-from reductions.instances.reading.merging import either, is_truth
-from reductions.instances.reading.native import on_each, spreads, with_unknowns
+from reductions.instances.reading.merging import Either, either, is_truth
+from reductions.instances.reading.native import on_each, read_when_called, spreads, with_unknowns
+from reductions.instances.reading.unread import class_with_own_code
+
+_ABSENT = object()
+_TABLES = (list, tuple, *MAPPINGS)
 
 
 def _applied(heap: Heap, items: Any, function: Any) -> Row:
@@ -38,24 +43,46 @@ def _applied(heap: Heap, items: Any, function: Any) -> Row:
                 lambda x: heap.call(function, unpacked(heap, x, length(heap, x))),
                 cases_of_any,
             )
-        return item if function is None else heap.call(function, [item])
+        return item if function is _ABSENT else heap.call(function, [item])
 
     return heap.purely(lambda: collected(heap, mapped(heap, result, items)))  # type: ignore[no-any-return]
 
 
-def _every(heap: Heap, items: Any, test: Any = None) -> Truth:
+def _every(heap: Heap, items: Any, test: Any = _ABSENT) -> Truth:
     return all_of(implies(there, truth(heap, x)) for x, there in _applied(heap, items, test).items)
 
 
-def _some(heap: Heap, items: Any, test: Any = None) -> Truth:
+def _some(heap: Heap, items: Any, test: Any = _ABSENT) -> Truth:
     return any_of(all_of((there, truth(heap, x))) for x, there in _applied(heap, items, test).items)
 
 
 def _tally(helper: Any, fits: Any, heap: Heap, items: Any, function: Any = None) -> Any:
-    row = _applied(heap, items, function)
+    if function is not None and (type(function) in (Either, Choice) or not callable(function)):
+        heap.refuse(f"{helper.__name__} takes a function")
+    row = _applied(heap, items, _ABSENT if function is None else function)
     if all(fits(item) for item, _ in row.items):
         return summed(heap, row)
     return with_unknowns(heap, helper, [row])
+
+
+def _ranging(helper: Any, heap: Heap, items: Any, function: Any) -> Any:
+    return with_unknowns(heap, helper, [items, read_when_called(heap, function)])
+
+
+def _apply(heap: Heap, function: Any, value: Any) -> Any:
+    return with_unknowns(heap, logic.apply, [read_when_called(heap, function), value])
+
+
+def _lookup(heap: Heap, table: Any, *keys: Any) -> Any:
+    """The helper's formula is smaller, but it could only give back a copy of a row."""
+    found = [heap.current(table)]
+    for _ in keys:
+        rows = (x.values() if type(x) in MAPPINGS else x for x in found if type(x) in _TABLES)
+        found = [item for row in rows for item in row]
+    is_plain = type(heap.current(table)) is not Either and not class_with_own_code([table])
+    if is_plain and not any(type(x) in CONTAINERS for x in found):
+        return with_unknowns(heap, logic.lookup, [table, *keys])
+    return reduce(partial(get_item, heap), keys, table)
 
 
 def _edges_of(heap: Heap, graph: Any) -> Any:
@@ -74,6 +101,10 @@ HELPERS: dict[Any, Any] = {
     **dict.fromkeys((logic.any_of, eager.any_of, logic.some, eager.some), _some),
     logic.count: partial(_tally, logic.count, is_truth),
     logic.total: partial(_tally, logic.total, is_number),
+    logic.select: partial(_ranging, logic.select),
+    logic.image: partial(_ranging, logic.image),
+    logic.apply: _apply,
+    logic.lookup: _lookup,
     logic.has: contains,
     logic.size: length,
     logic.not_: lambda heap, value: logic.not_(truth(heap, value)),

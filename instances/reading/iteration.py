@@ -1,7 +1,7 @@
 """Loop over anything, with each item under the condition that it is there."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from reductions.instances.logic.choices import Choice
@@ -46,8 +46,8 @@ def opened(heap: Heap, iterable: Any) -> Any:
     value, started = heap.current(iterable), heap.now()
     if type(value) in (Stream, list, tuple, range, str, frozenset, Row):
         return iterable
-    if issubclass(type(value), Arithmetic) and type(value) is not Choice:
-        heap.fail(TypeError("a number is not iterable"))
+    cases = value.cases if type(value) in (Either, Choice) else [(value, True)]
+    heap.branch(cases, lambda option: _insist_iterable(heap, heap.current(option)))
 
     options = [x for x, _ in value.cases] if type(value) is Either else [value]
     # These change without a note of ours, but their own iterators notice.
@@ -68,6 +68,19 @@ def opened(heap: Heap, iterable: Any) -> Any:
     return Stream(heap.circuit, produce)
 
 
+def _insist_iterable(heap: Heap, value: Any) -> None:
+    """Python asks for an iterator at once, even if no loop ever reads it."""
+    kind = type(value)
+    if kind is Choice:
+        heap.branch(value.cases, lambda option: _insist_iterable(heap, option))
+    elif issubclass(kind, Arithmetic):
+        heap.fail(TypeError("a number is not iterable"))
+    elif not issubclass(kind, Unknown):
+        _native_iterator(heap, value)
+    elif not issubclass(kind, Box | Stream):
+        heap.refuse(f"an unknown {kind.__name__} cannot be looped over")
+
+
 def read_ahead(heap: Heap, listing: Callable[[], Row], visit: Visit) -> None:
     """List all items first. Python would take them one by one, so the loop may not change them."""
     with heap.apart() as turns:
@@ -84,20 +97,25 @@ def _listed(heap: Heap, box: Box) -> Row:
     return Row(heap.circuit, list, box.entries(), box.ordered)
 
 
-def _iterate_natively(heap: Heap, value: Any, visit: Visit) -> None:
+def _native_iterator(heap: Heap, value: Any) -> Iterator[Any]:
     kind = type(value)
-    sources = [] if kind in (tuple, range, str, frozenset) else list(looked_at(value))
     own = getattr(getattr(kind, "__iter__", getattr(kind, "__getitem__", None)), "__code__", None)
     if own and not is_library(own.co_filename):
         heap.refuse(f"a {kind.__name__} cannot be looped over; call a method that gives its items")
-    if hasattr(kind, "__next__"):
-        heap.refuse("an iterator that is shared, or has no end, cannot be looped over")
     try:
-        iterator = iter(value)
+        return iter(value)  # type: ignore[no-any-return]
     except TypeError as error:
         if heap.circuit.misuse:
             raise
         heap.fail(error)
+
+
+def _iterate_natively(heap: Heap, value: Any, visit: Visit) -> None:
+    kind = type(value)
+    sources = [] if kind in (tuple, range, str, frozenset) else list(looked_at(value))
+    iterator = _native_iterator(heap, value)
+    if hasattr(kind, "__next__"):
+        heap.refuse("an iterator that is shared, or has no end, cannot be looped over")
     for _ in range(_MOST_TURNS):
         for source in sources:
             if heap.current(source) is not source:

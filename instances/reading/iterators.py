@@ -13,6 +13,7 @@ from reductions.instances.logic.values import (
 )
 from reductions.instances.reading.boxes import Row, Stream, Visit
 from reductions.instances.reading.comparing import (
+    cases_of_any,
     kind_of,
     truth,
 )
@@ -47,10 +48,19 @@ def _called(heap: Heap, function: Any, arguments: Any) -> Any:
             heap.refuse("next needs a default here")
 
 
+def called_unless_none(heap: Heap, function: Any, item: Any) -> Any:
+    """For a key or a test, which may be None on some paths. None gives the item itself."""
+
+    def result(option: Any) -> Any:
+        return item if option is None else _called(heap, option, [item])
+
+    return heap.each([function], result, cases_of_any)
+
+
 def _filter(heap: Heap, test: Any, items: Any) -> Stream:
     def produce(visit: Visit) -> None:
         def sift(item: Any, present: Truth) -> None:
-            passes = truth(heap, item if test is None else _called(heap, test, [item]))
+            passes = truth(heap, called_unless_none(heap, test, item))
             heap.when(passes, lambda: visit(item, all_of((present, passes))))
 
         iterate(heap, items, sift)
@@ -118,7 +128,15 @@ def _zip(heap: Heap, *iterables: Any, strict: bool = False) -> Stream:
             )
         return _together(zip(*map(_places, rows), strict=False))
 
+    if type(strict) is not bool:
+        heap.refuse("strict must be True or False")
     return _from_rows(heap, arrange, *iterables)
+
+
+def _map(heap: Heap, function: Any, items: Any, *others: Any) -> Stream:
+    if others:
+        return mapped(heap, partial(_called, heap, function), _zip(heap, items, *others))
+    return mapped(heap, lambda item: _called(heap, function, [item]), items)
 
 
 def _choosing(choose: Any) -> Any:
@@ -200,9 +218,7 @@ ITERATORS: dict[Any, Any] = {
     iter: lambda heap, items: mapped(heap, itself, items),
     reversed: _reversed,
     filter: _filter,
-    map: lambda heap, f, *xs: mapped(
-        heap, lambda x: _called(heap, f, x if xs[1:] else [x]), _zip(heap, *xs) if xs[1:] else xs[0]
-    ),
+    map: _map,
     itertools.chain: lambda heap, *collections: _flattened(heap, collections),
     itertools.chain.from_iterable: _flattened,
     itertools.product: _product,

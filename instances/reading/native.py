@@ -9,6 +9,7 @@ from collections.abc import (
     Sequence,
     ValuesView,
 )
+from copy import copy
 from enum import Enum
 from functools import partial
 from inspect import getmro
@@ -22,7 +23,7 @@ from typing import Any, cast
 import networkx as nx
 
 from reductions.instances.errors import Interrupted, TooLarge, UnknownValueError
-from reductions.instances.logic import acyclic, connected, has_edge, reachable
+from reductions.instances.logic import acyclic, connected, has_edge, reachable, total
 from reductions.instances.logic.choices import Cases, Choice
 from reductions.instances.logic.collections import Possible, takes_parts
 from reductions.instances.logic.effects import state_of
@@ -34,10 +35,11 @@ from reductions.instances.reading.heap import CONTAINERS, Heap, Readable, Wrappe
 from reductions.instances.reading.iteration import collected, read_ahead
 from reductions.instances.reading.machine import BY_ORDER
 from reductions.instances.reading.merging import options_of
+from reductions.instances.reading.unread import class_with_own_code
 
 ENDLESS = (count, cycle, repeat)
 _MOST_ITEMS = 1_000_000
-_IN_ANY_ORDER = (acyclic, connected, reachable, has_edge)
+_IN_ANY_ORDER = (acyclic, connected, reachable, has_edge, total)
 _TRANSPARENT = (
     list, set, dict, deque, partial, slice, Enum, Pattern, Number, MethodType, KeysView,
     ItemsView, ValuesView, itemgetter, MethodDescriptorType,
@@ -69,7 +71,12 @@ def on_each(
     names, given = list(named or ()), [*arguments, *(named or {}).values()]
     given = [_prepared(heap, heap.current(value)) for value in given]
 
-    def call(*values: Any) -> Any:
+    def call(*shared: Any) -> Any:
+        # Each case gets its own iterator, since an earlier case may have used it up.
+        values = [
+            copy(x) if type(x) is _OWN_ITERATOR and x is not y else x
+            for x, y in zip(shared, given, strict=True)
+        ]
         changeable = heap.changeable_in([function, *values])
         if changeable is None:
             name = getattr(function, "__name__", type(function).__name__)
@@ -117,8 +124,8 @@ def _is_written_in_c(kind: type) -> bool:
 def _hides_its_state(value: Any) -> bool:
     """Whether it could change without `state_of` showing it."""
     kind = type(value)
-    is_array = (kind.__module__, kind.__name__) == ("numpy", "ndarray")
-    return not (issubclass(kind, _TRANSPARENT) or is_array) and _is_written_in_c(kind)
+    is_numpys = kind.__module__ == "numpy" and kind.__name__ in ("ndarray", "bool")
+    return not (issubclass(kind, _TRANSPARENT) or is_numpys) and _is_written_in_c(kind)
 
 
 def _check_what_is_kept(heap: Heap, result: Any, copies: list[Any]) -> None:
@@ -137,7 +144,9 @@ def with_unknowns(
     known = len(obligations)
     values = [exported(heap, value) for value in arguments]
     keywords = {name: exported(heap, value) for name, value in (named or {}).items()}
-    needs_order = not any(function is x for x in _IN_ANY_ORDER)  # A hypothesis may refuse ==.
+    if kind := class_with_own_code([*values, *keywords.values()]):
+        heap.refuse(f"a helper cannot be given a {kind.__name__}, whose methods it would not read")
+    needs_order = not _ignores_order(function)
     for value in (*values, *keywords.values()) if needs_order else ():
         if type(value) is Possible and not value.ordered and not value.is_set:
             heap.refuse(BY_ORDER)
@@ -150,6 +159,12 @@ def with_unknowns(
     on_this_path = heap.guard.beyond(heap.root)
     obligations[known:] = [implies(on_this_path, x) for x in obligations[known:]]
     return result
+
+
+def _ignores_order(function: Any) -> bool:
+    if type(function) is type:
+        return hasattr(function, "ignores_order")
+    return any(function is x for x in _IN_ANY_ORDER)  # A hypothesis may refuse ==.
 
 
 def _holds_a_copy(result: Any) -> bool:
@@ -173,6 +188,11 @@ def exported(heap: Heap, value: Any) -> Any:
     return plain_form(heap, value, other)
 
 
+def read_when_called(heap: Heap, function: Any) -> Any:
+    """What a helper may call on unknowns in place of any callable, even ``type``."""
+    return _callback(heap, function, exported)
+
+
 def _is_users_function(value: Any) -> bool:
     function = value.__func__ if type(value) is MethodType else value
     if type(function) is FunctionType:
@@ -187,12 +207,21 @@ def _callback(heap: Heap, function: Any, finish: Callable[[Heap, Any], Any]) -> 
         except Exception as error:
             raise _Passing(error) from None
 
-    return _Callback(call, finish is exported and spreads(function))
+    return _Callback(function, call, finish is exported and spreads(function))
 
 
 class _Callback(Wrapper):
-    def __init__(self, call: Callable[..., Any], is_spread: bool) -> None:
+    def __init__(self, function: Any, call: Callable[..., Any], is_spread: bool) -> None:
+        # In closures, so that a search for unknowns or for users' objects does not find them.
+        self._function: Callable[[], Any] = lambda: function
         self._call, self._is_spread = call, is_spread
+
+    def __eq__(self, other: object) -> Any:
+        """A function may also be an item, which is looked for and never called."""
+        return self._function() == (other._function() if type(other) is _Callback else other)
+
+    def __hash__(self) -> int:
+        return hash(self._function())
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         # A helper unpacks each item for a function of several parameters, and cannot see them here.

@@ -138,14 +138,22 @@ def _constructed(directed: bool, heap: Heap, data: Any) -> Any:
     data = heap.current(data)
     if type(data) is Net:
         return _copy(heap, data, directed)
-    if kind_of(data) not in (list, tuple, set, Stream, View):
+    # A view with items, such as a graph's degrees, is no list of edges to networkx.
+    is_keyed = type(data) is View and "item" in data.abilities
+    if is_keyed or kind_of(data) not in (list, tuple, set, Stream, View):
         heap.refuse("an unknown graph is made from a graph, or from edges")
-    graph = heap.made(GRAPHS[directed]())
-    _add_edges(heap, graph, data)
-    return graph
+
+    def build() -> Any:
+        graph = heap.made(GRAPHS[directed]())
+        _add_edges(heap, graph, data)
+        return graph
+
+    return heap.purely(build)  # networkx would swallow an error, and try again with what is left.
 
 
 def _graph_of(heap: Heap, vertices: Any, edges: Any, *, directed: bool = False) -> Any:
+    if type(directed) is not bool:
+        heap.refuse("directed must be True or False")
     graph = heap.made(GRAPHS[directed]())
 
     def join(u: Any, v: Any) -> None:

@@ -15,6 +15,7 @@ from networkx.classes.reportviews import EdgeView, OutEdgeView
 from reductions.instances.logic.choices import Cases, Choice, lookup
 from reductions.instances.logic.collections import Possible, has
 from reductions.instances.logic.graphs import UnknownGraph, edges_of
+from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Bit, Sum, Truth, add_up, all_of, any_of, not_, product
 from reductions.instances.logic.words import Word
 from reductions.instances.reading.boxes import Group
@@ -121,7 +122,7 @@ def is_set(value: Any) -> bool:
     return kind in (set, frozenset) or (kind is Possible and (value.is_set or value.is_frozenset))
 
 
-def list_(items: Any = ()) -> Any:
+def list_(items: Any = (), /) -> Any:
     entries, ordered = _listed(items)
     if ordered and all(type(there) is bool for _, there in entries):
         return [item for item, there in entries if there]
@@ -135,7 +136,7 @@ def known(items: Any) -> Any:
     return iter(list_(items)) if type(items) is Lazy else items
 
 
-def set_(items: Any = ()) -> Any:
+def set_(items: Any = (), /) -> Any:
     if type(items) not in (Lazy, Possible):
         return set(items)
     found, ordered = _listed(items)
@@ -159,7 +160,7 @@ def chain(*collections: Any) -> Lazy:
     return lazy
 
 
-def combinations(items: Any, count: int) -> Any:
+def combinations(items: Any, count: int, /) -> Any:
     entries, ordered = _listed(items)
     if ordered:
         groups = itertools.combinations(entries, count)
@@ -169,7 +170,7 @@ def combinations(items: Any, count: int) -> Any:
     return Pairs(entries)
 
 
-def truth(value: Any) -> Truth:
+def truth(value: Any, /) -> Truth:
     kind = type(value)
     if kind is bool or kind is Bit:
         return value  # type: ignore[no-any-return]
@@ -196,15 +197,15 @@ def _decided(items: Any, decisive: bool) -> Truth:
     return result
 
 
-def all_(items: Any) -> Truth:
+def all_(items: Any, /) -> Truth:
     return _decided(items, False)
 
 
-def any_(items: Any) -> Truth:
+def any_(items: Any, /) -> Truth:
     return _decided(items, True)
 
 
-def sum_(items: Any) -> Any:
+def sum_(items: Any, /) -> Any:
     amounts = []
     for value, there in _entries(items):
         if is_truth(value):
@@ -267,6 +268,8 @@ def neighbours(graph: UnknownGraph, vertex: Any) -> Possible:
 
 
 def binary(operation: Any, left: Any, right: Any) -> Any:
+    if operation is operator.mod and isinstance(right, Unknown) and type(left) in (str, bytes):
+        raise Untranslatable  # Formatting takes an unknown for a mapping, and need not look at it.
     if type(left) is not Possible and type(right) is not Possible:
         return operation(left, right)
     sides = left, right

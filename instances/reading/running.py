@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from reductions.instances.errors import Interrupted, TooLarge, UnknownValueError
+from reductions.instances.errors import Interrupted, NoSource, TooLarge, UnknownValueError
 from reductions.instances.logic.choices import Choice
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.effects import state_of
@@ -23,6 +23,7 @@ def read(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool
     reader.package = str(getattr(method, "__module__", "")).partition(".")[0]
     for argument in arguments:
         reader.made(argument)
+    was_interpreting, circuit.is_interpreting = circuit.is_interpreting, True
     try:
         result = reader.call(method, arguments)
         cases = result.cases if type(result) in (Choice, Either) else [(result, True)]
@@ -32,6 +33,8 @@ def read(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool
         result = exported(reader, result)
         if circuit.number_types:
             reader.refuse("floats, or 0/1 flags, cannot be mixed with the logic helpers here")
+        if circuit.misuse:  # Some library caught it.
+            raise circuit.misuse
     except Ended:
         _raise_at(reader.place, reader.exits[-1].value or ValueError("it always raises an error"))
     except RecursionError:
@@ -40,7 +43,10 @@ def read(circuit: Circuit, method: Any, arguments: Sequence[Any], as_truth: bool
         raise
     except Exception as error:
         circuit.misuse = None
-        _raise_at(reader.place, UnknownValueError(str(error)))
+        refusal = NoSource if isinstance(error, NoSource) else UnknownValueError
+        _raise_at(reader.place, refusal(str(error)).with_traceback(error.__traceback__))
+    finally:
+        circuit.is_interpreting = was_interpreting
     failures: list[Truth] = [exit.guard.beyond(reader.root) for exit in reader.exits]
     circuit.obligations += [not_(any_of(failures))] * bool(failures)
     return result

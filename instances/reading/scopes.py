@@ -22,7 +22,8 @@ class Scope:
         """The real function in whose text this scope lies."""
         self.call: Scope = self.outer.call if self.outer else self
         """The scope of the call that a ``return`` or a ``yield`` belongs to."""
-        self.first: Any = self.outer.first if self.outer else None
+        self.first_parameter: str | None = None
+        """What ``super()`` takes for its object. A comprehension's scope has none."""
         self.on_yield: Any = None
 
     def variable(self, name: str) -> Variable | None:

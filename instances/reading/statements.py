@@ -8,6 +8,7 @@ from itertools import count
 from types import FunctionType, MethodType
 from typing import Any
 
+from reductions.instances.errors import NoSource
 from reductions.instances.logic.values import not_
 from reductions.instances.names import Names
 from reductions.instances.origins import is_library
@@ -70,7 +71,10 @@ class Interpreter(Evaluator):
             if is_plugged_in or is_ours or not is_library(code.co_filename):
                 node = definition_of(function)
                 if node is None:
-                    self.refuse(f"the source of {function.__name__} cannot be found")
+                    raise NoSource(
+                        f"the source of {function.__name__} cannot be found, has changed since it "
+                        "was imported, or has a private name such as self.__x"
+                    )
                 closure = Closure(node, function, function.__defaults__, function.__kwdefaults__)
             self._closures[function] = closure
         return self._closures[function]
@@ -81,7 +85,7 @@ class Interpreter(Evaluator):
         for name, value in bound.items():
             scope.variables[name].write(self, value)
         positional = [*node.args.posonlyargs, *node.args.args]
-        scope.first = bound[positional[0].arg] if positional else None
+        scope.first_parameter = positional[0].arg if positional else None
         before = self.is_in_our_verifier, self._loops, self.place
         module = scope.function.__globals__.get("__name__", "")
         self.is_in_our_verifier = module.startswith(_DEFINITIONS[0])

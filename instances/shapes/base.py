@@ -9,12 +9,16 @@ from reductions.instances.errors import NotAWitness
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.unknown import Unknown
+from reductions.instances.reading.unread import keep_unknowns_out
 
 
 class Shape:
     """A family of candidate witnesses."""
 
     finite = True
+
+    def __init_subclass__(cls) -> None:
+        keep_unknowns_out(cls)
 
     def clean(self, witness: Any) -> Any:
         """A fresh copy in plain form. Raises TypeError or `NotAWitness` if it does not fit."""

@@ -18,6 +18,9 @@ from reductions.instances.shapes.base import OverItems, expect_collection, fits
 class Subset(OverItems):
     """A set of some of the items."""
 
+    ignores_order = True
+    """Tells the reader that the items may be given in an order that is not known."""
+
     def __init__(self, items: Iterable[Hashable]) -> None:
         items = items.possible_vertices() if type(items) is Net else items
         self._available = items.presence if type(items) is Possible else None

@@ -9,6 +9,7 @@ from reductions.catalog.reduction import Reduction, as_image
 from reductions.instances.errors import InputError
 from reductions.instances.origins import is_built_in
 from reductions.instances.problem import Problem
+from reductions.instances.reading.attempts import call
 
 
 class Chain(Reduction):
@@ -49,7 +50,7 @@ class Chain(Reduction):
         accepted = True
         for place, step in enumerate(self.steps):
             if step.defines("accepts") and accepted is not False:
-                accepted &= step.accepts(self._input_of(place, instance))
+                accepted &= call(step.accepts, self._input_of(place, instance), as_truth=True)
         return accepted
 
     def random(self, size: int, rng: Random) -> Problem | None:
@@ -64,14 +65,14 @@ class Chain(Reduction):
 
     def forward(self, instance: Problem, witness: Any) -> Any:
         for place, step in enumerate(self.steps):
-            mapped = step.forward(self._input_of(place, instance), witness)
+            mapped = call(step.forward, self._input_of(place, instance), witness)
             witness = self._input_of(place + 1, instance).witness_shape.clean(mapped)
         return witness
 
     def backward(self, instance: Problem, witness: Any) -> Any:
         for place, step in reversed(list(enumerate(self.steps))):
             own = self._input_of(place, instance)
-            witness = own.witness_shape.clean(step.backward(own, witness))
+            witness = own.witness_shape.clean(call(step.backward, own, witness))
         return witness
 
     def overhead_for(self, measures: Mapping[str, Any]) -> Mapping[str, Any] | None:
@@ -91,7 +92,7 @@ class Chain(Reduction):
             self._built = [instance]
         while len(self._built) <= place:
             step = self.steps[len(self._built) - 1]
-            image = step.construct(self._built[-1])
+            image = call(step.construct, self._built[-1])
             self._built.append(as_image(step, image) or image)
         return self._built[place]
 

@@ -7,14 +7,12 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction, is_plain, require_plain
 from reductions.instances.errors import InputError, TooLarge, UnknownValueError
 from reductions.instances.fields.kind import Context
 from reductions.instances.limits import within
 from reductions.instances.logic import all_of, any_of, not_
 from reductions.instances.logic.circuit import Circuit, Inequality
-from reductions.instances.logic.watching import watching
 from reductions.instances.problem import Problem, as_declared, layout
 from reductions.instances.reading.attempts import on_unknowns
 from reductions.instances.reading.merging import Either, merged
@@ -81,7 +79,7 @@ def claim(
     with _on_unknowns(reduction, circuit):
         instance = only or _unknown_instance(reduction.source, circuit, scope)
         valid = take_obligations(circuit)
-        run = partial(on_unknowns, circuit, objects_of(reduction)[1:])
+        run = partial(on_unknowns, circuit)
         accepted = run(reduction.accepts, lambda: [instance], as_truth=True)
         # A precondition that raises an error excludes nothing: the error is a violation.
         in_domain = all_of([valid, any_of([accepted, not_(all_of(circuit.obligations))])])
@@ -124,8 +122,9 @@ def _unknown_instance(problem: type[Problem], circuit: Circuit, scope: Scope) ->
 @contextmanager
 def _on_unknowns(reduction: Reduction, circuit: Circuit) -> Iterator[None]:
     try:
-        with watching(circuit, *objects_of(reduction)[1:]):
-            yield
+        yield
+        if circuit.misuse:
+            raise circuit.misuse
     except (OutOfBudget, TooLarge):
         raise
     except (Exception, SystemExit) as caught:

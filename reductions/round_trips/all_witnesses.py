@@ -81,7 +81,7 @@ class AllWitnesses:
         circuit = Circuit(self._budget.spend)
         images: Cases = [(image, True)]
         posed = as_posed(self._reduction, instance)
-        mappings = mappings_of(self._reduction, direction, circuit, instance, images, True, posed)
+        mappings = mappings_of(self._reduction, direction, circuit, instance, images, posed)
         if circuit.misuse:
             raise circuit.misuse
         stated = Claim(direction, circuit, instance, image, True, True, True, mappings)

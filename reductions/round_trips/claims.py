@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from reductions.catalog.chain import objects_of
 from reductions.catalog.reduction import Reduction
 from reductions.instances.errors import Interrupted, NotAWitness, TooLarge, UnknownValueError
 from reductions.instances.logic import Truth, all_of, not_
@@ -109,7 +108,6 @@ def mappings_of(
     circuit: Circuit,
     instance: Problem,
     images: Cases,
-    harmlessly: bool = False,
     posed: Problem | None = None,
 ) -> list[Mapping]:
     """Run a map on unknown witnesses, for each image that the instance may have.
@@ -118,16 +116,9 @@ def mappings_of(
     """
 
     def convert(witness: Any) -> Any:
-        method, owners = getattr(reduction, direction), objects_of(reduction)[1:]
+        method = getattr(reduction, direction)
         try:
-            return on_unknowns(
-                circuit,
-                owners,
-                method,
-                lambda: [posed or instance, own_copy(witness)],
-                False,
-                harmlessly,
-            )
+            return on_unknowns(circuit, method, lambda: [posed or instance, own_copy(witness)])
         except (UnknownValueError, Interrupted, TooLarge, MemoryError):
             raise
         except Exception:

@@ -312,9 +312,10 @@ def tallies_until_it_stops(chosen):
 
 
 @pytest.mark.parametrize("test", [shares_an_iterator, tallies_until_it_stops])
-def test_the_checker_reads_as_far_as_the_model(test):
+def test_a_quantifier_reads_its_whole_argument(test):
     instance = problem_of(Subset(range(30)), test)
-    assert solve(instance).answer == "no"
+    with pytest.raises(InputError, match="cannot be read"):
+        solve(instance)
     assert not any(map(instance.is_witness, ({0}, {0, 1}, set(range(30)))))
 
 

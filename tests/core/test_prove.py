@@ -194,7 +194,7 @@ def test_a_difference_that_only_large_instances_show():
                 return super().construct(instance.replace(graph=nx.empty_graph(instance.graph)))
             return super().construct(instance)
 
-    with pytest.raises(InputError, match="the construction"):
+    with pytest.raises(InputError, match="__repr__ cannot be given these unknown values"):
         prove(Gated, 8)
 
 

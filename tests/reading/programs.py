@@ -16,6 +16,7 @@ from reductions.instances.logic.collections import Possible
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.logic.values import all_of
 from reductions.instances.reading.attempts import own_copy
+from reductions.instances.reading.compiling import run_compiled
 from reductions.instances.reading.merging import Either
 from reductions.instances.reading.running import read
 from reductions.shapes import Assignment, Integers, Subset
@@ -167,6 +168,14 @@ def compiled(source, names=()):
     linecache.cache[name] = (len(source), None, source.splitlines(True), name)
     exec(compile(source, name, "exec"), names)
     return names["program"]
+
+
+def compiler(circuit, program, arguments):
+    """Any error leaves a call to the interpreter, so here it is a refusal."""
+    try:
+        return run_compiled(circuit, program, arguments, as_truth=False)
+    except Exception as error:
+        raise UnknownValueError(repr(error)) from None
 
 
 def plain(value):

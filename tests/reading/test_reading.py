@@ -1,5 +1,6 @@
 """What is read must be what Python does."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -9,10 +10,16 @@ import pytest
 from reductions.instances.errors import UnknownValueError
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.logic.values import Bit
-from reductions.instances.reading.compiling import run_compiled
 from reductions.instances.reading.running import read
 from reductions.solvers.budget import OutOfBudget
-from tests.reading.programs import HEAD, compiled, difference, program_for, pure_program_for
+from tests.reading.programs import (
+    HEAD,
+    compiled,
+    compiler,
+    difference,
+    program_for,
+    pure_program_for,
+)
 
 IMPORTS, *AWKWARD = Path(__file__).with_name("awkward.txt").read_text().split("# ---")
 
@@ -30,14 +37,6 @@ def test_random_programs_agree_with_python():
     assert outcomes["read"] > 300
 
 
-def compiler(circuit, program, arguments):
-    """Any error leaves a call to the interpreter, so here it is a refusal."""
-    try:
-        return run_compiled(circuit, program, arguments, as_truth=False)
-    except Exception as error:
-        raise UnknownValueError(repr(error)) from None
-
-
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_compiled_programs_agree_with_python():
     compared = 0
@@ -49,11 +48,16 @@ def test_compiled_programs_agree_with_python():
     assert compared > 200
 
 
-@pytest.mark.parametrize("reader", [read, compiler])
+@pytest.mark.parametrize(("name", "reader"), [("interpreter", read), ("compiler", compiler)])
 @pytest.mark.parametrize("number", range(len(AWKWARD)))
-def test_aliases_views_and_hidden_state_are_exact_or_refused(number, reader):
-    with suppress(UnknownValueError):
-        assert difference(IMPORTS + AWKWARD[number], number, 60, reader) is None
+def test_aliases_views_and_hidden_state_are_exact_or_refused_as_stated(number, name, reader):
+    source = IMPORTS + AWKWARD[number]
+    [stated] = re.findall(rf"{name}: (read|refused)", AWKWARD[number])
+    if stated == "read":
+        assert difference(source, number, 60, reader) is None
+    else:
+        with pytest.raises(UnknownValueError):
+            difference(source, number, 60, reader)
 
 
 @pytest.mark.parametrize(

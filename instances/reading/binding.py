@@ -1,0 +1,49 @@
+"""Pass a call's arguments to a model, which stands in for a real function and is no more lenient.
+
+A model takes the heap, and then those of the real parameters that it handles, in the real order.
+Its own names for them never matter, except where it declares them keyword-only.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from inspect import Parameter, signature
+from typing import Any, NamedTuple
+
+
+class Bound(NamedTuple):
+    arguments: Sequence[Any]
+    named: Mapping[str, Any]
+
+
+def bound_as(
+    real: Any, model: Any, arguments: Sequence[Any], named: Mapping[str, Any]
+) -> Bound | None:
+    """The arguments for the model; None if it or the real function would not take them."""
+    plan = _plan(real, model, len(arguments), tuple(named))
+    if plan is None:
+        return None
+    values = [*arguments, *named.values()]
+    return Bound([values[x] for x in plan.arguments], {x: values[y] for x, y in plan.named.items()})
+
+
+@lru_cache(maxsize=1024)
+def _plan(real: Any, model: Any, count: int, names: tuple[str, ...]) -> Bound | None:
+    """As `bound_as`, with each argument's place in the call standing for its value."""
+    plan = Bound(range(count), {name: count + place for place, name in enumerate(names)})
+    try:
+        real_signature = signature(real)
+    except ValueError:
+        pass  # Some functions that are written in C state none. The model's own is then the rule.
+    else:
+        try:
+            bound = real_signature.bind(*plan.arguments, **plan.named)
+        except TypeError:
+            return None
+        plan = Bound(bound.args, bound.kwargs)
+    own = signature(model)
+    keywords = {x.name for x in own.parameters.values() if x.kind is Parameter.KEYWORD_ONLY}
+    try:
+        own.bind("heap", *plan.arguments, **plan.named)
+    except TypeError:
+        return None
+    return plan if keywords.issuperset(plan.named) else None
