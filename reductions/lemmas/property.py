@@ -1,16 +1,13 @@
 """A lemma, as the runner sees it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from random import Random
 from typing import Any
 
 from reductions.catalog.claim import steps_of
 from reductions.catalog.finding import address_of_class
 from reductions.instances.errors import InputError
-from reductions.instances.generators.random_instances import random_instance
 from reductions.lemmas.lemma import Lemma
 from reductions.search import probes
 from reductions.search.cases import Examples
@@ -36,11 +33,7 @@ class _LemmaExaminer(Examiner):
 
     @cached_property
     def steers(self) -> bool:  # type: ignore[override]
-        """A lemma may be over a problem that has no verifier, or one that cannot be a model."""
-        with suppress(Exception):
-            instance = self.guard.call(random_instance, self.problem, 3, Random(0), 0.5)
-            return instance is not None and bool(self.decide(instance).answer)
-        return False
+        return self.can_decide()
 
 
 def _examples_of(lemma: type[Lemma]) -> Iterable[Any]:

@@ -187,6 +187,13 @@ class Examiner:
     def has_own_random(self) -> bool:
         return hasattr(self.problem, "random")
 
+    def can_decide(self) -> bool:
+        """A lemma may be over a problem that has no verifier, or one that cannot be a model."""
+        with suppress(Exception):
+            instance = self.guard.call(random_instance, self.problem, 3, Random(0), 0.5)
+            return instance is not None and bool(self.decide(instance).answer)
+        return False
+
     def own_random(self, size: int, rng: Random, density: float) -> Problem | None:
         drawn: Problem | None = random_instance(self.problem, size, rng, density)
         return drawn

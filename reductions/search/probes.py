@@ -4,17 +4,21 @@ Each is a generator that looks at the tallies of the stages that it has already 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import log
 from random import Random
+from typing import Any
 
 import networkx as nx
 
 from reductions.catalog.claim import Claim
+from reductions.instances.errors import InvalidInstance
 from reductions.instances.fields.small_graphs import LARGEST, SMALLEST, class_lines
 from reductions.instances.generators.extremes import SHAPES
 from reductions.instances.generators.named_graphs import named_graphs
-from reductions.instances.problem import Problem
+from reductions.instances.problem import Problem, as_declared
 from reductions.search.cases import Classes, Examples, Streamed
 from reductions.search.drawing import can_draw, ungenerated
 from reductions.search.plan import WITNESSES_IF_GIVEN, Request, Stage, listed, steered
@@ -35,7 +39,7 @@ _SHORT_WORK, _SHORT_WITNESSES = 30_000, 8
 _SHORT_LISTED, _SHORT_LISTED_LIMIT, _SHORT_EXTREME = range(5), 16, (6, 12, 24)
 _SHORT_RANDOM, _SHORT_AWKWARD = {4: 16, 5: 16, 7: 8, 9: 8}, {2: 16, 3: 16, 5: 16, 8: 8}
 """How many instances of each size."""
-_SHORT_AT_A_SIZE = 8
+_SHORT_AT_A_SIZE, _SHORT_LARGEST = 8, 64
 
 
 def named(request: Request) -> Iterator[Stage]:
@@ -147,7 +151,8 @@ def past_the_range(problem: type[Problem], request: Request, largest: int) -> It
 def short(claim: Claim, problem: type[Problem], request: Request) -> Iterator[Stage]:
     """A little of every kind of instance, in about a second. It comes before any proof.
 
-    If the request has a size, no instance but the user's examples is larger, and some are so large.
+    If the request has a size, no instance but the user's examples is larger, and if it is
+    moderate, some are so large.
     """
     request = replace(request, witnesses=request.witnesses or _SHORT_WITNESSES)
     for stage in _short_stages(claim, problem, request):
@@ -159,11 +164,15 @@ def short(claim: Claim, problem: type[Problem], request: Request) -> Iterator[St
 
 def _short_stages(claim: Claim, problem: type[Problem], request: Request) -> Iterator[Stage]:
     is_generated, at_its_size = not ungenerated(problem), {}
-    if request.size is not None:
+    if request.size is not None and request.size <= _SHORT_LARGEST:
         at_its_size = {request.size: _SHORT_AT_A_SIZE}
     for size in _SHORT_LISTED if is_generated else ():
         yield from listed(problem, size, _SHORT_LISTED_LIMIT, request, scattered=True)
-    parts = [Examples(claim.examples, getattr(claim, "name", type(claim).__name__))]
+    parts = [
+        Examples(
+            partial(_examples_as, claim, problem), getattr(claim, "name", type(claim).__name__)
+        )
+    ]
     yield Stage("examples", None, "its examples", parts, 1, _SHORT_WITNESSES, WORK_EACH)
     if can_draw(claim, problem):
         for size, count in (at_its_size | _SHORT_RANDOM).items():
@@ -179,6 +188,14 @@ def _short_stages(claim: Claim, problem: type[Problem], request: Request) -> Ite
             yield replace(stage, options={"maps_first": True})
         for stage in past_the_range(problem, request, 2):
             yield replace(stage, parts=[PastTheRange(stage.size or 0, 2)], length=1)
+
+
+def _examples_as(claim: Claim, problem: type[Problem]) -> Iterator[Any]:
+    """In a chain, a step may be given only a special case of its source."""
+    for example in claim.examples():
+        with suppress(InvalidInstance):
+            is_related = isinstance(example, problem) or type(example) in problem.__mro__
+            yield as_declared(problem, example) if is_related else example
 
 
 def yes_instances(request: Request) -> Iterator[Stage]:

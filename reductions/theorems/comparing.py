@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from typing import Any, Protocol
 
@@ -110,6 +111,10 @@ class Comparer(Examiner):
         self.rng = Random(f"{batch.seed} witnesses")
         self._work_compared = 0.0
         report_work_to(lambda _: None)  # What a worker has to build depends on its earlier batches.
+
+    @cached_property
+    def steers(self) -> bool:  # type: ignore[override]
+        return isinstance(self._subject.claim, Reduction) or self.can_decide()
 
     @property
     def has_own_random(self) -> bool:
@@ -217,7 +222,8 @@ class Comparer(Examiner):
             self.blaming_the_definition(self.instance),
             self.solver.budget.until_spent(self.batch.work_each),
         ):
-            solution = solution or self.decide(instance)
+            if solution is None or solution.answer == "unknown":
+                solution = self.decide(instance)
             if solution.answer == "yes":
                 found = gather(solution, self.batch.witnesses or 1, self.solver, self.rng).found
         # The solver's own comes first and the least tidy last, and those two are compared.

@@ -129,10 +129,14 @@ def test_an_audit_says_what_it_established(bundles, run):
     assert "graphs on 4 vertices" in run("audit", "proof", "--json").json["proofs"][0]["covers"]
 
 
-def test_an_audit_imports_no_solver(bundles):
+def test_an_audit_of_answers_imports_no_solver(bundles):
+    names = [
+        x for x in RESULTS if not json.loads(Path(x, "certificate.json").read_text())["proofs"]
+    ]
+    assert len(names) >= 4
     loaded = python(
         "import sys; from reductions.cli import run\n"
-        f"assert not any(run(['audit', name]) for name in {list(RESULTS)})\n"
+        f"assert not any(run(['audit', name]) for name in {names})\n"
         "print(*sys.modules)"
     ).splitlines()[-1]
     solvers = ("pysat", "pysolvers", "ortools", "scipy", "reductions.solvers.")
@@ -208,7 +212,7 @@ def test_line_ends_may_change_in_transit(bundles):
 
 
 @pytest.mark.parametrize(
-    "manifest", [None, "", "[]", '{"format": "reductions-certificate", "version": 4}']
+    "manifest", [None, "", "[]", '{"format": "reductions-certificate", "version": 5}']
 )
 def test_what_is_no_bundle_is_bad_input(run, manifest):
     assert run("audit", "folder").status == 2

@@ -194,8 +194,7 @@ def test_a_difference_that_only_large_instances_show():
                 return super().construct(instance.replace(graph=nx.empty_graph(instance.graph)))
             return super().construct(instance)
 
-    with pytest.raises(InputError, match="__repr__ cannot be given these unknown values"):
-        prove(Gated, 8)
+    assert prove(Gated, 8).verdict == "violated"
 
 
 class Backwards(Reduction):
@@ -212,7 +211,7 @@ class Backwards(Reduction):
 
 def test_a_map_between_permutations():
     assert prove(Backwards, 5)
-    repeating = type("Repeating", (Backwards,), {"forward": lambda self, x, w: [*w[:-1], w[-3]]})
+    repeating = type("Repeating", (Backwards,), {"forward": lambda self, x, w: w[:4] + w[2:-2]})
     assert "lists an item twice" in prove(repeating, 5).counterexample.message
 
 
