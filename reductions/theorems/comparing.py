@@ -104,7 +104,10 @@ class Comparer(Examiner):
     def __init__(
         self, subject: Comparable, code: NotingCode, settings: Settings, batch: Batch
     ) -> None:
-        super().__init__(lambda: subject.claim, subject.reading.instance.kind, settings, batch)
+        # As in the search, a lemma is new for each instance, so it may keep things about that one.
+        is_kept = isinstance(subject.claim, Reduction)
+        make = (lambda: subject.claim) if is_kept else type(subject.claim)
+        super().__init__(make, subject.reading.instance.kind, settings, batch)
         self._subject, self._reading, self.steps = subject, subject.reading, {}
         self.lines = ExpressionWatch(code, batch.lines)
         self.is_choosy = type(subject.claim).accepts is not Claim.accepts
@@ -160,7 +163,7 @@ class Comparer(Examiner):
 
     def _begin(self, instance: Problem) -> None:
         self.instance, self.given = instance, (None, None)
-        self._about(instance)
+        self.claim = self._about(instance)
         self.lines.begin_a_run()
         self._hits = self.lines.hits
         self._premises_agree = self._has_agreed = self._is_too_much = False
@@ -170,7 +173,7 @@ class Comparer(Examiner):
 
     def _is_accepted(self) -> bool:
         with suppress(Inapplicable):
-            return bool(self.real(self._subject.claim.accepts, self.instance))
+            return bool(self.real(self.claim.accepts, self.instance))
         return False
 
     def real(self, function: Callable[..., Any], *arguments: Any) -> Any:

@@ -47,14 +47,14 @@ class StepStatement:
             return
         values: Any = [()]
         if self.step.each:
-            lister = getattr(self.claim, self.step.each)
+            lister = getattr(runs.claim, self.step.each)
             values = runs.real(lambda: [(value,) for value in lister(runs.instance)])
         applies = all([self._applies(runs, *value) for value in values])  # noqa: C419
         runs.insist("step", lambda world: self._agrees(world, applies))
 
     def _compare_on_witnesses(self, runs: Comparer, given: Candidate) -> None:
         # With this, the method that lists the witnesses of an instance gives that instance.
-        claim = copy(self.claim)
+        claim = copy(runs.claim)
         vars(claim).update({lister.__name__: lambda instance: instance for lister in _LISTERS})
         owner: Problem = runs.real(getattr(claim, str(self.step.each)), runs.instance)
         runs.insist(
@@ -71,7 +71,7 @@ class StepStatement:
     def _applies(self, runs: Comparer, *value: Any) -> bool:
         """Run the step. Gives False if it assumes something that is not so."""
         with suppress(Inapplicable):
-            if not runs.real(self.step.check, self.claim, runs.instance, *value):
+            if not runs.real(self.step.check, runs.claim, runs.instance, *value):
                 raise runs.failure("It is false")
             return True
         return False
