@@ -61,7 +61,7 @@ def get_attribute(heap: Heap, owner: Any, name: str) -> Any:
         return graph_queries.VIEWS[name](heap, owner)
     if issubclass(kind, Box) and not _has_method(owner, name):
         heap.refuse(f"the attribute {name} of this unknown value cannot be read")
-    if issubclass(kind, Box) or (kind in _METHODS and name in _METHODS[kind]):
+    if issubclass(kind, Box) or name in _METHODS.get(kind_of(owner), ()):
         return Method(owner, name)
     if kind is Stream or issubclass(kind, Readable):
         heap.refuse(f"the attribute {name} of an iterator or a local function cannot be read")

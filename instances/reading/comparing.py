@@ -15,7 +15,7 @@ from reductions.instances.logic.values import Bit, Sum, Truth, all_of, any_of, i
 from reductions.instances.reading.boxes import Box, Group, Net, Row, Stream, Table, View
 from reductions.instances.reading.heap import DICTS, GRAPHS, KEYS, Heap
 from reductions.instances.reading.iteration import iterate
-from reductions.instances.reading.merging import Either, is_fixed, is_truth, is_whole
+from reductions.instances.reading.merging import Either, is_fixed, is_frozenset, is_truth, is_whole
 from reductions.instances.reading.native import directly, on_each, with_unknowns
 
 _KEYED = (set, frozenset, immutabledict, *DICTS, *GRAPHS)
@@ -32,6 +32,8 @@ def kind_of(value: Any) -> type:
     kind = type(value)
     if issubclass(kind, Box) and kind is not View:
         return value.kind  # type: ignore[no-any-return]
+    if is_frozenset(kind):
+        return frozenset
     return bool if kind is Bit else int if kind is Sum and is_whole(value) else kind
 
 
@@ -114,7 +116,7 @@ def _is_number(value: Any) -> bool:
 
 
 def is_set_like(value: Any) -> bool:
-    return type(value) in (set, frozenset, Group)
+    return type(value) in (set, Group) or is_frozenset(type(value))
 
 
 def as_group(heap: Heap, value: Any) -> Group:

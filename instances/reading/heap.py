@@ -24,7 +24,7 @@ from reductions.instances.names import Names
 from reductions.instances.reading.boxes import Box, Group, Net, Row, Stream, Table, View
 from reductions.instances.reading.guards import Guard
 from reductions.instances.reading.machine import Machine
-from reductions.instances.reading.merging import ATOMS
+from reductions.instances.reading.merging import ATOMS, is_frozenset
 from reductions.instances.reading.ordering import READ, WRITE
 
 DICTS = (dict, defaultdict, Counter)
@@ -171,8 +171,10 @@ class Heap(Machine):
             return value
         if kind in (list, tuple):
             return Row(circuit, kind, [(item, True) for item in value])
-        if kind in (set, frozenset):
-            return Group(circuit, kind, ((item, True) for item in value))
+        if kind is set or is_frozenset(kind):
+            return Group(
+                circuit, set if kind is set else frozenset, ((item, True) for item in value)
+            )
         if kind in DICTS or kind is immutabledict:
             table = Table(circuit, kind, getattr(value, "default_factory", None))
             for key, item in value.items():
@@ -214,7 +216,7 @@ class Heap(Machine):
             seen.add(id(value))
             if kind is BuiltinFunctionType:
                 waiting.append(value.__self__)
-            if _is_frozenset(kind) or issubclass(kind, (*_OPAQUE, Wrapper)) or kind is Names:
+            if is_frozenset(kind) or issubclass(kind, (*_OPAQUE, Wrapper)) or kind is Names:
                 continue
             if issubclass(kind, nx.Graph):
                 found += [] if nx.is_frozen(value) else [value]
@@ -251,11 +253,6 @@ def looked_at(view: Any) -> Iterator[Any]:
             parts = vars(value).values() if hasattr(value, "__dict__") else gc.get_referents(value)
             waiting += (x for x in parts if id(x) not in seen)
             seen.update(map(id, parts))
-
-
-def _is_frozenset(kind: type) -> bool:
-    """Python's, or our subclass that fixes the order of its members."""
-    return issubclass(kind, frozenset) and kind.__module__.startswith(("builtins", "reductions."))
 
 
 def _fields(instance: Any) -> Any:

@@ -1,7 +1,6 @@
 """Python's lazy built-in functions and itertools, on unknown values."""
 
 import itertools
-import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -146,8 +145,12 @@ def _choosing(choose: Any) -> Any:
             return _from_rows(heap, lambda row: _together(choose(row.items, count)), whole)
 
         whole = settled(heap, collected(heap, items))  # itertools reads it all at once.
+        if not is_whole(r):  # None stands for the number of items, which may be unknown.
+            return on_each(heap, choose, [whole, r])
         if choose is itertools.permutations and type(whole) is Row and not whole.ordered:
-            entries = list(_together(choose(whole.items, directly(heap, operator.index, r))))
+            if type(r) is not int:
+                heap.refuse("the length of a permutation of a set must be known")
+            entries = list(_together(directly(heap, choose, whole.items, r)))
             return mapped(heap, itself, Row(heap.circuit, list, entries, False))
         found = heap.each([r], stream)
         is_unordered = type(whole) is Row and not whole.ordered

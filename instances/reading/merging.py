@@ -29,6 +29,11 @@ def is_fixed(value: Any) -> bool:
     return kind in ATOMS or (issubclass(kind, tuple) and all(map(is_fixed, value)))
 
 
+def is_frozenset(kind: type) -> bool:
+    """Python's, or the subclass with which a certificate fixes the order of the members."""
+    return issubclass(kind, frozenset) and kind.__module__.startswith(("builtins", "reductions."))
+
+
 def is_truth(value: Any) -> bool:
     return type(value) is Bit or type(value) is bool
 

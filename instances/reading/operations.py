@@ -23,6 +23,7 @@ from reductions.instances.reading.merging import (
     Either,
     either,
     is_alike,
+    is_frozenset,
     is_truth,
     is_whole,
     options_of,
@@ -119,7 +120,9 @@ def is_ordered(items: Possible) -> bool:
 
 def is_set(value: Any) -> bool:
     kind = type(value)
-    return kind in (set, frozenset) or (kind is Possible and (value.is_set or value.is_frozenset))
+    if kind is Possible:
+        return bool(value.is_set or value.is_frozenset)
+    return kind is set or is_frozenset(kind)
 
 
 def list_(items: Any = (), /) -> Any:

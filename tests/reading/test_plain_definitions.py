@@ -7,13 +7,16 @@ from random import Random
 import networkx as nx
 import pytest
 
-from reductions import InputError, Problem, Reduction, problems, prove, solve, verify
+from reductions import Problem, Reduction, certify, problems, prove, solve, verify
 from reductions.fields import AtMost, Graph, Parts
 from reductions.instances import problems as built_in
 from reductions.instances.generators.exhaustive import small_instances
 from reductions.instances.logic.circuit import Circuit
 from reductions.instances.modelling import verdict_on
+from reductions.prover.claims import Scope, claim
 from reductions.shapes import Labelling, Permutation, Subset
+from reductions.solvers.query import Query
+from reductions.solvers.run import Run
 from tests.core.subjects import variant
 
 HEADER = """from reductions import Problem
@@ -108,8 +111,11 @@ def test_a_fault_on_one_degree_is_found():
         def forward(self, instance, cover):
             return {v for v in cover if instance.graph.degree(v) not in (0, 7)}
 
-    assert prove(Forgets, 7).verdict == "holds"
-    assert prove(Forgets, 8).counterexample.size == 8
+    def fails_at(size):  # Without `prove`, whose search would find the fault at any size.
+        stated = claim(Forgets(), Scope(size), "forward")
+        return any(Query(stated.circuit, x, Run("pysat")).solve() for x in stated.violations())
+
+    assert (fails_at(7), fails_at(8)) == (False, True)
 
 
 @pytest.mark.parametrize(("slack", "verdict"), [(0, "holds"), (1, "violated")])
@@ -127,17 +133,24 @@ def test_a_precondition_that_raises_excludes_nothing():
     assert prove(raising, 7).counterexample.kind == "error"
 
 
-@pytest.mark.parametrize(("slack", "verdict"), [(0, "holds"), (1, "violated")])
-def test_what_cannot_be_read_is_listed(slack, verdict):
+def test_what_cannot_be_read_is_listed():
     def construct(self, x):
-        return self.target(x.graph, len(x.graph) - x.k - slack * (nx.girth(x.graph) == 4))
+        return self.target(x.graph, len(x.graph) - x.k - (nx.girth(x.graph) == 2))
 
     result = prove(variant(construct=construct), 4)
-    assert (result.verdict, "girth" in result.unread) == (verdict, True)
+    assert (result.verdict, "girth" in result.unread) == ("holds", True)
     # Each of 64 graphs has k from 0 to 4 under two namings, and k = 5.
-    assert slack or f"only the {64 * (5 * 2 + 1)} instances" in str(result)
-    with pytest.raises(InputError, match=r"test_plain_definitions.py, line \d+"):
-        prove(variant(construct=construct), 9)
+    assert f"only the {64 * (5 * 2 + 1)} instances" in str(result)
+    too_large = prove(variant(construct=construct), 9)
+    assert too_large.verdict == "undecided"
+    assert "test_plain_definitions.py" in str(too_large)
+
+
+def test_a_fault_in_what_cannot_be_read_is_found():
+    def construct(self, x):
+        return self.target(x.graph, len(x.graph) - x.k - (nx.girth(x.graph) == 4))
+
+    assert prove(variant(construct=construct), 4).verdict == "violated"
 
 
 def test_a_verifier_that_raises_gives_no_answer():
@@ -156,6 +169,25 @@ def test_a_no_from_a_plain_verifier_is_certified(run, tmp_path):
     solved = run("solve", "cover.py", "petersen.edges", "-k", 5, "--certify", "out", "--json")
     assert solved.json["answer"] == "no"
     assert run("audit", "out", "--problem", "cover.py").status == 0
+
+
+class Hitting(problems.HittingSet):
+    def verify(self, chosen):
+        return all(members & chosen for members in self.sets) and len(chosen) <= self.k
+
+
+class HittingByLoop(problems.HittingSet):
+    def verify(self, chosen):
+        missed = 0
+        for members in self.sets:
+            missed += members.isdisjoint(chosen) or members - chosen == members
+        return not missed and len(chosen) <= self.k
+
+
+@pytest.mark.parametrize("problem", [Hitting, HittingByLoop])
+def test_a_no_that_uses_operators_on_the_instances_sets_is_certified(problem):
+    instance = problem(list("abcdef"), [set("ab"), set("cd"), set("ef")], 2)
+    assert certify(solve(instance), "out").certified
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ For a longer run: ``python -m tests.snippets.test_circuit_reader FIRST_SEED LAST
 """
 
 import ast
+import itertools
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
 from random import Random
 
 import networkx as nx
@@ -112,7 +112,7 @@ def valuation_for(inputs, unknowns, circuit):
         *((bit, v in inputs.s) for v, bit in s.entries),
         *((a[x], inputs.a[x]) for x in a),
         *((bit, label == inputs.c[x]) for x in c for label, bit in c[x].cases),
-        *((g.has_edge(*e), inputs.g.has_edge(*e)) for e in combinations(VERTICES, 2)),
+        *((g.has_edge(*e), inputs.g.has_edge(*e)) for e in itertools.combinations(VERTICES, 2)),
     ]
     values = {bit.literal: value for bit, value in bits}
     values |= {node: bool(inputs.k & weight) for node, weight in k.coefficients.items()}
@@ -140,9 +140,12 @@ def agrees(real, found, valuation):
         return isinstance(real, dict) and agrees([*real.items()], [*found.items()], valuation)
     found = valuation(found)
     if isinstance(real, nx.Graph):
-        has_odd_vertex = any(type(v).__eq__ is object.__eq__ and v is not None for v in real)
-        return isinstance(found, nx.Graph) and (has_odd_vertex or graphs_equal(real, found))
-    if isinstance(real, int | float | str | tuple | list | set | frozenset | range | type | None):
+        parts = [*real, *real.graph.values()]
+        has_identities = any(type(x).__eq__ is object.__eq__ and x is not None for x in parts)
+        return isinstance(found, nx.Graph) and (has_identities or graphs_equal(real, found))
+    if isinstance(real, set | frozenset):
+        return type(real) is type(found) and agree_in_any_order(real, list(found), valuation)
+    if isinstance(real, int | float | str | tuple | list | range | type | None):
         return type(real) is type(found) and (real == found or repr(real) == repr(found))
     return True  # A function or a view inside the result.
 
@@ -240,12 +243,15 @@ def test_snippets_are_read_exactly_or_refused(reader, subjects, least_read):
         "list(filter(None if a[1] else abs, [-1, 0, 2]))",
         "sorted([2, 1], key=None if a[1] else abs)",
         "list(nx.path_graph(3).degree(iter([1, 0]), 'x' if a[1] else 'y'))",
+        "list(itertools.permutations([v for v in g if v in s], None))",
+        "sum(s, True)",
         "{**c.items()}",
         "'' % k",
     ],
 )
 def test_rare_misuses_are_read_exactly_or_refused(text, reader):
-    snippet, rng = Snippet(operator(text), "ill-typed", (f"return {text}",)), Random(0)
+    names = {"itertools": itertools}
+    snippet, rng = Snippet(operator(text), "ill-typed", (f"return {text}",), names), Random(0)
     with suppress(UnknownValueError):
         assert difference(snippet, reader, [random_inputs(rng) for _ in range(20)]) is None
 
