@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, singledispatchmethod
 from itertools import islice
+from os.path import dirname
 from typing import Annotated
 
 import networkx as nx
@@ -26,15 +27,16 @@ from reductions.prover.claims import Scope, Unreadable, claim
 from reductions.shapes import Assignment, Subset
 from reductions.solvers.query import Query
 from reductions.solvers.run import Run
+from tests.reading.test_plain_definitions import Cover
 
 
 @pytest.fixture
 def met():
-    """The functions of this file that Python itself has called with an unknown."""
+    """The functions of this folder that Python itself has called with an unknown."""
     names = []
 
     def note(frame, event, _):
-        is_here = event == "call" and frame.f_code.co_filename == __file__
+        is_here = event == "call" and frame.f_code.co_filename.startswith(dirname(__file__))
         # The tests themselves handle unknowns, and a refusal is raised from a "<module>" frame.
         is_subject = not frame.f_code.co_qualname.startswith(("test_a_", "holds", "<module>"))
         if is_here and is_subject and circuit_in(dict(frame.f_locals).values()):
@@ -139,17 +141,6 @@ def test_a_verifier_is_read_wherever_it_leads(instance, is_read, met):
         with pytest.raises(UnknownValueError):
             verdict_on(instance, witness, circuit)
     assert met == []
-
-
-class Cover(Problem):
-    graph: Graph
-    k: AtMost
-
-    def witness(self):
-        return Subset(self.graph)
-
-    def verify(self, cover):
-        return all(u in cover or v in cover for u, v in self.graph.edges) and len(cover) <= self.k
 
 
 class Validated(Cover):

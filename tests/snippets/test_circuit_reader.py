@@ -147,7 +147,7 @@ def agrees(real, found, valuation):
         return type(real) is type(found) and agree_in_any_order(real, list(found), valuation)
     if isinstance(real, int | float | str | tuple | list | range | type | None):
         return type(real) is type(found) and (real == found or repr(real) == repr(found))
-    return True  # A function or a view inside the result.
+    return not isinstance(found, int | float | str)  # A function or a view inside the result.
 
 
 def agree_in_any_order(reals, items, valuation):
