@@ -49,6 +49,8 @@ def on_unknowns(
     if is_catalogued:
         is_plain = not _PLAIN.isdisjoint(method.__code__.co_names)
         attempts = [compiled, natively] if is_plain else [natively, compiled]
+    elif circuit.on_expression:
+        attempts = []
     misuse = circuit.misuse
     for attempt in attempts:
         facts, obligations = circuit.facts.copy(), circuit.obligations.copy()

@@ -101,6 +101,7 @@ class _Run:
 
     def function(self, function: FunctionType, surely: Any = None) -> FunctionType:
         code, names = _compiled(function)
+        self._circuit.functions[function] = None
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         scope = _OPERATIONS | {"__attribute": self.attribute, "__callee": self.callee}
         scope["__surely"] = surely or self.callee

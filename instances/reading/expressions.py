@@ -55,6 +55,8 @@ class Evaluator(Heap):
 
     def value(self, node: Any, scope: Scope) -> Any:
         kind = type(node)
+        if self.circuit.on_expression and node is not None:
+            self.circuit.on_expression(node, scope.function, self.guard.beyond(self.root))
         if kind is ast.Name:
             return scope.read(self, node.id)
         if kind is ast.Constant or node is None:

@@ -70,6 +70,7 @@ class Interpreter(Evaluator):
             is_ours = module.startswith(_DEFINITIONS) or function in (Names.named, Names.numbered)
             if is_plugged_in or is_ours or not is_library(code.co_filename):
                 node = definition_of(function)
+                self.circuit.functions[function] = None
                 if node is None:
                     raise NoSource(
                         f"the source of {function.__name__} cannot be found, has changed since it "

@@ -33,6 +33,29 @@ class _Module(NamedTuple):
     imports: list[ast.stmt]
 
 
+class Site(NamedTuple):
+    """Where an expression stands in its file."""
+
+    file: str
+    line: int
+    column: int
+    last_line: int | None
+    last_column: int | None
+    kind: type
+
+
+def site_of(node: ast.expr, function: FunctionType) -> Site:
+    file, end = function.__code__.co_filename, (node.end_lineno, node.end_col_offset)
+    return Site(file, node.lineno, node.col_offset, *end, type(node))
+
+
+def can_be_noted(node: ast.AST) -> bool:
+    """Whether it is an expression that may stand as the argument of a call."""
+    is_loaded = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    is_a_part = isinstance(node, ast.Slice | ast.FormattedValue | ast.Starred)
+    return isinstance(node, ast.expr) and is_loaded and not is_a_part
+
+
 def definition_of(function: FunctionType) -> Definition | None:
     """None if the source cannot be found, or is not what the function was compiled from."""
     code = function.__code__

@@ -26,27 +26,10 @@ from reductions.first_order.contexts import Context
 from reductions.first_order.families import Item, Loop, Nodes, around, entered
 from reductions.first_order.quantifiers import Variables, for_all
 from reductions.first_order.terms import Expr, Term, all_of, implies, not_
+from reductions.instances.reading.syntax import Site, can_be_noted, site_of
 from reductions.kernel.schemes import Kernel
 
 Line = tuple[str, int]
-
-
-class Site(NamedTuple):
-    """Where an expression stands in its file."""
-
-    file: str
-    line: int
-    column: int
-    last_line: int | None
-    last_column: int | None
-    kind: type
-
-
-def site_of(node: ast.expr, function: FunctionType) -> Site:
-    file = function.__code__.co_filename
-    return Site(
-        file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset, type(node)
-    )
 
 
 class Ended(BaseException):
@@ -142,7 +125,7 @@ class Machine:
             raise Ended
 
     def visit(self, node: ast.expr, function: FunctionType) -> None:
-        if self.path is not False and not isinstance(node, ast.Slice | ast.FormattedValue):
+        if self.path is not False and can_be_noted(node):
             self.functions[function] = None
             ways = self.visits.setdefault(site_of(node, function), {})
             ways[Visit(tuple(self.theory.live), self.path, self.theory.known)] = None

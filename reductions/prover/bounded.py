@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 from math import inf
 from random import Random
 from time import perf_counter
@@ -12,7 +13,7 @@ from reductions.instances.fields.kind import Space
 from reductions.instances.logic import Truth, any_of
 from reductions.instances.logic.unknown import Valuation
 from reductions.instances.problem import Problem
-from reductions.prover.agreement import check_agreement, check_full_size
+from reductions.prover.agreement import Agreement
 from reductions.prover.claims import (
     DIRECTIONS,
     CannotProve,
@@ -104,10 +105,11 @@ class _Prover:
 
     def run(self, rng: Random, may_list: bool) -> Counterexample | None:
         result = self._result
+        self._agreement = Agreement(result.reduction, self._budget, rng)
         spaces = spaces_for(result.reduction.source, self._scope) if may_list else None
         try:
             with self._budget.limited(work=_MOST_WORK_AT_ONCE if spaces else None):
-                return self._all_at_once(rng, _MOST_READ_GATES if spaces else inf)
+                return self._all_at_once(_MOST_READ_GATES if spaces else inf)
         except Suspect as suspect:
             return suspect.counterexample
         except (Unreadable, OutOfBudget) as error:
@@ -151,14 +153,16 @@ class _Prover:
             if valuation := self._ask(stated, question):
                 raise Suspect(stated.suspect(valuation))
         if rng.random() < _SHARE_COMPARED:
-            check_full_size(reduction, stated, budget, rng)
+            self._agreement.sample(stated)
+        self._agreement.note(stated)
+        self._agreement.insist_all_has_run(scope, direction, instance)
 
     def _can_hold(self, stated: Claim) -> bool:
         """Whether there is any instance with a witness."""
         premises = [stated.in_domain, any_of(x.is_witness for x in stated.mappings)]
         return any(Query(stated.circuit, premises, run).solve() for run in self._runs)
 
-    def _all_at_once(self, rng: Random, most_read: float) -> Counterexample | None:
+    def _all_at_once(self, most_read: float) -> Counterexample | None:
         result, reduction = self._result, self._result.reduction
         # A proof for every size already covers what the second, untidy scope adds.
         scopes = [self._scope, replace(self._scope, is_untidy=True)][: 1 if result.theorem else 2]
@@ -184,13 +188,15 @@ class _Prover:
                 if direction == "forward" and not scope.is_untidy:
                     # Once the forward map is proved, the backward premises can hold as well.
                     can_hold = self._can_hold(stated)
-                check_full_size(reduction, stated, self._budget, rng)
+                self._agreement.sample(stated)
             result.proved.append(direction)
         if not can_hold:
             result.proved, result.reason = [], "no yes-instance is in scope, so a proof is vacuous"
             result.is_vacuous = True
             return None
-        check_agreement(reduction, self._scope, self._budget, rng)
+        self._agreement.sample_a_small_size(self._scope)
+        for scope, direction in product(scopes, DIRECTIONS) if not result.theorem else ():
+            self._agreement.insist_all_has_run(scope, direction)
         result.verdict = "holds"
         return None
 

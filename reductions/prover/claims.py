@@ -56,6 +56,7 @@ def claim(
     tick: Callable[[int], None] | None = None,
     only: Problem | None = None,
     most_read: float = inf,
+    circuit_made: Callable[[Circuit], None] = lambda circuit: None,
 ) -> Claim:
     """The same arguments always give the same circuit.
 
@@ -75,14 +76,15 @@ def claim(
         if tick:
             tick(work + sum(len(gate.terms) for gate in fresh if type(gate) is Inequality))
 
-    circuit = Circuit(watch)
+    circuit_made(circuit := Circuit(watch))
     with _on_unknowns(reduction, circuit):
         instance = only or _unknown_instance(reduction.source, circuit, scope)
-        valid = take_obligations(circuit)
+        circuit.premise = valid = take_obligations(circuit)
         run = partial(on_unknowns, circuit)
         accepted = run(reduction.accepts, lambda: [instance], as_truth=True)
         # A precondition that raises an error excludes nothing: the error is a violation.
         in_domain = all_of([valid, any_of([accepted, not_(all_of(circuit.obligations))])])
+        circuit.premise = in_domain
         image = run(reduction.construct, lambda: [instance])
         cases = image.cases if type(image) is Either else [(image, True)]
         if not all(issubclass(type(x), reduction.target) for x, _ in cases):

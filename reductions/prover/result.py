@@ -92,9 +92,9 @@ class ProveResult(Judged):
     def blocks(self) -> list[Block]:
         if self.scope is None and self.theorem:
             return self._as_a_proof(self.theorem)
-        subject = address_of(self.reduction) + (
-            f", at size {self.scope.size}" if self.scope else ""
-        )
+        subject = address_of(self.reduction)
+        if self.scope and not (self.counterexample and self.counterexample.size > self.scope.size):
+            subject += f", at size {self.scope.size}"
         opening = [Headline(subject, self.verdict), OnPage(texts(f"Claim: {self.reduction.claim}"))]
         if self.counterexample:
             return [*opening, *self.counterexample.blocks()]

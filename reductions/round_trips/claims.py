@@ -1,6 +1,7 @@
 """That a map turns every witness into a witness, as truths of a circuit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -145,13 +146,26 @@ def _mapping(
     instance_facts, circuit.facts = circuit.facts, []
     witness = make(circuit)
     fits, circuit.facts = all_of([applies, *circuit.facts]), instance_facts
-    is_witness = all_of([fits, verdict_on(start, witness, circuit), take_obligations(circuit)])
+    with _given(circuit, fits):
+        is_witness = all_of([fits, verdict_on(start, witness, circuit), take_obligations(circuit)])
     try:
-        mapped = end.witness_shape.clean(convert(witness))
-        goal = verdict_on(end, mapped, circuit)
+        with _given(circuit, is_witness):
+            mapped = end.witness_shape.clean(convert(witness))
+            goal = verdict_on(end, mapped, circuit)
     except NotAWitness:
         mapped, goal = None, False
     return Mapping(witness, fits, is_witness, mapped, all_of([take_obligations(circuit), goal]))
+
+
+@contextmanager
+def _given(circuit: Circuit, premise: Truth) -> Iterator[None]:
+    """This adds no gate to an ordinary circuit, whose form a saved proof depends on."""
+    before = circuit.premise
+    circuit.premise = all_of([before, premise]) if circuit.on_expression else before
+    try:
+        yield
+    finally:
+        circuit.premise = before
 
 
 def take_obligations(circuit: Circuit) -> Truth:

@@ -9,14 +9,16 @@ import __future__
 import ast
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from linecache import getline, getlines
+from textwrap import shorten
 from types import CodeType, FunctionType
 from typing import Any
 
 import networkx as nx
 from immutabledict import immutabledict
 
-from reductions.extraction.machine import Machine, Site, site_of
 from reductions.extraction.objects import source_of
+from reductions.instances.reading.syntax import Site, site_of
 from reductions.search.users_code import Line, LineWatch
 
 _WATCH, _FUNCTION = "<the watch>", "<the function>"
@@ -27,11 +29,12 @@ _CONTAINERS = (set, frozenset, dict, immutabledict, nx.Graph)
 class NotingCode:
     """The code that a reader read, with a note around each expression."""
 
-    def __init__(self, reader: Machine) -> None:
-        self.sites = list(reader.visits)
-        self.caches = list(reader.caches)
+    def __init__(
+        self, sites: Iterable[Site], functions: Iterable[FunctionType], caches: Iterable[Any] = ()
+    ) -> None:
+        self.sites, self.caches = list(sites), list(caches)
         numbers = {site: number for number, site in enumerate(self.sites)}
-        self.codes = {x: _with_notes(x, numbers) for x in reader.functions}
+        self.codes = {x: _with_notes(x, numbers) for x in functions}
 
     @property
     def lines(self) -> frozenset[Line]:
@@ -77,6 +80,21 @@ class ExpressionWatch(LineWatch):
         return watched
 
 
+def never_ran(site: Site) -> str:
+    """Why an expression stops a proof, in words."""
+    span = ast.Pass(
+        lineno=site.line,
+        col_offset=site.column,
+        end_lineno=site.last_line,
+        end_col_offset=site.last_column,
+    )
+    text = shorten(ast.get_source_segment("".join(getlines(site.file)), span) or "", 60)
+    return (
+        f"In {site.file}, line {site.line} ({getline(site.file, site.line).strip()}): no instance "
+        f"was found on which {text} runs, so its reading could not be checked"
+    )
+
+
 def _install(codes: dict[FunctionType, CodeType]) -> None:
     for function, code in codes.items():
         function.__code__ = code
@@ -87,6 +105,8 @@ class _Noter(ast.NodeTransformer):
         self._function, self._numbers = function, numbers
 
     def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.pattern):
+            return node
         self.generic_visit(node)
         if not isinstance(node, ast.expr) or site_of(node, self._function) not in self._numbers:
             return node

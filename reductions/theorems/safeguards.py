@@ -4,17 +4,15 @@ Both are one search, whose examiner is a `Comparer`. Expressions that the search
 must be proved unreachable, or else a longer search is steered towards them.
 """
 
-import ast
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from linecache import getlines
-from textwrap import shorten
 
 from reductions.catalog.claim import Claim
-from reductions.extraction.machine import Site, Visit
+from reductions.extraction.machine import Visit
 from reductions.first_order.quantifiers import for_all
 from reductions.first_order.terms import not_
+from reductions.instances.reading.syntax import Site
 from reductions.search import probes
 from reductions.search.batches import OUT_OF_TIME
 from reductions.search.examiner import Batch, Examiner
@@ -26,8 +24,8 @@ from reductions.search.settings import Settings
 from reductions.search.users_code import Line, code_of
 from reductions.solvers.budget import Budget, OutOfBudget
 from reductions.theorems.comparing import COMPARED, FAILS, Comparable, Comparer, Suspect
-from reductions.theorems.coverage import NotingCode
-from reductions.theorems.obligations import Obligation, Part, place_of
+from reductions.theorems.coverage import NotingCode, never_ran
+from reductions.theorems.obligations import Obligation, Part
 from reductions.theorems.tactics import discharge
 from reductions.theorems.theorem import Obstacle
 from reductions.theorems.z3_oracle import Z3
@@ -67,7 +65,8 @@ class Safeguards:
         self._subject, self._budget, self._settings = subject, budget, settings
         self._claim: Claim = subject.claim
         self._problem = subject.reading.instance.kind
-        self._code = NotingCode(subject.reading.reader)
+        reader = subject.reading.reader
+        self._code = NotingCode(reader.visits, reader.functions, reader.caches)
         self._unreached = self._code.lines
         self.compared = self.largest = 0
         """On how many instances the reading was compared, and the largest size among them."""
@@ -101,12 +100,8 @@ class Safeguards:
 
         self._search(plan)
         if self._unreached:
-            site = self._sites()[0][1]
-            raise Obstacle(
-                f"In {place_of((site.file, site.line))}: no instance was found on which "
-                f"{_text_of(site)} runs, so its reading could not be checked. "
-                "Give one in examples, or remove the code if none exists"
-            )
+            cause = never_ran(self._sites()[0][1])
+            raise Obstacle(f"{cause}. Give one in examples, or remove the code if none exists")
 
     def _search(self, plan: Callable[[Search], Iterator[Stage]]) -> Search:
         settings = self._settings.within(self._budget)
@@ -144,13 +139,3 @@ class Safeguards:
         return {
             line for line, site in self._sites() if all(map(is_impossible, reader.visits[site]))
         }
-
-
-def _text_of(site: Site) -> str:
-    place = ast.Pass(
-        lineno=site.line,
-        col_offset=site.column,
-        end_lineno=site.last_line,
-        end_col_offset=site.last_column,
-    )
-    return shorten(ast.get_source_segment("".join(getlines(site.file)), place) or "", 60)

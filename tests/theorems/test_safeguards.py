@@ -18,8 +18,10 @@ from reductions import (
 )
 from reductions.extraction import objects
 from reductions.fields import Number
+from reductions.instances.reading import functions
 from reductions.lemmas import Lemma
 from reductions.prover import prove as proving
+from reductions.prover.agreement import Agreement
 from reductions.round_trips import plan
 from reductions.search.plan import Search
 from reductions.solvers.budget import Budget
@@ -54,7 +56,7 @@ def attempt(kind):
 @pytest.fixture
 def misread(monkeypatch):
     """Makes the reader take one function for another, as a faulty stub would."""
-    return lambda real, stub: monkeypatch.setitem(objects._MODELS, id(real), (real, stub))
+    return lambda real, stub: monkeypatch.setitem(objects.MODELS, id(real), (real, stub))
 
 
 @pytest.fixture
@@ -358,3 +360,35 @@ def test_a_wrong_step_refutes_a_path():
     result = path(VC, Own, using=[Skipping], prove=True)
     assert (result.verdict, result.proved) == ("violated", False)
     assert result.to_json()["proof"]["counterexample"]["kind"] in ("backward", "unsound")
+
+
+class RaisesOnOneGraph(Reduction):
+    source = target = VC
+
+    def construct(self, instance):
+        pairs = combinations(range(9), 2)
+        if all(instance.graph.has_edge(u, v) == (u * v % 3 == 1) for u, v in pairs):
+            return VC(instance.graph, self.bound(instance))
+        return instance
+
+    def bound(self, instance):
+        return divmod(instance.k, 0)
+
+    def forward(self, instance, witness):
+        return witness
+
+    backward = forward
+
+
+def test_at_one_size_a_solver_steers_to_an_expression_that_has_not_run(monkeypatch):
+    class Right(RaisesOnOneGraph):
+        def bound(self, instance):
+            return instance.k if instance.k >= 0 else divmod(instance.k, 0)
+
+    assert prove(Right, 9, engine="pysat").verdict == "holds"
+    insist = Agreement.insist_all_has_run
+    monkeypatch.setitem(functions.OF_ITERABLES, divmod, lambda heap, number, _: number)
+    monkeypatch.setattr(Agreement, "insist_all_has_run", lambda *_: None)
+    assert prove(RaisesOnOneGraph, 9, engine="pysat").verdict == "holds"  # The faulty stub.
+    monkeypatch.setattr(Agreement, "insist_all_has_run", insist)
+    assert prove(RaisesOnOneGraph, 9, engine="pysat").counterexample.kind == "error"
