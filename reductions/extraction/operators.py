@@ -78,6 +78,8 @@ def _are_comparable(names: Sequence[Any]) -> bool:
 class Operators(Containers):
     sizes: dict[Expr, Nodes]
     """For a length that was asked for, what had it."""
+    division: Any = None
+    """A model of ``/`` on integers, where the float that it gives is only used as a bound."""
 
     def natively(self, function: Any, *arguments: Any, **named: Any) -> Any:
         """For a function without effects, on known values."""
@@ -235,6 +237,8 @@ class Operators(Containers):
         if name == "truediv" and type(right) is not Term and right and Fraction in kinds[1:]:
             return times(left, 1 / right)
         if Fraction not in kinds:
+            if name == "truediv" and self.division:
+                return self.call(self.division, [left, right])
             if name in ("floordiv", "mod"):
                 self.insist(less(0, right), "a divisor may not be positive")
                 whole = self._quotient(add(left), add(right))

@@ -17,7 +17,7 @@ from reductions.first_order.terms import Expr, all_of
 from reductions.instances.fields.kind import Kind
 from reductions.instances.problem import Problem, layout
 
-for _models in ("helpers", "hypotheses", "shapes"):
+for _models in ("helpers", "hypotheses", "measures", "shapes"):
     import_module(f"{__package__}.models.{_models}")
 
 

@@ -27,13 +27,15 @@ from reductions.first_order.terms import (
     equals,
     free_in,
     implies,
+    less,
     not_,
     parts_of,
+    times,
     variable,
 )
 from reductions.first_order.theory import Theory, at_most_counted, definition, in_order
 from reductions.first_order.worlds import World
-from reductions.kernel import numbering, ranks
+from reductions.kernel import bounds, numbering, ranks
 from reductions.kernel.premises import Ground, Premise, Premises
 from reductions.kernel.ranks import Point, same_point
 
@@ -46,6 +48,7 @@ class Kernel(Theory):
         self.__premises = premises
         self.__facts: dict[str, list[Expr]] = {}
         self.__seldom_needed: set[Expr] = set()
+        self.bit_lengths: list[Expr] = []
 
     @property
     def known(self) -> tuple[Premise, ...]:
@@ -156,6 +159,25 @@ class Kernel(Theory):
         x = variable()
         self.__note([rank], [for_all([x], equals(call(undo, [call(rank, [x])]), x))])
         return rank
+
+    def bit_length(self, numbers: Nodes) -> Expr:
+        """Bits: the least b >= 0 such that all of these integers are nearer to 0 than 2 ** b."""
+
+        def meaning(world: World) -> int:
+            found = world.items(numbers, {}, in_order=False)
+            return max((int(world.value(*item)).bit_length() for item in found), default=0)
+
+        def are_below(limit: Expr, scale: int) -> Expr:
+            signs = (scale, -scale)
+            return every(numbers, lambda x: all_of(less(times(x, s), limit) for s in signs))
+
+        symbol = self.symbol("bits", 0, INT, meaning)
+        symbol.is_natural = True
+        power = bounds.power_of_two(self, bits := call(symbol))
+        is_least = implies(are_below(power, 2), equals(bits, 0))
+        self.__note([symbol], [less(bits, power), are_below(power, 1), is_least])
+        self.bit_lengths.append(bits)
+        return bits
 
     def is_acyclic(self, arcs: Nodes) -> Expr:
         """Acyclicity: ranks rise along every arc, or each of some arcs is followed by another."""

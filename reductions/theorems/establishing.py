@@ -13,7 +13,8 @@ from reductions.search.settings import Settings
 from reductions.solvers.budget import Budget
 from reductions.theorems.comparing import Comparable
 from reductions.theorems.obligations import Reading
-from reductions.theorems.safeguards import Safeguards
+from reductions.theorems.overhead import Overhead
+from reductions.theorems.safeguards import NeverRan, Safeguards
 from reductions.theorems.statements import (
     handover,
     insist_on_the_same_question,
@@ -24,6 +25,8 @@ from reductions.theorems.steps import statement_of_step
 from reductions.theorems.tactics import Oracle, discharge
 from reductions.theorems.theorem import Cause, Obstacle, Settled, Theorem, scope_in_words
 from reductions.theorems.z3_oracle import Z3
+
+_WORK_FOR_AN_OVERHEAD = 5_000_000
 
 
 @dataclass
@@ -50,12 +53,15 @@ class Prover:
         over = over or reduction.source
         insist_on_the_same_question(over, reduction.source)
         try:
-            theorem = self._of_the_maps(reduction, over, may_guess=True)
+            theorem, doubt = self._of_the_maps(reduction, over, may_guess=True)
         except Obstacle as obstacle:
             if WRONG_GUESS not in str(obstacle):
                 raise
-            theorem = self._of_the_maps(reduction, over, may_guess=False)
+            theorem, doubt = self._of_the_maps(reduction, over, may_guess=False)
         self._add_steps(theorem, reduction, over)
+        if doubt:
+            message = f"Both maps are proved for {theorem.covers}, but {doubt}"
+            raise Obstacle(message, Cause.FURTHER_CLAIM, steps=dict.fromkeys(theorem.steps, True))
         return theorem
 
     def _of_a_chain(self, chain: Chain) -> Theorem:
@@ -72,11 +78,19 @@ class Prover:
     def establish_step(self, claim: Claim, over: type[Problem], step: Step) -> Theorem:
         return self._theorem(statement_of_step(claim, over, step, self.budget.spend), degree=0)
 
-    def _of_the_maps(self, reduction: Reduction, over: type[Problem], may_guess: bool) -> Theorem:
+    def _of_the_maps(
+        self, reduction: Reduction, over: type[Problem], may_guess: bool
+    ) -> tuple[Theorem, str | None]:
+        """With the overhead among its obligations, or else with why that is not proved."""
         # Code that takes much of the work to read gives terms too large to prove with the rest.
         with self.budget.limited(work=self.budget.work_left / 4):
             statement = statement_of(reduction, over, self.budget.spend, may_guess)
-        theorem = self._theorem(statement, statement.degree)
+        overhead = Overhead(reduction, statement.reading) if reduction.defines("overhead") else None
+        if overhead:
+            statement.overhead = overhead
+            with self.budget.until_spent(self.budget.work_left / 4):
+                overhead.read(statement.image)
+        theorem = self._theorem(statement, statement.degree, overhead)
         if not reduction.defines("accepts"):
             theorem.obligations = [
                 x for x in theorem.obligations if x.scripts or x.name != "precondition"
@@ -88,13 +102,36 @@ class Prover:
             if isinstance(kind, Bound) and kind.counts_parts and kind.fixed is None:
                 size = next(x for x in theorem.obligations if x.name == "size")
                 size.words += f" Here {name} counts towards the size."
-        return theorem
+        return theorem, self._add_overhead(theorem, overhead) if overhead else None
 
-    def _theorem(self, statement: Comparable, degree: int) -> Theorem:
+    def _add_overhead(self, theorem: Theorem, overhead: Overhead) -> str | None:
+        """Gives why it is not proved, if it is not. Some work is kept for the steps."""
+        why = "No proof was found in the work allowed"
+        try:
+            with self.budget.until_spent(min(self.budget.work_left * 0.8, _WORK_FOR_AN_OVERHEAD)):
+                theorem.obligations.append(
+                    overhead.settled(self.refutes or Z3(self.budget).refutes)
+                )
+                return None
+        except Obstacle as obstacle:
+            why = str(obstacle)
+        what = (
+            f"its overhead's bound on {overhead.at_issue}" if overhead.at_issue else "its overhead"
+        )
+        return f"{what} is not. {why}. You may loosen the overhead, or remove it"
+
+    def _theorem(
+        self, statement: Comparable, degree: int, overhead: Overhead | None = None
+    ) -> Theorem:
         reading, safeguards = statement.reading, Safeguards(statement, self.budget, self.settings)
         safeguards.compare()
         theorem = Theorem(scope_in_words(reading.instance.kind), degree, self._settled(reading))
-        safeguards.insist_all_has_run()
+        try:
+            safeguards.insist_all_has_run()
+        except NeverRan as obstacle:
+            if not overhead or not obstacle.sites <= overhead.sites:
+                raise
+            overhead.unread = overhead.unread or str(obstacle)
         theorem.assumptions = list(reading.reader.theory.assumptions)
         theorem.compared, theorem.largest_compared = safeguards.compared, safeguards.largest
         return theorem

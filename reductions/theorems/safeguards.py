@@ -34,6 +34,14 @@ _ENOUGH_WITNESSED = 2
 _WORK_TO_RULE_OUT = 300_000
 
 
+class NeverRan(Obstacle):
+    """The real runs found no fault, but did not reach these expressions."""
+
+    def __init__(self, sites: set[Site], message: str) -> None:
+        super().__init__(message)
+        self.sites = sites
+
+
 class _Comparison(Property):
     command, name, address = "prove", "the reading", "the reading"
 
@@ -101,7 +109,8 @@ class Safeguards:
         self._search(plan)
         if self._unreached:
             cause = never_ran(self._sites()[0][1])
-            raise Obstacle(f"{cause}. Give one in examples, or remove the code if none exists")
+            advice = "Give one in examples, or remove the code if none exists"
+            raise NeverRan({site for _, site in self._sites()}, f"{cause}. {advice}")
 
     def _search(self, plan: Callable[[Search], Iterator[Stage]]) -> Search:
         settings = self._settings.within(self._budget)

@@ -21,6 +21,7 @@ from reductions.search.examiner import Case
 from reductions.solvers.solution import Solution
 from reductions.theorems.comparing import Comparer, built
 from reductions.theorems.obligations import Candidate, Reading, Tick
+from reductions.theorems.overhead import Overhead
 from reductions.theorems.theorem import Obstacle
 
 _BUILDING = {
@@ -45,6 +46,7 @@ class Statement:
     image: Any
     degree: int
     directions: list[Direction]
+    overhead: Overhead | None = None
 
     @property
     def labels(self) -> list[str]:
@@ -64,6 +66,8 @@ class Statement:
         found = self._compare_map(runs, forward, instance, image, case.solution)
         # Where the solver cannot decide the target, the forward map has.
         self._compare_map(runs, backward, image, instance, None, found)
+        if self.overhead:
+            self.overhead.compare(runs, image)
 
     def _compare_map(
         self,
