@@ -86,6 +86,15 @@ class Chain(Reduction):
             measures = bounds
         return measures
 
+    def excess(self, instance: Problem, image: Problem) -> str | None:
+        """Each step answers for its own bounds. One that falls as a measure grows, such as a
+        complement's edges, is no bound when it is given the bounds of the step before."""
+        for place, step in enumerate(self.steps):
+            given, built = self._input_of(place, instance), self._input_of(place + 1, instance)
+            if step.defines("overhead") and (excess := step.excess(given, built)):
+                return f"in {step.name}, {excess}"
+        return None
+
     def _input_of(self, place: int, instance: Problem) -> Problem:
         """The instance that the step at this place is given."""
         if not self._built or self._built[0] is not instance:
