@@ -204,9 +204,10 @@ def _frozenset(reader: Reader, items: Any = (), /) -> Items:
 
 @stands_for(dict)
 @Primitive
-def _dict(reader: Reader, items: Any = (), /) -> Ref:
+def _dict(reader: Reader, items: Any = (), /, **named: Any) -> Ref:
     table = reader.new(dict)
-    reader.call(reader.attribute(table, "update"), [items])
+    for pairs in (items, tuple(named.items())) if named else (items,):
+        reader.call(reader.attribute(table, "update"), [pairs])
     return table
 
 

@@ -255,8 +255,20 @@ def _holding(variables: Variables, guard: Expr, known: list[Counted]) -> Iterato
     for counted in (*known, *ranges):
         for chosen in permutations(variables, len(counted.variables)):
             inside = substituted(counted.guard, dict(zip(counted.variables, chosen, strict=True)))
-            if context.simplified(inside) is True:
+            if all(_follows(x, guard, context, len(chosen) == 1) for x in conjuncts(inside)):
                 yield Counted(chosen, inside, counted.size)
+
+
+def _follows(truth: Expr, guard: Expr, context: Context, by_cases: bool) -> bool:
+    """Whether it plainly holds in a context that includes the guard, or in each of its cases."""
+    if type(simple := context.simplified(truth)) is bool:
+        return simple
+    for part in conjuncts(guard) if by_cases else ():
+        if truth.free <= part.free and (len(disjuncts(part)) > 1 or part.op == EXISTS):
+            cases = (case for _, case in _cases([], part, part))
+            if all(_follows(truth, x, context.given(x), by_cases) for x in cases):
+                return True
+    return False
 
 
 def _covers(variables: list[Term], sets: list[Counted]) -> Iterator[list[Counted]]:

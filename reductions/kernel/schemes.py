@@ -175,7 +175,8 @@ class Kernel(Theory):
         symbol.is_natural = True
         power = bounds.power_of_two(self, bits := call(symbol))
         is_least = implies(are_below(power, 2), equals(bits, 0))
-        self.__note([symbol], [less(bits, power), are_below(power, 1), is_least])
+        starts = implies(equals(bits, 0), equals(power, 1))
+        self.__note([symbol], [less(bits, power), starts, are_below(power, 1), is_least])
         self.bit_lengths.append(bits)
         return bits
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from reductions.catalog.reduction import Reduction
 from reductions.extraction.concrete import RunWorld
 from reductions.extraction.containers import kind_of
+from reductions.extraction.equality import as_number
 from reductions.extraction.machine import Site
 from reductions.extraction.models.measures import MEASURES, Float, divided
 from reductions.extraction.problems import ProblemReader
@@ -107,6 +108,8 @@ class Overhead:
         declared: Any = type(self.claim).overhead
         if getattr(self.claim.overhead_for, "__func__", None) is not Reduction.overhead_for:
             raise Unread("it has its own overhead_for")
+        if not callable(declared):
+            raise Unread("overhead must be a function")
         self.source = _measures(reader, self.reading.instance, self.reading.instance.kind)
         self.target = _measures(reader, image, self.claim.target)
         names = signature(declared).parameters
@@ -132,7 +135,7 @@ class Overhead:
                 reader.each_form(self._note_limit, entry.value)
 
     def _note_limit(self, entry: tuple[Any, Any]) -> None:
-        name, bound = entry
+        name, bound = entry[0], as_number(entry[1])
         measure = _named(self.target, name, "gives")
         if is_float := type(bound) is Record and bound.kind is Float:
             if isinstance(measure.kind, Integer):
@@ -206,6 +209,7 @@ class _Bounder:
         self._theory = overhead.reading.reader.theory
         self._premises = self._theory.known
         self._sizes = [x.amount for x in overhead.source.values()]
+        self._proved: list[Expr] = []
         self._by_products: dict[Term, bounds.Bound] = {}
 
     def questions(self) -> Iterator[Question]:
@@ -215,7 +219,7 @@ class _Bounder:
         if len(plain) > 1 and (together := self._by_polynomials(plain)):
             yield together
             limits = [x for x in limits if self._is_bits(x)]
-        for limit in limits:
+        for limit in sorted(limits, key=lambda x: x.name == "edges"):
             self._overhead.at_issue = limit.name
             if self._is_bits(limit):
                 yield from self._by_powers(limit)
@@ -223,6 +227,7 @@ class _Bounder:
                 yield question
             else:
                 yield from self._by_counting(limit)
+            self._proved.append(self._goal(limit))
 
     def _amount(self, limit: Limit) -> Expr:
         return self._overhead.target[limit.name].amount
@@ -272,7 +277,7 @@ class _Bounder:
         if not vertices or vertices.kind is not kind or not _has_a_product(bound):
             return False
         found = self._product_bounds(vertices.amount)
-        known += [x.fact for x in found]
+        known += [*self._proved, *(x.fact for x in found)]
         known.append(bounds.more_pairs(vertices.amount, _replaced(vertices.amount, dict(found))))
         for declared in self._overhead.limits:
             if declared.name == "vertices":

@@ -140,14 +140,14 @@ def test_a_scheme_is_true(scheme):
     assert tried >= 8
 
 
-def test_a_bound_that_is_one_lower_is_seen_to_be_false():
-    def is_caught(terms):
+def test_the_worlds_often_reach_a_bound_so_that_a_lower_one_would_fail():
+    def is_reached(terms):
         found = [bounds.by_products(x, terms.measures) for x in terms.sums()]
         world = [*terms.worlds()][-1]
         amounts = [(world.value(x.amount, {}), x.ceilings) for x in found]
         return any(0 < x == world.value(y, {}) for x, ceilings in amounts for y in ceilings)
 
-    assert sum(is_caught(Sums(seed)) for seed in SEEDS) >= 8
+    assert sum(is_reached(Sums(seed)) for seed in SEEDS) >= 8
 
 
 @pytest.mark.parametrize("number", [0, 1, -1, 2, 7, 8, -8, 2**70])

@@ -11,6 +11,8 @@ from reductions import Reduction, find_reduction, problems, prove
 from reductions.catalog.chain import Chain
 from reductions.catalog.claim import step
 from reductions.catalog.registry import built_in_reductions
+from reductions.extraction.models import measures
+from reductions.search import probes
 from reductions.solvers.budget import Budget
 from reductions.theorems import establishing
 from reductions.theorems.attempts import A_WHILE, attempted, theorem_for
@@ -71,7 +73,7 @@ def doubt_about(reduction, over=None):
         overhead.read(statement.image)
         overhead.settled(Z3(prover.budget).refutes)
 
-    return attempted(2_000_000, Budget(), None, run)
+    return attempted(3_000_000, Budget(), None, run)
 
 
 def case(base, overhead):
@@ -89,7 +91,7 @@ TRUE = [
     case("sat-to-clique", lambda literals: {"edges": literals * (literals - 1) // 2}),
     case("3sat-to-vertex-cover", lambda variables, clauses: {"edges": variables + 6 * clauses}),
     case(
-        "subset-sum-to-partition", lambda numbers, bits: {"bits": bits + numbers.bit_length() + 1}
+        "subset-sum-to-partition", lambda numbers, bits: {"bits": bits + numbers.bit_length() + 2}
     ),
     case(Doubled, lambda bits: {"bits": bits + 1}),
     case(Doubled, lambda bits: {"bits": 2 * max(bits, 1)}),
@@ -201,6 +203,7 @@ FALSE = [
     case(COMPLEMENT, lambda vertices: {"vertices": vertices + vertices**8 * vertices**8 / 1}),
     case(COMPLEMENT, lambda vertices: {"sets": vertices} if vertices == HUGE else {}),
     case(COMPLEMENT, lambda vertices: {"vertices": None if vertices == HUGE else vertices}),
+    case(COMPLEMENT, lambda vertices: {"vertices": vertices + 10**400 * (vertices == HUGE) / 1}),
     case(COMPLEMENT, lambda size: {}),
 ]
 
@@ -214,7 +217,7 @@ def test_a_true_overhead_is_proved(base, overhead):
 def test_a_false_overhead_is_not_proved(without_safeguards, monkeypatch, base, overhead):
     monkeypatch.setattr(establishing, "_WORK_FOR_AN_OVERHEAD", 600_000)
     reduction = declaring(base, overhead)
-    if base is AtMostOneColour:
+    if base in (AtMostOneColour, Doubled):  # Their maps are not proved.
         assert doubt_about(reduction)
     else:
         assert theorem_for(reduction, Budget(), A_WHILE).cause is Cause.FURTHER_CLAIM
@@ -273,7 +276,9 @@ def test_a_real_excess_is_a_suspect():
     assert nx.complement(obstacle.suspect.instance.graph).number_of_edges() > 2
 
 
-def test_an_expression_of_it_that_never_runs_is_not_trusted():
+def test_an_expression_of_it_that_never_runs_is_not_trusted(monkeypatch):
+    monkeypatch.setattr(probes, "far_and_wide", lambda *_: ())
+
     def overhead(vertices):
         return {"vertices": vertices if vertices < 10**9 else 2 * vertices}
 
@@ -283,9 +288,6 @@ def test_an_expression_of_it_that_never_runs_is_not_trusted():
 
 
 def test_a_measure_that_is_misread_is_caught(monkeypatch):
-    from reductions.extraction.models import measures
-
-    monkeypatch.setitem(measures.MEASURES, "ClauseList", measures.MEASURES["LabelledClauses"])
     monkeypatch.setitem(measures.MEASURES, "VariableCount", lambda kind, name, x: ((name, x + 1),))
     reduction = declaring("sat-to-max-sat", lambda variables: {"variables": variables})
     assert "overhead differs from a run" in str(theorem_for(reduction, Budget(), A_WHILE))

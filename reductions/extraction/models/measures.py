@@ -1,19 +1,24 @@
 """The measures of each kind of field, as `Kind.measures` gives them, and a float among bounds."""
 
 from itertools import combinations
+from math import inf, prod
 from typing import Any
 
 from reductions.extraction.containers import kind_of
-from reductions.extraction.equality import of_one_form
+from reductions.extraction.equality import as_nodes, families_in
 from reductions.extraction.objects import Primitive, method_of
 from reductions.extraction.primitives import is_of_type, loosely
 from reductions.extraction.reader import Reader
 from reductions.extraction.unknowns import integer, refuse, require
 from reductions.extraction.values import SETS, Unread, taken_apart
-from reductions.first_order.families import Item, leaves, put_in
+from reductions.first_order.families import Item, Leaf, Nodes, put_in
 from reductions.first_order.quantifiers import exists
 from reductions.first_order.terms import (
+    BOOL,
+    CALL,
     LINEAR,
+    PRODUCT,
+    VAR,
     Expr,
     Term,
     add,
@@ -21,10 +26,10 @@ from reductions.first_order.terms import (
     degree_of,
     free_in,
     less,
-    parts_of,
+    sort_of,
 )
 
-_HIGHEST_DEGREE_OF_A_FLOAT = 8
+_MOST_THINGS, _FAR_FROM_OVERFLOW = 2**53, 2**500
 
 
 @Primitive
@@ -37,20 +42,29 @@ def most_members(reader: Reader, members: Any, are_edges: bool = False) -> Expr:
     def count(one: Any) -> Expr:
         if kind_of(one) not in SETS:
             return reader.length(one)
-        counts = []
-        for leaf in (y for x in leaves(reader.held(one).nodes) for y in of_one_form(x)):
-            shown = free_in(*taken_apart(leaf.value)[1])
-            variables = [x for x in leaf.variables if x in shown]
-            guard = exists([x for x in leaf.variables if x not in shown], leaf.guard)
-            for x, y in combinations(variables, 2) if are_edges else ():
-                turned, pair = put_in((guard, leaf.value), {x: y, y: x})
-                if turned is guard and taken_apart(pair) == taken_apart(leaf.value[::-1]):
-                    guard = all_of((guard, less(x, y)))  # Each edge comes both ways round.
-                    break
-            counts.append(reader.theory.total(variables, guard, 1, leaf.degree))
-        return add(*counts)
+        plain = (x for leaf in families_in(reader.held(one).nodes) for x in _as_shown(leaf))
+        found = families_in(tuple(plain))
+        found = list(map(_one_way_round, found)) if are_edges else found
+        return add(*(reader.theory.total(x.variables, x.guard, 1, x.degree) for x in found))
 
     return reader.each(count, members)
+
+
+def _as_shown(leaf: Leaf) -> Nodes:
+    """The same members, without a turn for each value of a variable that they do not show."""
+    shown = free_in(*taken_apart(leaf.value)[1])
+    guard = exists([x for x in leaf.variables if x not in shown], leaf.guard)
+    variables = tuple(x for x in leaf.variables if x in shown)
+    return as_nodes(leaf._replace(variables=variables, guard=guard))
+
+
+def _one_way_round(edges: Leaf) -> Leaf:
+    """Half of the turns, if swapping two variables plainly gives each edge the other way round."""
+    for x, y in combinations(edges.variables, 2):
+        guard, ends = put_in((edges.guard, edges.value), {x: y, y: x})
+        if guard is edges.guard and taken_apart(ends) == taken_apart(edges.value[::-1]):
+            return edges._replace(guard=all_of((guard, less(x, y))))
+    return edges
 
 
 @Primitive
@@ -137,9 +151,19 @@ builds, the size of a set may be overstated.
 @Primitive
 def is_small(reader: Reader, number: Expr) -> bool:
     """Whether it is far below the largest float, for every instance that fits in a memory."""
-    constants = (x for part in parts_of(number) if part.op == LINEAR for x in part.data)
-    largest = max(map(abs, constants if type(number) is Term else [number]), default=0)
-    return degree_of(number) <= _HIGHEST_DEGREE_OF_A_FLOAT and largest < 2**32
+    return _magnitude(number) < _FAR_FROM_OVERFLOW
+
+
+def _magnitude(number: Expr) -> int:
+    """At least the absolute value, or else `_FAR_FROM_OVERFLOW`."""
+    if type(number) is not Term:
+        return int(abs(number))
+    if number.op in (CALL, VAR):
+        return _MOST_THINGS if degree_of(number) < inf else _FAR_FROM_OVERFLOW
+    parts = [_magnitude(x) + 1 for x in number.args if sort_of(x) != BOOL]
+    if number.op == LINEAR:
+        return int(sum(abs(c) * x for c, x in zip(number.data, (1, *parts), strict=True)))
+    return prod(parts) if number.op == PRODUCT else max(parts)
 
 
 class Float:
