@@ -14,7 +14,6 @@ from reductions.catalog.reduction import Reduction
 from reductions.extraction.concrete import RunWorld
 from reductions.extraction.containers import kind_of
 from reductions.extraction.equality import as_number
-from reductions.extraction.machine import Site
 from reductions.extraction.models.measures import MEASURES, Float, divided
 from reductions.extraction.problems import ProblemReader
 from reductions.extraction.values import Record, Union, Unread
@@ -46,6 +45,7 @@ from reductions.first_order.theory import is_sum, summand_of
 from reductions.instances.fields import Integer, NumberList, SimpleGraph
 from reductions.instances.fields.kind import Kind
 from reductions.instances.problem import Problem, layout, measures_of
+from reductions.instances.reading.syntax import Site
 from reductions.kernel import bounds
 from reductions.theorems.comparing import Comparer
 from reductions.theorems.obligations import Obligation, Part, Reading
