@@ -17,7 +17,14 @@ from itertools import count, cycle, islice, repeat
 from numbers import Number
 from operator import is_, itemgetter
 from re import Pattern
-from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    MethodWrapperType,
+    WrapperDescriptorType,
+)
 from typing import Any, cast
 
 import networkx as nx
@@ -42,7 +49,8 @@ _MOST_ITEMS = 1_000_000
 _IN_ANY_ORDER = (acyclic, connected, reachable, has_edge, total)
 _TRANSPARENT = (
     list, set, dict, deque, partial, slice, Enum, Pattern, Number, MethodType, KeysView,
-    ItemsView, ValuesView, itemgetter, MethodDescriptorType,
+    ItemsView, ValuesView, itemgetter, MethodDescriptorType, MethodWrapperType,
+    WrapperDescriptorType,
 )  # fmt: skip
 _OWN_ITERATOR = type(iter([None]))
 """What a `Stream` becomes for other code, which may use it up."""

@@ -71,6 +71,7 @@ def test_aliases_views_and_hidden_state_are_exact_or_refused_as_stated(number, n
         "[u * len(near) for u, near in g.adj.items()]",
         "nx.has_path(g.subgraph({0, 1, 2, c[0] + 1}), c[1], 3)",
         "{**({(0, 1): 5} if a[0] else {(1, 2): k})}",
+        "total(c.values(), (5, 7, 9).__getitem__), total(s, ys.__contains__)",
         "nx.is_forest(g), nx.is_directed_acyclic_graph(g)",
         "nx.is_forest(nx.DiGraph([(u % 3, v % 3) for u, v in g.edges]))",
         "nx.is_directed_acyclic_graph(nx.DiGraph([(c[u % 3], v - 1) for u, v in g.edges]))",
