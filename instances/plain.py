@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from numbers import Integral
+from operator import ne
 from typing import Any
 
 import networkx as nx
 from immutabledict import immutabledict
 
-from reductions.instances.errors import InputError
+from reductions.instances.errors import InputError, InvalidInstance
 
 _LONGEST_DECIMAL_BITS = 4096
 """Python refuses to convert much longer integers to and from decimal."""
@@ -27,6 +28,12 @@ def frozen(value: Any) -> Any:
     if isinstance(value, Mapping):
         return immutabledict({key: frozen(item) for key, item in value.items()})
     return value
+
+
+def insist_on_plain_names(names: Collection[Any]) -> None:
+    """A set finds nan in itself but ``==`` does not, so no code would treat it as one thing."""
+    if any(map(ne, names, names)):
+        raise InvalidInstance("a vertex or an element is nan, which is not equal to itself")
 
 
 def in_order(items: Iterable[Any]) -> list[Any]:

@@ -46,7 +46,7 @@ Number = Annotated[int, Integer()]
 Numbers = Annotated[Sequence[int], NumberList()]
 AtMost = Annotated[int, Bound()]
 AtLeast = Annotated[int, Bound(at_most=False)]
-Parts = Annotated[int, Bound(most=MAX_PARTS, counts_parts=True)]
+Parts = Annotated[int, Bound(most=MAX_PARTS, most_is_for_memory=True, counts_parts=True)]
 Errors = Annotated[int, Bound(ceiling=lambda sample: size(sample.examples))]
 Data = Annotated[Any, Kind()]
 

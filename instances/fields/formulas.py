@@ -1,7 +1,7 @@
 """Fields that hold CNF formulas. Variables are 1..n, and -v is the negation of v, as in DIMACS."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, combinations, combinations_with_replacement, product
 from random import Random
 from typing import Any
@@ -33,6 +33,7 @@ class VariableCount(Integer):
     """The number of variables."""
 
     most: int | None = MAX_ITEMS
+    most_is_for_memory: bool = field(default=True, kw_only=True)
 
     def items(self, value: int) -> range:
         return range(1, value + 1)

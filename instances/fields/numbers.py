@@ -1,7 +1,7 @@
 """Fields that hold integers."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, product
 from math import comb
 from random import Random
@@ -43,6 +43,8 @@ class Integer(Kind):
     """A limit on what is accepted at all."""
     fixed: int | None = None
     """The one value that test instances use: the field's default, if it has one."""
+    most_is_for_memory: bool = field(default=False, kw_only=True)
+    """`most` is one of this tool's limits, and no part of the problem. A proof leaves it aside."""
 
     def clean(self, value: Any, context: Context) -> Any:
         if isinstance(value, Arithmetic):

@@ -32,6 +32,7 @@ class ElementList(Kind):
             return tuple(range(value))
         elements = sequence(value, "a sequence of elements")
         require(len(set(elements)) == len(elements), "an element is listed twice")
+        plain.insist_on_plain_names(elements)
         return elements
 
     def items(self, value: tuple[Any, ...]) -> dict[Any, None]:

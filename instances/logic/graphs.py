@@ -12,6 +12,7 @@ from reductions.instances.logic.choices import Choice, apply
 from reductions.instances.logic.collections import Items, Possible, count, has, select, size, some
 from reductions.instances.logic.unknown import Unknown, Valuation
 from reductions.instances.logic.values import Truth, any_of, not_, require
+from reductions.instances.plain import insist_on_plain_names
 
 AnyGraph: TypeAlias = Any
 """A networkx graph, or an `UnknownGraph`."""
@@ -107,6 +108,7 @@ def seal(graph: nx.Graph) -> AnyGraph:
     for u, v in edge_list:
         if u == v:
             raise InvalidInstance(f"the graph has a self-loop at {u!r}")
+    insist_on_plain_names(graph)
     setattr(graph, _EDGE_LIST, edge_list)
     # On the object, as networkx's own freezing is, so that its type stays nx.Graph.
     graph.__reduce_ex__ = partial(_reduce, graph)

@@ -11,7 +11,15 @@ class BinPacking(Problem):
 
     sizes: Numbers
     capacity: Number
-    k: Annotated[int, Bound(most=MAX_PARTS, counts_parts=True, ceiling=lambda sizes: len(sizes))]
+    k: Annotated[
+        int,
+        Bound(
+            most=MAX_PARTS,
+            most_is_for_memory=True,
+            counts_parts=True,
+            ceiling=lambda sizes: len(sizes),
+        ),
+    ]
 
     def witness(self) -> Labelling:
         return Labelling(range(len(self.sizes)), self.k)

@@ -34,7 +34,7 @@ from reductions.instances.reading.iterators import either_way_round
 from reductions.instances.reading.merging import is_truth
 from reductions.instances.reading.methods import update_dict
 from reductions.instances.reading.native import on_each
-from reductions.instances.reading.scopes import Closure, Scope, local_names
+from reductions.instances.reading.scopes import Closure, Scope, fault_in_annotations, local_names
 from reductions.instances.reading.syntax import OPERATORS
 
 _CONVERSIONS = {-1: lambda x: x, ord("s"): str, ord("r"): repr, ord("a"): ascii}
@@ -97,6 +97,8 @@ class Evaluator(Heap):
 
     def closure(self, node: Any, scope: Scope) -> Closure:
         given = node.args
+        if fault := fault_in_annotations(node, scope.function, scope.variable):
+            self.refuse(fault)
         defaults = tuple(self.value(x, scope) for x in given.defaults)
         pairs = zip(given.kwonlyargs, given.kw_defaults, strict=True)
         return Closure(node, scope, defaults, {x.arg: self.value(y, scope) for x, y in pairs if y})
@@ -220,8 +222,11 @@ class Evaluator(Heap):
             return super(scope.read(self, "__class__"), scope.read(self, scope.first_parameter))
         arguments = self._spread(node.args, scope)
         named: dict[Any, Any] = {}
+        # Python may spread an argument only after it has evaluated the keywords.
+        is_spread = any(type(part) is ast.Starred for part in node.args)
         for keyword in node.keywords:
-            value = self.value(keyword.value, scope)
+            evaluate = partial(self.value, keyword.value, scope)
+            value = self.purely(evaluate) if is_spread else evaluate()
             more = {keyword.arg: value} if keyword.arg else self.current(value)
             if type(more) is not dict or more.keys() & named.keys():
                 self.refuse("these keyword arguments cannot be read")

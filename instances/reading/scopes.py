@@ -1,8 +1,10 @@
 """The names that a piece of code can see."""
 
+import __future__
+
 import ast
 import builtins
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from types import FunctionType
 from typing import Any
@@ -76,12 +78,21 @@ def _binding_code(node: ast.FunctionDef | ast.Lambda) -> Any:
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """Without what is inside nested functions, or is a comprehension's own variable."""
+    """Without nested functions' bodies, and a comprehension's own variables.
+
+    A function's defaults are evaluated in the scope around it.
+    """
     for child in ast.iter_child_nodes(node):
-        if not (isinstance(node, ast.comprehension) and child is node.target):
+        is_own_default = isinstance(node, ast.arguments) and isinstance(child, ast.expr)
+        if not is_own_default and not (
+            isinstance(node, ast.comprehension) and child is node.target
+        ):
             yield child
             if not isinstance(child, ast.FunctionDef | ast.Lambda):
                 yield from _own_nodes(child)
+                continue
+            for default in filter(None, (*child.args.defaults, *child.args.kw_defaults)):
+                yield from (default, *_own_nodes(default))
 
 
 @lru_cache(maxsize=4096)
@@ -101,6 +112,29 @@ def local_names(node: ast.AST) -> frozenset[str]:
             case ast.Nonlocal() | ast.Global():
                 shared.update(part.names)
     return frozenset(names - shared)
+
+
+def fault_in_annotations(
+    node: ast.FunctionDef | ast.Lambda, around: FunctionType, is_local: Callable[[str], object]
+) -> str | None:
+    """Python may evaluate them with the ``def``, so each must be a constant without an error."""
+    code = around.__code__
+    if isinstance(node, ast.Lambda) or code.co_flags & __future__.annotations.compiler_flag:
+        return None
+    arguments = (x for x in ast.walk(node.args) if isinstance(x, ast.arg))
+    for annotation in filter(None, [*(x.annotation for x in arguments), node.returns]):
+        fault = f"the annotation {ast.unparse(annotation)} cannot be read"
+        for part in ast.walk(annotation):
+            varies = isinstance(part, ast.Name) and (
+                is_local(part.id) or part.id in code.co_freevars
+            )
+            if varies or isinstance(part, ast.Call | ast.NamedExpr):
+                return fault
+        try:
+            eval(compile(ast.Expression(annotation), "<annotation>", "eval"), around.__globals__)
+        except Exception:
+            return fault
+    return None
 
 
 def _is_stored(name: ast.Name) -> bool:

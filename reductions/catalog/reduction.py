@@ -85,7 +85,8 @@ class Reduction(Claim):
 
     def defines(self, method: str) -> bool:
         """Whether this reduction has its own version of an optional method."""
-        return getattr(type(self), method) not in (getattr(Reduction, method), None)
+        own = vars(self).get(method) or getattr(type(self), method)
+        return own not in (getattr(Reduction, method), None)
 
     @property
     def claim(self) -> str:
@@ -104,9 +105,14 @@ class Reduction(Claim):
             return None
         return " ".join((self.accepts.__doc__ or "accepts(instance) is true.").split())
 
+    @property
+    def declared_overhead(self) -> Callable[..., Mapping[str, Any]] | None:
+        """The function itself, even if it was not marked as a static method."""
+        return vars(self).get("overhead") or type(self).overhead
+
     def overhead_for(self, measures: Mapping[str, Any]) -> Mapping[str, Any] | None:
         """The declared bounds, given the source's measures."""
-        declared = type(self).overhead
+        declared = self.declared_overhead
         if declared is None:
             return None
         names = signature(declared).parameters

@@ -99,7 +99,7 @@ def with_catalogue(own: list[Reduction]) -> list[Reduction]:
 
 def declared_bounds(step: Reduction) -> Bounds:
     """Empty if the step declares no overhead, or one that is not a polynomial."""
-    overhead = type(step).overhead
+    overhead = step.declared_overhead
     if overhead is None:
         return {}
     try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import isnan
 from operator import itemgetter
 from typing import Any
 
@@ -11,7 +12,7 @@ from immutabledict import immutabledict
 from reductions.extraction.counterparts import real_method, special_method
 from reductions.extraction.equality import distinct, entries_at, keys_of, repeats, value_at
 from reductions.extraction.machine import Machine
-from reductions.extraction.objects import Bound, Closure, Lazy, is_model, original_of
+from reductions.extraction.objects import Bound, Closure, Lazy, original_of
 from reductions.extraction.orders import as_held_by, in_open_order
 from reductions.extraction.store import WHOLE, Appended, Assigned, Ref
 from reductions.extraction.values import (
@@ -55,6 +56,8 @@ def kind_of(value: Any) -> type:
 def constant(value: Any) -> Any:
     """A value from outside the code that is read. It cannot be changed."""
     kind = type(value)
+    if kind is float and isnan(value):
+        raise Unread("nan is in a list that holds it, yet not equal to itself")
     is_mapping = kind in (dict, immutabledict)
     if kind not in (tuple, list, range, *SETS) and not is_mapping:
         return value
@@ -168,6 +171,8 @@ class Containers(Machine):
                 raise Unread(
                     "names that are made as text from other names may collide; use a tuple"
                 )
+            elif kind_of(part) is Fraction:  # Python would keep an equal integer that came first.
+                raise Unread("a fraction cannot be a key, or a member of a set")
             elif type(part) not in (Name, Spelt, str, type(None)) and not is_number(part):
                 raise Unread(f"{described(part)} cannot be a key, or a member of a set")
             self.has_hashed_truths |= kind_of(part) is bool
@@ -223,20 +228,13 @@ class Containers(Machine):
     def _iterator_of(self, record: Record) -> Any:
         if not (method := self.special(record, "__iter__")):
             raise Unread(f"{described(record)} cannot be looped over")
-        iterator = self.call(method, [])
-        if type(iterator) is not Lazy and not is_model(record.kind):
-            raise Unread("__iter__ must give a generator, or what iter gives")
-        return iterator
+        return self.call(method, [])
 
     def insist_iterable(self, value: Any) -> None:
         """Python asks for an iterator at once, even if it is never read."""
         kind = type(value)
         if kind is Union:
             self.each(self.insist_iterable, value)
-        elif kind is Record and not is_model(value.kind):
-            # The method is read again with the items, so the object may not change until then.
-            self.snapshot(value)
-            self.purely(lambda: self._iterator_of(value))
         elif kind is Record and self.special(value, "__iter__"):
             return
         elif kind not in (Lazy, Items, Ref, tuple, str):
@@ -270,6 +268,15 @@ class Containers(Machine):
                 raise Unread("a dict is assigned to after its values were added to")
             container.owns_values = False
         self.change(container.cell, Appended(nodes))
+
+    def before_adding_to(self, table: Any, evaluate: Callable[[], Any]) -> Any:
+        """What is to be added at a key. A defaultdict has the key by then, and here it has not."""
+        with self.aside(watched=True) as layer:
+            value = evaluate()
+        self.emit(layer.log)
+        if type(table) is Ref and table.inserts and table.cell in (layer.seen or ()):
+            raise Unread("a defaultdict is read while one of its values is added to")
+        return value
 
     def add_to_value(self, table: Ref, key: Any, item: Any, kinds: Sequence[type]) -> None:
         """``table[key].append(item)`` and the like, where each value is of one of these kinds."""

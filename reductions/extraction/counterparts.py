@@ -112,9 +112,12 @@ def own_member(kind: type, name: str) -> Any:
 
 
 def special_method(kind: type, name: str) -> FunctionType | None:
-    """A method that Python calls by itself. None only if the real class has none either."""
+    """A stub's method that Python calls by itself. None only if the real class has none either.
+
+    A user's are never read: Python has many rules on which one it calls, and on what it may give.
+    """
     method = own_member(kind, name)
-    if type(method) is FunctionType:
+    if type(method) is FunctionType and is_model(kind):
         return method
     if name == "__ne__" and is_model(kind):  # In every counterpart it is the opposite of ==.
         return None

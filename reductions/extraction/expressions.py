@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from reductions.extraction.containers import constant, kind_of
-from reductions.extraction.counterparts import is_shown, real_method
+from reductions.extraction.counterparts import is_shown, own_member, real_method
 from reductions.extraction.objects import (
     Above,
     Bound,
@@ -23,6 +23,7 @@ from reductions.extraction.operators import Operators
 from reductions.extraction.store import Assigned, Ref
 from reductions.extraction.values import (
     Items,
+    Name,
     Record,
     Spelt,
     Text,
@@ -35,7 +36,7 @@ from reductions.first_order.families import Item, Nodes, items_of, known_items
 from reductions.first_order.terms import Expr, add, is_number, not_, subtract
 from reductions.instances.origins import OURS, folder_of
 from reductions.instances.problem import Problem
-from reductions.instances.reading.scopes import local_names
+from reductions.instances.reading.scopes import fault_in_annotations, local_names
 
 OPERATORS: dict[type, str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
@@ -43,11 +44,8 @@ OPERATORS: dict[type, str] = {
     ast.BitAnd: "and", ast.BitXor: "xor", ast.MatMult: "matmul",
 }  # fmt: skip
 _DEFINITIONS = tuple(map(folder_of, ("catalog/entries", "instances/problems", "lemmas")))
+_PRINTABLE = (str, float, type(None), Name, Record, Spelt, Text)
 _GROWING = {"append": list, "add": set}
-
-
-def is_new_and_empty(node: ast.AST) -> bool:
-    return ast.unparse(node) in ("[]", "set()", "list()")
 
 
 class Evaluator(Operators):
@@ -61,14 +59,17 @@ class Evaluator(Operators):
     def insist_printable(self, value: Any) -> None:
         """Text is not followed, so making it must not run a user's code, which may raise."""
         held = self.peek(value.cell) if type(value) is Ref else value
-        if type(held) is Record and not is_model(held.kind) and not issubclass(held.kind, Problem):
+        if type(held) is Record and not is_model(held.kind):
             for method in ("__str__", "__repr__", "__format__"):
-                self.refuse_own(method, held)
+                if own_member(held.kind, method) is not own_member(Problem, method):
+                    self.refuse_own(method, held)
         elif type(held) is Items:
             self.insist_printable(tuple(items_of(held.nodes)))
         elif type(held) in (tuple, Union):
             for part in held if type(held) is tuple else (x for x, _ in held.cases):
                 self.insist_printable(part)
+        elif not is_number(held) and type(held) not in _PRINTABLE:
+            raise Unread(f"{described(held)} cannot be read as text")
 
     def note(self, node: Any, scope: Scope) -> None:
         self.tick(3)
@@ -125,6 +126,8 @@ class Evaluator(Operators):
 
     def closure(self, node: Any, scope: Scope) -> Closure:
         given = node.args
+        if fault := fault_in_annotations(node, scope.function, scope.cell):
+            raise Unread(fault)
         defaults = [self.value(x, scope) for x in given.defaults]
         pairs = zip(given.kwonlyargs, given.kw_defaults, strict=True)
         named = {x.arg: self.value(y, scope) for x, y in pairs if y}
@@ -298,7 +301,13 @@ class Evaluator(Operators):
                 arguments += [Spread(Items(tuple, nodes))] if known is None else known
         if any(keyword.arg is None for keyword in node.keywords):
             raise Unread("** cannot be read in a call")
-        named = {keyword.arg: self.value(keyword.value, scope) for keyword in node.keywords}
+
+        def keywords() -> dict[str | None, Any]:
+            return {keyword.arg: self.value(keyword.value, scope) for keyword in node.keywords}
+
+        # Python may spread an argument only after it has evaluated the keywords.
+        is_spread = any(type(part) is ast.Starred for part in node.args)
+        named = self.purely(keywords) if is_spread else keywords()
         self.note(node, scope)
         return self.call(function, arguments, named)
 
@@ -319,7 +328,8 @@ class Evaluator(Operators):
 
     def _add_to_value(self, node: Any, table: Ref, scope: Scope) -> None:
         kind, key = _GROWING[node.func.attr], self.value(node.func.value.slice, scope)
-        item = (self.key if kind is set else self.snapshot)(self.value(node.args[0], scope))
+        item = self.before_adding_to(table, partial(self.value, node.args[0], scope))
+        item = self.key(item) if kind is set else self.snapshot(item)
         self.add_to_value(table, key, item, [kind])
 
     def _comprehended(self, node: Any, scope: Scope, make: Callable[[Scope], Any]) -> Lazy:
@@ -365,13 +375,16 @@ class Evaluator(Operators):
         return self.new(set, self.contents(members, True))
 
     def _dictcomp(self, node: ast.DictComp, scope: Scope) -> Ref:
+        are_new = [ast.unparse(node.value) in ("[]", "set()", "list()")]
+
         def entry(inner: Scope) -> Any:
-            return self.key(self.value(node.key, inner)), self.snapshot(
-                self.value(node.value, inner)
-            )
+            key, started = self.key(self.value(node.key, inner)), self.now()
+            value = self.value(node.value, inner)
+            are_new.append(type(value) is Ref and value.cell.born > started)
+            return key, self.snapshot(value)
 
         pairs = self.contents(self._comprehended(node, scope, entry))
-        return self.new(dict, pairs, owns_values=is_new_and_empty(node.value))
+        return self.new(dict, pairs, owns_values=all(are_new))
 
 
 def _refuse_late_variables(node: Any) -> None:

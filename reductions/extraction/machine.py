@@ -76,8 +76,8 @@ class Machine:
         self.calls: list[Any] = []
         self.depth = 0
         """The number of loops around here whose turns are not read one after another."""
-        self.may_be_skipped = False
-        """What is being read is lazy, so Python may run only a part of it."""
+        self.laziness = 0
+        """How many generators and the like are around here. Python may run only a part of one."""
         self._layers = [Layer(0)]
         self._clock = 0
 
@@ -116,7 +116,7 @@ class Machine:
     def insist(self, condition: Expr, fault: str, is_stated: bool = False) -> None:
         condition = self.settled(condition)
         if condition is not True and (claim := self.everywhere(condition)) is not True:
-            is_stated &= len(self.calls) == 1 and not self.may_be_skipped
+            is_stated &= len(self.calls) == 1 and not self.laziness
             known, is_in_a_loop = self.theory.known, self.depth > 0
             self.checks.append(
                 Check(claim, fault, self.line, self.topic, known, is_stated, is_in_a_loop)
@@ -283,12 +283,12 @@ class Machine:
 
     def purely(self, run: Callable[[], Any], once: bool = False) -> Any:
         """For code that Python may run later, or in part. Run once, it may use up an iterator."""
-        before, self.may_be_skipped = self.may_be_skipped, True
+        self.laziness += 1
         try:
             with self.aside() as layer:
                 result = run()
         finally:
-            self.may_be_skipped = before
+            self.laziness -= 1
         if any(x.born < layer.started and not (once and x.kind is iter) for x in layer.log):
             raise Unread("a comprehension or a generator changes something outside itself")
         self.emit(layer.log)

@@ -10,7 +10,7 @@ from typing import Any
 
 from reductions.extraction.containers import Containers, constant, kind_of
 from reductions.extraction.equality import as_number, equal, is_subset, keys_of, member, value_at
-from reductions.extraction.objects import METHODS, Bound, Closure, Lazy, is_model
+from reductions.extraction.objects import METHODS, Bound, Closure, Lazy
 from reductions.extraction.places import item_at, placed
 from reductions.extraction.store import Ref
 from reductions.extraction.values import (
@@ -47,6 +47,7 @@ from reductions.first_order.terms import (
     at_most,
     between,
     call,
+    degree_of,
     equals,
     is_natural,
     is_number,
@@ -55,6 +56,7 @@ from reductions.first_order.terms import (
     lifted,
     linear,
     not_,
+    parts_of,
     quotient,
     sort_of,
     subtract,
@@ -65,7 +67,14 @@ from reductions.first_order.theory import at_most_counted, equals_counted
 _KNOWN = (int, bool, str, float, Fraction, type(None))
 _LINEAR = {"add": add, "sub": subtract, "mul": times}
 _LOGICAL: dict[str, Any] = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
-_MOST_BITS = 10_000
+_MOST_BITS, _LARGEST_SMALL, _LONGEST = 10_000, 2**10, 2**63 - 1
+
+
+def _has_a_large_constant(number: Expr) -> bool:
+    """Without one, a quadratic in the size of any instance that can be stored fits in a word."""
+    parts = (part for term in parts_of(number) for part in (*term.args, *linear(term)[1].values()))
+    constants = [linear(number)[0], *(linear(x)[0] for x in parts_of(number)), *parts]
+    return any(type(x) is int and abs(x) > _LARGEST_SMALL for x in constants)
 
 
 def _are_comparable(names: Sequence[Any]) -> bool:
@@ -102,36 +111,36 @@ class Operators(Containers):
             return less(*value.span) if value.span else some(value.nodes)
         if kind is Record:
             if method := self.special(value, "__bool__"):
-                return self._returned(bool, method)
+                return self.truth(self.call(method, []))
             return not self.special(value, "__len__") or self.truth(self.length(value))
         has_a_say = hasattr(kind, "__bool__") or hasattr(kind, "__len__")
         if (callable(value) and not has_a_say) or kind in (Closure, Bound, Lazy):
             return True
         raise Unread(f"whether {described(value)} is true is not known")
 
-    def _returned(self, kind: type, method: Bound) -> Expr:
-        """Python raises an error if ``__bool__`` or ``__len__`` gives another kind of value."""
-        if kind_of(result := self.call(method, [])) is not kind:
-            raise Unread(f"{method.function.__name__} may not give {kind.__name__}")
-        return result
-
     def length(self, value: Any) -> Expr:
         value = self.held(value)
         if type(value) in (tuple, str):
             return len(value)
         if type(value) is Record and (method := self.special(value, "__len__")):
-            size = self._returned(int, method)
-            self.insist(is_model(value.kind) or at_most(0, size), "a length may be negative")
-            return size
+            return self.call(method, [])
         if type(value) is not Items:
             raise Unread(f"{described(value)} has no length")
         if value.span:
-            return positive_part(subtract(value.span[1], value.span[0]))
+            return self.as_a_length(positive_part(subtract(value.span[1], value.span[0])))
         nodes = self.shuffled(self.different(value)) if value.kind in (dict, *SETS) else value.nodes
         size = total(self.theory, nodes)
+        if value.kind is range:
+            self.as_a_length(size)
         if type(size) is Term and not self.theory.live:
             self.sizes[size] = value.nodes if value.kind is dict and value.is_distinct else nodes
         return size
+
+    def as_a_length(self, number: Expr) -> Expr:
+        """Python raises an error if it does not fit in a machine word, however little is stored."""
+        if degree_of(number) > 2 or _has_a_large_constant(number):
+            self.insist(at_most(number, _LONGEST), "a length may be too large for Python")
+        return number
 
     def contains(self, container: Any, item: Any) -> Expr:
         container = self.held(container)
@@ -219,6 +228,7 @@ class Operators(Containers):
             row, copies = (left, right) if kinds[0] in (list, tuple) else (right, left)
             nodes = self.contents(row)
             turns = self.contents(self.call(range, [copies]))
+            self.as_a_length(times(copies, -1))
             return self._sequence(kind_of(row), each_item(turns, lambda _: nodes))
         alike = {*kinds} <= {*SETS} or all(x is dict for x in kinds)
         if alike and (method := METHODS.get((kinds[0], f"__{name}__"))):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import is_dataclass
 from importlib import import_module
-from inspect import getattr_static
+from inspect import getattr_static, signature
 from operator import itemgetter
 from typing import Any
 
@@ -16,6 +16,8 @@ from reductions.first_order.families import Item, Loop
 from reductions.first_order.terms import Expr, all_of
 from reductions.instances.fields.kind import Kind
 from reductions.instances.problem import Problem, layout
+
+_HOOKS = ("__init__", "__post_init__", "__new__", "__getattr__", "__getattribute__", "__setattr__")
 
 for _models in ("helpers", "hypotheses", "measures", "shapes"):
     import_module(f"{__package__}.models.{_models}")
@@ -55,10 +57,7 @@ class ProblemReader(Reader):
         return instance
 
     def _record(self, problem: type[Problem], value: Any) -> Record:
-        for name in ("__init__", "__post_init__", "__getattr__", "__getattribute__", "__new__"):
-            is_own = getattr_static(problem, name, None) is not getattr_static(Problem, name, None)
-            if is_own and not (name == "__init__" and is_dataclass(problem)):
-                raise Unread(f"{problem.__name__} has its own {name}")
+        _insist_on_plain_making(problem)
         instance, items = Record(problem), None
         for name, kind in layout(problem).kinds.items():
             instance.fields[name] = found = self.snapshot(value(name, kind, items))
@@ -85,6 +84,24 @@ class ProblemReader(Reader):
             if name == "witness_shape":
                 raise Unread("witness_shape cannot be read")
         return super().attribute(owner, name)
+
+
+def _insist_on_plain_making(problem: type[Problem]) -> None:
+    """An instance must hold just the fields that it was given, cleaned by their kinds."""
+    for name in _HOOKS:
+        own = getattr_static(problem, name, None)
+        is_generated = hasattr(own, "__code__") and own.__code__.co_filename == "<string>"
+        if own is not getattr_static(Problem, name, None) and not (
+            is_generated and is_dataclass(problem)
+        ):
+            raise Unread(f"{problem.__name__} has its own {name}")
+    if problem.__init__ is not Problem.__init__:
+        given = signature(problem).parameters.values()
+        plain = [x.name for x in given if x.kind is x.POSITIONAL_OR_KEYWORD]
+        if plain != list(layout(problem).kinds):
+            raise Unread(f"{problem.__name__} does not take just its fields")
+    if type(problem).__call__ is not type.__call__:
+        raise Unread(f"{problem.__name__} is made by its metaclass")
 
 
 def degree_in(value: Any) -> float:

@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from fractions import Fraction
-from functools import cached_property, partial
-from inspect import getattr_static
+from functools import cache, cached_property, partial
+from inspect import getattr_static, isdatadescriptor
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -26,6 +26,7 @@ from reductions.extraction.objects import (
     Primitive,
     Scope,
     Spread,
+    is_model,
     model_of,
     source_of,
 )
@@ -39,6 +40,7 @@ from reductions.kernel.schemes import Kernel
 _KNOWN = (int, bool, str, float, Fraction)
 _PURE = (Fraction, chr, float, ord, pow, round)
 _DEEPEST = 40
+_CACHED = type(cache(len))
 
 
 class Reader(Executor):
@@ -88,7 +90,7 @@ class Reader(Executor):
             if not fits(function.run, len(arguments) + 1, tuple(named)):
                 raise Unread(f"these arguments of {function.__name__} cannot be read")
             return function.run(self, *arguments, **named)
-        if hasattr(kind, "cache_info"):  # Its result is shared, so it may not be changed.
+        if kind is _CACHED:  # Its result is shared, so it may not be changed.
             self.caches[function] = None
             self.each_form(self._keep_as_key, (*arguments, *named.values()))
             return self.snapshot(
@@ -151,7 +153,7 @@ class Reader(Executor):
         if not _is_plain(kind) or type(initialise) is not FunctionType or is_dataclass(kind):
             raise Unread(f"{kind.__name__} cannot be read")
         record = Record(kind)
-        self._unfinished[record] = self.path, self.depth
+        self._unfinished[record] = self.path, self.depth, self.laziness
         try:
             if self.call(initialise, [record, *arguments], named) is not None:
                 raise Unread("__init__ may return something other than None")
@@ -160,11 +162,12 @@ class Reader(Executor):
         return record
 
     def set_attribute(self, owner: Any, name: str, value: Any) -> None:
+        """A user's attribute has one value for good, so no copy or cache of it can go stale."""
         made_under = self._unfinished.get(owner) if type(owner) is Record else None
-        if made_under != (self.path, self.depth) or hasattr(
-            getattr(owner.kind, name, None), "__set__"
-        ):
+        if made_under != (self.path, self.depth, self.laziness):
             raise Unread("an attribute can be set only as its object is made, and on every path")
+        if not is_model(owner.kind) and (name in owner.fields or hasattr(owner.kind, name)):
+            raise Unread(f"the attribute {name} already has a value, from its class or from before")
         owner.fields[name] = value
 
     def attribute(self, owner: Any, name: str) -> Any:
@@ -173,9 +176,10 @@ class Reader(Executor):
         if name.startswith("__") and not name.endswith("__"):
             raise Unread("a name that Python mangles cannot be read")
         if kind is Record:
-            if name in owner.fields:
+            member = getattr_static(owner.kind, name, ABSENT)
+            if name in owner.fields and not isdatadescriptor(member):
                 return owner.fields[name]
-            return self._member(getattr_static(owner.kind, name, ABSENT), owner, owner.kind, name)
+            return self._member(member, owner, owner.kind, name)
         if kind is Above:
             return self._inherited(owner, name)
         if kind is not type and (method := METHODS.get((kind_of(owner), name))):
@@ -189,7 +193,7 @@ class Reader(Executor):
         elif _is_plain(kind) and not kind.__module__.startswith(__package__) and kind is not object:
             member = getattr_static(kind, name, ABSENT)
             found = getattr(owner, "__dict__", {}).get(name, ABSENT)
-            if found is ABSENT or type(member) is property:
+            if found is ABSENT or isdatadescriptor(member):
                 return self._member(member, owner, kind, name)
         else:
             found = ABSENT

@@ -11,15 +11,16 @@ from typing import Any
 from reductions.extraction.equality import as_number, equal
 from reductions.extraction.objects import Primitive
 from reductions.extraction.reader import Reader
-from reductions.extraction.values import Name, Unread, taken_apart
+from reductions.extraction.values import Name, Unread, put_together, taken_apart
 from reductions.first_order.families import Item, Nodes
-from reductions.first_order.terms import Expr, add, is_number, times
+from reductions.first_order.terms import Expr, add, is_number, times, variable
 
 
 class _Points:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._examples: dict[Hashable, Any] = {}
+        self._forms: dict[Hashable, Any] = {}
+        """For each pattern, a key that stands for all that have it."""
 
     def of_keys(self, keys: Any) -> Nodes:
         reader = self._reader
@@ -33,12 +34,12 @@ class _Points:
 
     def _point(self, key: Any) -> tuple[Expr, ...]:
         pattern, numbers = taken_apart(key)
-        self._examples.setdefault(pattern, key)
-        return list(self._examples).index(pattern), *numbers
+        self._forms.setdefault(pattern, put_together(pattern, (variable() for _ in numbers)))
+        return list(self._forms).index(pattern), *numbers
 
     def insist_apart(self) -> None:
         """The kernel takes keys of different forms to be different."""
-        for one, other in combinations(self._examples.values(), 2):
+        for one, other in combinations(self._forms.values(), 2):
             if equal(self._reader.theory, one, other) is not False:
                 raise Unread("two vertices that are written in different ways may be the same")
 

@@ -104,7 +104,8 @@ class Executor(Evaluator):
         how, target = OPERATORS[type(node.op)], node.target
         if type(target) is ast.Subscript:
             table, key = self.value(target.value, scope), self.value(target.slice, scope)
-            other = self.purely(partial(self.value, node.value, scope), once=True)
+            amount = partial(self.purely, partial(self.value, node.value, scope), once=True)
+            other = self.before_adding_to(table, amount)
             if (
                 type(table) is not Ref
                 or table.kind is not dict

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from reductions.extraction.equality import may_equal
 from reductions.extraction.values import Items, Union, Unread, merged
 from reductions.first_order.families import Nodes, items_of, when
-from reductions.first_order.terms import Expr, add, all_of, is_number, ite, not_
+from reductions.first_order.terms import BOOL, Expr, add, all_of, is_number, ite, not_, sort_of
 
 
 class Missing(NamedTuple):
@@ -116,6 +116,6 @@ def _grown(value: Any, change: Appended | Added) -> Any:
         return value
     if isinstance(change, Appended):
         return Items(value.kind, value.nodes + change.nodes) if change.nodes else value
-    if not is_number(value):
+    if not is_number(value) or sort_of(value) == BOOL:  # Adding 0 would make True into 1.
         raise Unread("a variable is a number on some paths only")
     return add(value, change.amount)

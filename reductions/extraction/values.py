@@ -25,6 +25,7 @@ _IN_WORDS = {
     **dict.fromkeys(("Text", "Spelt"), "text"),
     "Lazy": "an iterator",
     "Closure": "a function",
+    "_TooMany": "the range of a number that is written in binary",
     "_Case": "the step's case",
 }
 

@@ -121,7 +121,7 @@ def prove_route(
 
     def joined(prover: Prover) -> tuple[Theorem, list[Settled], int | None]:
         k = None
-        if whole_source and steps[0].precondition:
+        if whole_source and steps[0].defines("accepts"):
             raise Obstacle(f"{steps[0].name} has a precondition, so it may not take every instance")
         links = [
             *prover.handed(_Itself(route.source), chain.source),

@@ -110,7 +110,7 @@ class Comparer(Examiner):
         super().__init__(make, subject.reading.instance.kind, settings, batch)
         self._subject, self._reading, self.steps = subject, subject.reading, {}
         self.lines = ExpressionWatch(code, batch.lines)
-        self.is_choosy = type(subject.claim).accepts is not Claim.accepts
+        self.is_choosy = getattr(subject.claim.accepts, "__func__", None) is not Claim.accepts
         self.rng = Random(f"{batch.seed} witnesses")
         self._work_compared = 0.0
         report_work_to(lambda _: None)  # What a worker has to build depends on its earlier batches.

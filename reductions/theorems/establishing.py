@@ -170,7 +170,7 @@ class Prover:
     def composed(self, chain: Chain, steps: list[Theorem]) -> Theorem:
         """For the instances that reach each step within its precondition."""
         covers = scope_in_words(chain.source)
-        if chain.precondition:
+        if chain.defines("accepts"):
             covers += ", under its precondition"
         whole = Theorem(covers, 1, assumptions=steps[0].assumptions)
         for place, (step, theorem) in enumerate(zip(chain.steps, steps, strict=True)):

@@ -105,7 +105,7 @@ class Overhead:
             self.sites = reader.visits.keys() - earlier
 
     def _read(self, reader: ProblemReader, image: Any) -> None:
-        declared: Any = type(self.claim).overhead
+        declared: Any = self.claim.declared_overhead
         if getattr(self.claim.overhead_for, "__func__", None) is not Reduction.overhead_for:
             raise Unread("it has its own overhead_for")
         if not callable(declared):

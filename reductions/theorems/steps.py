@@ -4,7 +4,9 @@ import ast
 from contextlib import nullcontext, suppress
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, cast
+from inspect import getattr_static, signature
+from types import FunctionType
+from typing import Any
 
 from reductions.catalog.claim import Claim, Inapplicable, Step
 from reductions.extraction.concrete import RunWorld
@@ -88,7 +90,7 @@ def statement_of_step(claim: Claim, over: type[Problem], step: Step, tick: Tick)
     def assume(reader: Reader, condition: Any) -> None:
         if step.each and not statement.given:
             raise Unread("assume cannot be read in a step that runs on each of several values")
-        if reader.depth or reader.may_be_skipped or len(reader.calls) > 1:
+        if reader.depth or reader.laziness or len(reader.calls) > 1:
             raise Unread("assume can be read only as a statement of the step itself, outside loops")
         statement.assumed.append(reader.everywhere(reader.truth(condition)))
         reading.take_as_accepted(statement.assumed[-1])
@@ -96,7 +98,8 @@ def statement_of_step(claim: Claim, over: type[Problem], step: Step, tick: Tick)
     own = {name: constant(value) for name, value in vars(claim).items()}
     case = Record(_Case, {"instance": reading.instance})
     helpers = {"assume": Primitive(assume), "note": Primitive(lambda reader, **values: None)}
-    owner = Record(type(claim), {**own, **helpers, "_case": case})
+    helpers = {x: y for x, y in helpers.items() if getattr(type(claim), x) is getattr(Claim, x)}
+    owner = Record(type(claim), {**helpers, **own, "_case": case})
 
     def holds(*values: Any) -> Any:
         verdict = reader.call(step.check, [owner, reading.instance, *values])
@@ -123,22 +126,24 @@ def statement_of_step(claim: Claim, over: type[Problem], step: Step, tick: Tick)
 
 def _whose_witnesses(reading: Reading, owner: Record, step: Step) -> Record | None:
     """The instance over whose witnesses the step runs, directly or by a one-line method."""
-    lister, reader, subject = (
-        getattr(owner.kind, step.each or "", None),
-        reading.reader,
-        reading.instance,
-    )
+
+    def member(name: str | None) -> Any:
+        return None if name in owner.fields else getattr_static(owner.kind, name or "", None)
+
+    lister, reader, subject = member(step.each), reading.reader, reading.instance
     if lister not in _LISTERS:
-        node: Any = source_of(lister) if hasattr(lister, "__code__") else None
-        match node and [
-            x for x in node.body if not isinstance(getattr(x, "value", None), ast.Constant)
-        ]:
+        if type(lister) is not FunctionType or list(signature(lister).parameters)[2:]:
+            return None
+        node = source_of(lister)
+        names = [x.arg for x in node.args.args]
+        if not isinstance(node, ast.FunctionDef) or len(names) != 2:
+            return None
+        match node.body[1:] if ast.get_docstring(node) else node.body:
             case [ast.Return(ast.Call(ast.Attribute(ast.Name(me), name), [argument], []))] if (
-                me == node.args.args[0].arg and getattr(owner.kind, name, None) in _LISTERS
+                me == names[0] and member(name) in _LISTERS
             ):
-                names = (x.arg for x in node.args.args)
                 cells = dict(zip(names, map(reader.cell, (owner, subject)), strict=True))
-                subject = reader.value(argument, Scope(cast(Any, lister), cells))
+                subject = reader.value(argument, Scope(lister, cells))
             case _:
                 return None
     if type(subject) is not Record:

@@ -1,11 +1,14 @@
 """A real run outranks a proof, whatever the reader makes of the code."""
 
+from dataclasses import dataclass
 from itertools import combinations
+from typing import Annotated
 
 import networkx as nx
 import pytest
 
 from reductions import (
+    InputError,
     Names,
     Reduction,
     check_lemmas,
@@ -17,7 +20,8 @@ from reductions import (
     verify,
 )
 from reductions.extraction import objects
-from reductions.fields import Number
+from reductions.fields import AtMost, Bound, Graph, Number
+from reductions.instances.limits import MAX_PARTS
 from reductions.instances.reading import functions
 from reductions.lemmas import Lemma
 from reductions.prover import prove as proving
@@ -392,3 +396,86 @@ def test_at_one_size_a_solver_steers_to_an_expression_that_has_not_run(monkeypat
     assert prove(RaisesOnOneGraph, 9, engine="pysat").verdict == "holds"  # The faulty stub.
     monkeypatch.setattr(Agreement, "insist_all_has_run", insist)
     assert prove(RaisesOnOneGraph, 9, engine="pysat").counterexample.kind == "error"
+
+
+def test_a_precondition_that_is_set_on_the_object_is_shown():
+    class Choosy(Edges):
+        def __init__(self):
+            self.accepts = lambda instance: instance.k != 3
+
+    assert attempt(Choosy).covers.endswith("under its precondition")
+
+
+class OwnAssume(Edges):
+    def assume(self, condition):
+        assert condition
+
+    @step
+    def fact(self, instance):
+        self.assume(7 * instance.k != 7 * 10**9)
+        return True
+
+
+class OwnNote(Edges):
+    def note(self, k):
+        return 7 * k == 7 * 10**9
+
+    @step
+    def fact(self, instance):
+        return not self.note(k=instance.k)
+
+
+SLACK = 0
+
+
+class LocalInLister(Edges):
+    def covers(self, instance):
+        SLACK = 1
+        return self.witnesses(instance.replace(k=instance.k + SLACK))
+
+    @step(each="covers")
+    def fact(self, instance, cover):
+        return len(cover) <= instance.k
+
+
+class DefaultInLister(LocalInLister):
+    def covers(self, instance, slack=1):
+        return self.witnesses(instance.replace(k=instance.k + slack))
+
+
+class Capped(VC):
+    k: Annotated[int, Bound(most=MAX_PARTS)]
+
+
+@dataclass(frozen=True, init=False)
+class Halved(VC):
+    graph: Graph
+    k: AtMost
+
+    def __init__(self, graph, k):
+        VC.__init__(self, graph, k // 2)
+
+
+def into(problem):
+    class Copying(Unchanged):
+        source, target = VC, problem
+
+        def construct(self, instance):
+            return problem(instance.graph, instance.k)
+
+    return Copying
+
+
+@pytest.mark.parametrize(
+    "kind", [OwnAssume, OwnNote, LocalInLister, DefaultInLister, into(Capped), into(Halved)]
+)
+def test_what_a_user_defines_is_read_in_place_of_our_own(kind, without_safeguards):
+    assert not isinstance(attempt(kind), Theorem)
+    assert isinstance(attempt(into(VC)), Theorem)
+
+
+def test_nan_is_no_name():
+    with pytest.raises(InputError, match="nan"):
+        VC(nx.Graph([(float("nan"), 1)]), 1)
+    with pytest.raises(InputError, match="nan"):
+        HS([float("nan")], [], 1)

@@ -28,7 +28,6 @@ from reductions.extraction.unknowns import (
     without_repeats,
 )
 from reductions.instances import plain
-from reductions.instances.limits import MAX_ITEMS, MAX_PARTS
 
 _WIDEST_SPLIT = 4
 """Up to this width a clause is a tuple of each length in turn, so that any code can take it."""
@@ -100,13 +99,12 @@ def _at_least(least: Any, value: Any) -> Any:
     return least is None or value >= least
 
 
-def _at_most(most: Any, value: Any) -> Any:
-    """Our own limits are about memory, and are left aside. A user's is part of the problem."""
-    return most in (None, MAX_ITEMS, MAX_PARTS) or value <= most
+def _at_most(kind: Any, value: Any) -> Any:
+    return kind.most is None or kind.most_is_for_memory or value <= kind.most
 
 
 def _in_range(kind: Any, value: Any) -> Any:
-    return value, _at_least(kind.least, value) and _at_most(kind.most, value)
+    return value, _at_least(kind.least, value) and _at_most(kind, value)
 
 
 class Integer:
@@ -116,11 +114,15 @@ class Integer:
         return _in_range(kind, number_of(secret, lambda real: real))
 
     def clean(kind: Any, value: Any, items: Any) -> Any:
-        require(_at_most(kind.most, integer(value)), "a number may be too large")
+        require(_at_most(kind, integer(value)), "a number may be too large")
         return _integer(kind.least, value)
 
     def items(kind: Any, value: Any) -> Any:
-        return range(value)
+        return _TooMany()
+
+
+class _TooMany:
+    """A number in binary has exponentially many positions, so no field over them is read."""
 
 
 class Count(Integer):

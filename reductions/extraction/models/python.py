@@ -217,7 +217,9 @@ def count(row: Any, item: Any, /) -> Any:
 
 @method_of(list)
 def sort(row: Any, /, *, key: Any = None, reverse: Any = False) -> None:
-    refill(row, sorted(row, key=key, reverse=reverse))
+    items = list(row)
+    refill(row, [])  # That is what a key sees.
+    refill(row, sorted(items, key=key, reverse=reverse))
 
 
 @method_of(list)
@@ -433,7 +435,7 @@ def add_dict(table: Any, other: Any, /) -> None:
 @method_of(dict, name="__or__")
 def merge(table: Any, other: Any, /) -> Any:
     both = _copied(table)
-    both.update(other)
+    both.update(_copied(other))
     return _as_changeable_as(table, both)
 
 
