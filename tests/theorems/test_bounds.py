@@ -117,11 +117,6 @@ def powers(terms):
     return list(bounds.powers_above(terms.kernel, high, low, kept))
 
 
-def bits(terms):
-    numbers = terms.tree(lambda outer: times(terms.number(outer), terms.rng.randint(-4, 4)))
-    return terms.facts_about(terms.kernel.bit_length(numbers))
-
-
 def multiplying_out(terms):
     value = terms.polynomial()
     assert all(x.value(value, {}) == x.value(expanded(value), {}) for x in terms.worlds())
@@ -129,7 +124,7 @@ def multiplying_out(terms):
 
 
 @pytest.mark.parametrize(
-    "scheme", [products, largest_term, reasons, pairs, powers, bits, multiplying_out]
+    "scheme", [products, largest_term, reasons, pairs, powers, multiplying_out]
 )
 def test_a_scheme_is_true(scheme):
     tried = 0

@@ -24,14 +24,14 @@ class Start(Problem):
     graph: Graph
 
     def witness(self):
-        return Labelling(self.graph, 3 if len(self.graph) <= 500 else 4)
+        return Labelling(self.graph, 3 if len(self.graph) <= 500 else 2)
 
     def verify(self, c):
         return every(self.graph.edges, lambda u, v: c[u] != c[v])
 
 
 class DeclaredK(Reduction):
-    """Declares k = 3."""
+    """Declares k = 3, which is a true bound, but not always the value."""
 
     source, target = Start, Few
 
@@ -40,7 +40,7 @@ class DeclaredK(Reduction):
         return {"vertices": vertices, "edges": edges, "k": 3}
 
     def construct(self, instance):
-        return Few(instance.graph, 3 if len(instance.graph) <= 500 else 4)
+        return Few(instance.graph, 3 if len(instance.graph) <= 500 else 2)
 
     def forward(self, instance, w):
         return w

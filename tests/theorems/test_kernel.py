@@ -193,9 +193,14 @@ def induction(terms):
     return list(induction_facts(for_all([i], implies(between(low, i, terms.length), step))))
 
 
+def bits(terms):
+    numbers = terms.tree(lambda outer: times(terms.number(outer), terms.rng.randint(-4, 4)))
+    return terms.facts_about(terms.kernel.bit_length(numbers))
+
+
 SCHEMES = [
     choice, least_choice, least, pigeonhole, numbering, ranking, acyclicity, connection, sums,
-    induction,
+    induction, bits,
 ]  # fmt: skip
 
 
