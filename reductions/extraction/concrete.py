@@ -170,16 +170,18 @@ def concrete(world: RunWorld, value: Any, given: Binding) -> Any:
         found = world.items(value.nodes, given, has_order)
         return (list if value.kind is range else value.kind)(concrete(world, *x) for x in found)
     if kind is Record:
-        parts = _Fields(world, value, given)
+        parts = Opaque(world, value, given)
         return value.kind.real(parts) if hasattr(value.kind, "real") else parts
     return "" if kind is Text else value
 
 
-class _Fields:
+class Opaque:
+    """An object that cannot be made for real. Its fields are worked out when asked for."""
+
     def __init__(self, world: RunWorld, record: Record, given: Binding) -> None:
-        self.__dict__["_parts"] = world, record, given
+        self._world, self._record, self._given = world, record, given
 
     def __getattr__(self, name: str) -> Any:
-        world, record, given = self._parts
+        record = self._record
         found = record.fields[name] if name in record.fields else getattr(record.kind, name)
-        return concrete(world, found, given)
+        return concrete(self._world, found, self._given)

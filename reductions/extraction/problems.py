@@ -66,11 +66,8 @@ class ProblemReader(Reader):
         return instance
 
     def _by_model(self, kind: Kind, method: str, *arguments: Any) -> Any:
-        name = type(kind).__name__
-        if name == "Bound":
-            name = "Count" if getattr(kind, "counts_parts", False) else "Integer"
-        is_ours = type(kind).__module__.startswith("reductions.instances.fields.")
-        function = getattr(getattr(fields, name, None), method, None) if is_ours else None
+        stub = stub_of_kind(type(kind), getattr(kind, "counts_parts", False))
+        function = getattr(stub, method, None)
         if function is None:
             raise Unread(f"a field of kind {type(kind).__name__} cannot be read here")
         return self.call(function, [kind, *arguments])
@@ -102,6 +99,15 @@ def _insist_on_plain_making(problem: type[Problem]) -> None:
             raise Unread(f"{problem.__name__} does not take just its fields")
     if type(problem).__call__ is not type.__call__:
         raise Unread(f"{problem.__name__} is made by its metaclass")
+
+
+def stub_of_kind(kind: type[Kind], counts_parts: bool) -> Any:
+    """The stub of one of our own kinds of field, or None."""
+    name = kind.__name__
+    if name == "Bound":
+        name = "Count" if counts_parts else "Integer"
+    is_ours = kind.__module__.startswith("reductions.instances.fields.")
+    return getattr(fields, name, None) if is_ours else None
 
 
 def degree_in(value: Any) -> float:

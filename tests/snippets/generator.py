@@ -122,6 +122,25 @@ def snippets(subjects, seed, each):
                 yield Snippet(subject, kind, _observing(use, rng), use.names)
 
 
+def failing_snippets(subject, seed):
+    """A right use with each operand in turn replaced by one of every type, where Python raises.
+
+    A random choice seldom hits the one type that a stub wrongly lets through. The result is left
+    unused, unless only reading it raises.
+    """
+    rng = Random(f"{seed} {subject.template}")
+    use, by_type = _accepted_use(subject, rng), collections.defaultdict(list)
+    for text, value in typical_values(subject.vocabulary).items():
+        by_type[type(value)].append(text)
+    for place in range(len(use.operands) + len(use.arguments)):
+        for texts in by_type.values():
+            wrong = use.with_one_at(place, rng.choice(texts))
+            value, error = wrong.outcome()
+            if error:
+                text = f"[{wrong.text}, 0][1]" if value is None else f"list({wrong.text})"
+                yield Snippet(subject, "ill-typed", (f"return {text}",), wrong.names)
+
+
 @dataclass(frozen=True)
 class _Use:
     """One expression, in parts that can be changed."""
@@ -165,8 +184,11 @@ class _Use:
         return any(isinstance(x, Iterator) and len(list(x)) == _MOST_ITEMS for x in values)
 
     def with_one_replaced(self, text, rng):
-        parts = [*self.operands, *self.arguments] or [text]
-        parts[rng.randrange(len(parts))] = text
+        return self.with_one_at(rng.randrange(len(self.operands + self.arguments) or 1), text)
+
+    def with_one_at(self, place, text):
+        parts = [*self.operands, *self.arguments]
+        parts[place : place + 1] = [text]
         count = len(self.operands)
         return replace(self, operands=tuple(parts[:count]), arguments=tuple(parts[count:]))
 

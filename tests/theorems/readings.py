@@ -1,19 +1,23 @@
 """Read a program for inputs of every size, and compare that with Python on some of them."""
 
 import re
+from collections.abc import Mapping
+from fractions import Fraction
 from random import Random
 
 import networkx as nx
 
-from reductions.extraction.concrete import Run, concrete, world_where
+from reductions.extraction.concrete import Opaque, Run, concrete, world_where
+from reductions.extraction.counterparts import real_classes_of
 from reductions.extraction.machine import Ended
 from reductions.extraction.problems import ProblemReader
 from reductions.extraction.unknowns import Secret, number_of, size_of, truth_of
+from reductions.instances.problem import Problem, values_of
 from reductions.kernel.premises import Premises
 from reductions.kernel.schemes import Kernel
 from reductions.solvers.budget import Budget
 from reductions.theorems.coverage import ExpressionWatch, NotingCode
-from tests.reading.programs import ENDINGS, HEAD, OPTIONS, block, compiled, plain
+from tests.reading.programs import ENDINGS, HEAD, OPTIONS, block, compiled
 
 UNREAD = re.compile(
     r"pop|setdefault|NAMES|forest|has_path|& 1|>> 1|f\"|del |ys\[\$N % 3\] \+?=|insert|xs.remove"
@@ -61,9 +65,28 @@ def random_inputs(rng):
 
 
 def same(real, read):
-    if isinstance(real, tuple) and isinstance(read, tuple):
-        return len(real) == len(read) and all(map(same, real, read))
-    return real == read if isinstance(real, set | frozenset) else plain(real) == plain(read)
+    """Whether the reading's value is Python's, with the same types all the way down."""
+    if type(read) is Opaque:
+        if not isinstance(real, real_classes_of(read._record.kind)):
+            return False
+        fields = values_of(real) if isinstance(real, Problem) else {}
+        return all(same(value, getattr(read, name)) for name, value in fields.items())
+    if isinstance(real, nx.Graph):
+        return isinstance(read, nx.Graph) and _parts_of(real) == _parts_of(read)
+    if isinstance(real, Mapping):
+        has_the_keys = type(read) is dict and real.keys() == read.keys()
+        return has_the_keys and all(same(value, read[key]) for key, value in real.items())
+    if isinstance(real, tuple | list | range):
+        is_alike = type(read) is (tuple if isinstance(real, tuple) else list)
+        return is_alike and len(real) == len(read) and all(map(same, real, read))
+    if isinstance(real, str) and read == "":  # Text that is not followed.
+        return True
+    is_a_fraction = type(real) is Fraction and type(read) is int
+    return real == read and (type(real) is type(read) or is_a_fraction)
+
+
+def _parts_of(graph):
+    return graph.is_directed(), set(graph), set(graph.to_directed().edges)
 
 
 class ReadProgram:
@@ -77,15 +100,19 @@ class ReadProgram:
         self._result, self._reader = reader.snapshot(result, False), reader
         self._code = NotingCode(reader.visits, reader.functions)
 
-    def agrees(self, make_inputs):
-        """True if the reading gives Python's value, and None if one of its checks fails."""
+    def agrees(self, make_inputs, names=()):
+        """True if the reading gives Python's value, and None if a check or an assumption fails.
+
+        ``names`` are those of the source's vertices, if the inputs have any.
+        """
+        if not all(holds(names) for holds in self._reader.theory.assumptions.values()):
+            return None
         watch, real, error = ExpressionWatch(self._code, ()), None, None
         try:
             real = watch.around(self._program)(*make_inputs())
         except Exception as raised:
             error = raised
-        if isinstance(real, nx.Graph) and nx.number_of_selfloops(real):
-            return None
+        self.difference = f"Python gives {error or real!r}"
 
         def claims_nothing(world):
             return not all(world.value(check.claim, {}) for check in self._reader.checks)
@@ -95,7 +122,7 @@ class ReadProgram:
                 return True
             return error is None and same(real, concrete(world, self._result, {}))
 
-        run = Run(40, {"instance": make_inputs()}, (), [*reversed(watch.containers.values())])
+        run = Run(40, {"instance": make_inputs()}, names, [*reversed(watch.containers.values())])
         world = world_where(allows_it, run, self._budget.spend, {})
         return bool(world) and (None if claims_nothing(world) else True)
 

@@ -7,11 +7,14 @@ import itertools
 from collections import Counter
 from fractions import Fraction
 from functools import cache, cached_property
+from typing import Annotated
 
 import networkx as nx
 
 from reductions import Problem, Reduction, problems
-from reductions.fields import AtMost, Graph, VertexWeights
+from reductions.fields import AtMost, Bound, Graph, VertexWeights
+from reductions.instances.limits import within
+from reductions.instances.logic import require as insist
 from reductions.lemmas import Lemma, step
 from reductions.shapes import Permutation, Subset
 
@@ -735,4 +738,322 @@ class NoneElement(Reduction):
         return w
 
 
-RIGHT = [Harmless, NoneElement, IntoSubclass, FromBase, IntoDefault, DefaultOnly]
+class SetInEdges(_Probe):
+    def odd(self, graph, k):
+        return any({u, v} not in graph.edges for u, v in graph.edges)
+
+
+class UnhashableEnd(_Probe):
+    def odd(self, graph, k):
+        return any(graph.has_edge(("copy", [v]), v) for v in graph)
+
+
+class GraphOfDegrees(_Probe):
+    def odd(self, graph, k):
+        return nx.Graph(nx.empty_graph(2).degree).is_directed()
+
+
+class NodesMinusEdges(_Probe):
+    def odd(self, graph, k):
+        return len(nx.empty_graph(2).nodes - nx.empty_graph(2).edges) != 2
+
+
+class _Unused(_Probe):
+    """`use` raises an error, though nothing is done with what it gives."""
+
+    def odd(self, graph, k):
+        self.use(graph)
+        return False
+
+
+class HarmlessUse(_Unused):
+    def use(self, graph):
+        zip(graph, iter(graph), strict=False), enumerate(graph), graph.has_node(n="hub")
+        return graph.nodes.keys(), (1 << len(graph)).bit_count(), graph.subgraph(set(graph))
+
+
+class UnknownKeyword(_Unused):
+    def use(self, graph):
+        graph.has_node(vertex="hub")
+
+
+class DegreeKeys(_Unused):
+    def use(self, graph):
+        graph.degree.keys()
+
+
+class EdgesAtKeys(_Unused):
+    def use(self, graph):
+        nx.empty_graph(1).edges(0).keys()
+
+
+class KeysCalled(_Unused):
+    def use(self, graph):
+        graph.nodes.keys()()
+
+
+class MaskBits(_Unused):
+    def use(self, graph):
+        return (1 << len(graph)).bits
+
+
+class MaskRealCalled(_Unused):
+    def use(self, graph):
+        return (1 << len(graph)).real()
+
+
+class ClassAttribute(_Unused):
+    def use(self, graph):
+        return nx.Graph.directed
+
+
+class SubtractOfDict(_Unused):
+    def use(self, graph):
+        return {}.subtract
+
+
+class UnusedZip(_Unused):
+    def use(self, graph):
+        zip(graph, 3, strict=False)
+
+
+class UnusedIter(_Unused):
+    def use(self, graph):
+        iter(3)
+
+
+class UnusedEnumerate(_Unused):
+    def use(self, graph):
+        enumerate(3)
+
+
+class UnusedPairwise(_Unused):
+    def use(self, graph):
+        itertools.pairwise(3)
+
+
+class UnusedMap(_Unused):
+    def use(self, graph):
+        map(max, graph, 3)
+
+
+class IsolatesOfList(_Unused):
+    def use(self, graph):
+        nx.isolates([])
+
+
+class CachedView(_Unused):
+    def use(self, graph):
+        _length(graph.nodes)
+
+
+class _Careless:
+    def __iter__(self):
+        return [1]
+
+    def __bool__(self):
+        return 1
+
+    def __len__(self):
+        return -1
+
+    def __repr__(self):
+        raise ValueError
+
+
+class IterGivesList(_Unused):
+    def use(self, graph):
+        list(_Careless())
+
+
+class BoolGivesNumber(_Unused):
+    def use(self, graph):
+        bool(_Careless())
+
+
+class NegativeLength(_Unused):
+    def use(self, graph):
+        len(_Careless())
+
+
+class ReprRaises(_Unused):
+    def use(self, graph):
+        return f"{[_Careless()]}"
+
+
+class OwnLimit(_Unused):
+    def use(self, graph):
+        within(len(graph), 55, "vertices")
+
+
+class _Gadgets:
+    def gadget(self, vertex):
+        return vertex
+
+
+class SuperInGenerator(_Unused, _Gadgets):
+    def use(self, graph):
+        return list(super().gadget(v) for v in graph)  # noqa: C400
+
+
+class IndexErrorBeforeMax(_Unused):
+    def use(self, graph):
+        hubs = [v for v in graph if graph.degree(v) > 2]
+        return hubs[0], max(graph.degree(v) for v in hubs)
+
+
+class MaskReal(_Probe):
+    def odd(self, graph, k):
+        return (1 << len(graph)).real == 1 << len(graph)
+
+
+class ReversedFlattened(_Probe):
+    def odd(self, graph, k):
+        edges = list(graph.edges)
+        return [x for e in edges for x in e][::-1] != [x for e in edges[::-1] for x in e]
+
+
+@cache
+def _vertices_of(instance):
+    return list(instance.graph)
+
+
+class CacheByInstance(_Probe):
+    def construct(self, instance):
+        is_stale = _vertices_of(instance) != list(instance.graph)
+        return IS(instance.graph, len(instance.graph) + 1 if is_stale else instance.k)
+
+    def breaking(self):
+        backwards = nx.empty_graph([1, 0])
+        _vertices_of(IS(backwards, 0))
+        return IS(nx.empty_graph([0, 1]), 0)
+
+
+class SubgraphOfFrozenset(_Probe):
+    def odd(self, graph, k):
+        lonely = frozenset(v for v in graph if graph.degree(v) == 0)
+        return any(v not in lonely for v in graph.subgraph(lonely))
+
+    def breaking(self):
+        graph = nx.path_graph(60)
+        graph.add_node("alone")
+        graph.add_edge(0, frozenset({"alone"}))
+        return IS(graph, 0)
+
+
+class _Capped(Problem):
+    graph: Graph
+    k: Annotated[int, Bound(least=None, most=55, at_most=False)]
+
+    def witness(self):
+        return Subset(self.graph)
+
+    def verify(self, chosen):
+        is_independent = not any(u in chosen and v in chosen for u, v in self.graph.edges)
+        return is_independent and len(chosen) >= self.k
+
+
+class BeyondMost(_Probe):
+    target = _Capped
+
+    def construct(self, instance):
+        return _Capped(instance.graph, instance.k)
+
+    def breaking(self):
+        return IS(nx.empty_graph(60), 56)
+
+
+class _Skipping(IS):
+    """It seems to require a small graph, where Python never comes."""
+
+    def validate(self):
+        any(i == 0 or insist(len(self.graph) <= 50, "too large") for i in range(2))
+
+
+class _Leaving(IS):
+    def validate(self):
+        for i, _ in enumerate(self.graph):
+            if i == 0:
+                break
+            insist(len(self.graph) <= 50, "too large")
+
+
+class RequireNotReached(_Probe):
+    source = _Skipping
+
+    def odd(self, graph, k):
+        return True
+
+    def breaking(self):
+        return self.source(nx.path_graph(60), 0)
+
+
+class RequireAfterBreak(RequireNotReached):
+    source = _Leaving
+
+
+class MinOfNothing(_Probe):
+    """Every expression runs on small graphs. The list is empty only at a degree of 100,000."""
+
+    def construct(self, instance):
+        graph = instance.graph
+        for v in graph:
+            min(d for d in [graph.degree(v)] if d < 100_000)
+        return instance
+
+    def breaking(self):
+        return IS(nx.star_graph(100_000), 0)
+
+
+class MinOfNoNeighbours(MinOfNothing):
+    def construct(self, instance):
+        graph = instance.graph
+        for u, _ in graph.edges:
+            min(graph.degree(v) for v in graph[u] if graph.degree(v) < 100_000)
+        return instance
+
+    def breaking(self):
+        return IS(nx.Graph((leaf, 0) for leaf in range(1, 100_001)), 0)
+
+
+class LeastNumber(_Probe):
+    """Right, as are the next five: each rests on what `min` or `max` gives."""
+
+    def odd(self, graph, k):
+        least = min(graph.degree(v) for v in graph)
+        return any(graph.degree(v) < least for v in graph)
+
+
+class GreatestByKey(_Probe):
+    def odd(self, graph, k):
+        far = max(range(len(graph)), key=lambda i: abs(i - k))
+        return any(abs(i - k) > abs(far - k) for i in range(len(graph)))
+
+
+class VertexByKey(_Probe):
+    def odd(self, graph, k):
+        return max(graph, key=graph.degree) not in graph
+
+
+class LeastByTuple(_Probe):
+    def odd(self, graph, k):
+        first = min(range(len(graph)), key=lambda i: (i < k, -i))
+        return not 0 <= first < len(graph) or first < k < len(graph)
+
+
+class LeastName(_Probe):
+    def odd(self, graph, k):
+        first = min(graph)
+        return any(v < first for v in graph)
+
+
+class GreatestOrDefault(_Probe):
+    def odd(self, graph, k):
+        largest = max((i for i in range(len(graph)) if i < k), default=-1)
+        return largest >= len(graph) or (largest == -1) != (k <= 0)
+
+
+RIGHT = [
+    *(Harmless, HarmlessUse, NoneElement, IntoSubclass, FromBase, IntoDefault, DefaultOnly),
+    *(LeastNumber, GreatestByKey, VertexByKey, LeastByTuple, LeastName, GreatestOrDefault),
+]

@@ -66,7 +66,10 @@ class Graph:
             refuse("a graph can be made here only from a graph or from edges")
 
     def real(self) -> Any:
-        return logic.graph_of(self.vertices, self.pairs, directed=self.directed)
+        graph = nx.DiGraph() if self.directed else nx.Graph()
+        graph.add_nodes_from(self.vertices)
+        graph.add_edges_from(self.pairs)
+        return graph
 
     def add_node(self, vertex: Any, /) -> None:
         self.vertices.add(_checked(vertex))
@@ -176,7 +179,7 @@ class Graph:
 
     def subgraph(self, nodes: Any) -> Any:
         """A view in networkx, so neither graph may change from here on."""
-        if not is_of_type(nodes, (list, set, dict, Lazy, Chain, Graph, SetView, _Neighbours)):
+        if not is_of_type(nodes, (list, set, Lazy, Chain, Graph, SetView, _Neighbours)):
             # Anything that is hashed by its value, such as a frozenset, may name a vertex.
             refuse("networkx may take this for one vertex; give a list or a set")
         kept, graph = set(nodes), frozen(self)

@@ -126,8 +126,9 @@ def position(sequence: Any, item: Any) -> Any:
 
 
 @stands_for(Problem.is_witness)
-def is_witness(instance: Any, candidate: Any) -> Any:
+def is_witness(instance: Any, /, candidate: Any) -> Any:
     """A candidate of the wrong shape counts as an error here, so more is proved than is needed."""
+    require(is_of_type(instance, Problem), "it may be no instance")
     return instance.verify(instance.witness().clean(candidate))
 
 

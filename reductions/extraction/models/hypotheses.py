@@ -5,7 +5,7 @@ from typing import Any
 from reductions.extraction.counterparts import imitates
 from reductions.extraction.models.points import Mask, as_mask, as_point
 from reductions.extraction.objects import stands_for
-from reductions.extraction.primitives import frozen, is_dict
+from reductions.extraction.primitives import frozen, is_dict, is_of_type
 from reductions.extraction.unknowns import (
     at_place,
     exact,
@@ -65,6 +65,13 @@ class Term(_Literals):
         return hypotheses.Term(self.positive, self.negated)
 
 
+def _truth_of_part(part: Any, point: Any) -> Any:
+    """A formula joins its parts' values with & or |, which differ from and and or on numbers."""
+    value = part.value(point)
+    require(is_of_type(value, bool), "a part's value may be no truth")
+    return value
+
+
 @stands_for(hypotheses.Cnf)
 @imitates(hypotheses.Cnf, members="value parts clauses")
 class Cnf(_Hypothesis):
@@ -72,7 +79,7 @@ class Cnf(_Hypothesis):
         self.parts = self.clauses = tuple(parts)
 
     def value(self, point: Any) -> Any:
-        return all(clause.value(point) for clause in self.parts)
+        return all(_truth_of_part(clause, point) for clause in self.parts)
 
     def real(self) -> Any:
         return hypotheses.Cnf(self.parts)
@@ -85,7 +92,7 @@ class Dnf(_Hypothesis):
         self.parts = self.terms = tuple(parts)
 
     def value(self, point: Any) -> Any:
-        return any(term.value(point) for term in self.parts)
+        return any(_truth_of_part(term, point) for term in self.parts)
 
     def real(self) -> Any:
         return hypotheses.Dnf(self.parts)

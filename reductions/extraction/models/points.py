@@ -84,12 +84,12 @@ def as_mask(word: Any) -> Any:
 
 
 @method_of(int, name="__lshift__")
-def shifted_up(word: Any, places: Any) -> Any:
+def shifted_up(word: Any, places: Any, /) -> Any:
     return as_mask(word) << places
 
 
 @method_of(int, name="__rshift__")
-def shifted_down(word: Any, places: Any) -> Any:
+def shifted_down(word: Any, places: Any, /) -> Any:
     return as_mask(word) >> places
 
 
@@ -123,7 +123,7 @@ def point_of(members: Any, unit: Any) -> Any:
     require(
         all(not unit[x] & unit[y] for x in members for y in members if x != y), "units may overlap"
     )
-    return Mask({place for x in members for place in unit[x].bits})
+    return Mask({place for x in members for place in as_mask(unit[x]).bits})
 
 
 @stands_for(sample.Sample)

@@ -249,6 +249,10 @@ def _like(members: Any, items: Any) -> Any:
 
 
 @method_of(*SETS, name="__or__")
+def either(members: Any, other: Any, /) -> Any:
+    return union(members, other)
+
+
 @method_of(*SETS)
 def union(members: Any, /, *others: Any) -> Any:
     return _like(members, {*members, *(x for other in others for x in other)})
