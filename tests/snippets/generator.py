@@ -137,7 +137,8 @@ def failing_snippets(subject, seed):
             wrong = use.with_one_at(place, rng.choice(texts))
             value, error = wrong.outcome()
             if error:
-                text = f"[{wrong.text}, 0][1]" if value is None else f"list({wrong.text})"
+                # In a list, an iterator would be refused for being stored, which hides the fault.
+                text = f"({wrong.text}, 0)[1]" if value is None else f"list({wrong.text})"
                 yield Snippet(subject, "ill-typed", (f"return {text}",), wrong.names)
 
 
