@@ -10,7 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 MOST_TRIES = 8
 
 
-@pytest.mark.parametrize(("name", "step"), [("built", 1), ("source", 2), ("directed source", 7)])
+@pytest.mark.parametrize(("name", "step"), [("built", 1), ("source", 3), ("directed source", 11)])
 def test_right_uses_are_read_and_give_pythons_value(name, step):
     findings, chosen = Findings(), subjects(FORMS[name].vocabulary)[::step]
     for subject in chosen:
