@@ -1,6 +1,6 @@
 """Reductions composed one after another."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -74,17 +74,6 @@ class Chain(Reduction):
             own = self._input_of(place, instance)
             witness = own.witness_shape.clean(call(step.backward, own, witness))
         return witness
-
-    def overhead_for(self, measures: Mapping[str, Any]) -> Mapping[str, Any] | None:
-        for step in self.steps:
-            try:
-                bounds = step.overhead_for(measures)
-            except InputError:
-                return None  # An earlier step does not bound a measure that this one needs.
-            if bounds is None:
-                return None
-            measures = bounds
-        return measures
 
     def excess(self, instance: Problem, image: Problem) -> str | None:
         """Each step answers for its own bounds. One that falls as a measure grows, such as a

@@ -75,7 +75,9 @@ def test_less_growth_beats_fewer_steps():
 def test_the_printed_overhead_is_the_chains_own():
     result, measures = path("knapsack"), {"variables": 7, "clauses": 11, "literals": 30}
     bounds = {name: bound.at(measures) for name, bound in result.route.bounds.items()}
-    assert bounds == result.chain.overhead_for(measures)
+    for step in result.steps:
+        measures = step.overhead_for(measures)
+    assert bounds == measures
 
 
 def test_polynomials_bound_what_they_stand_for():

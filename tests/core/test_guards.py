@@ -163,7 +163,6 @@ def test_check_with_odd_reductions():
         (lambda: verify_all([COLORING, COLORING], stream="-"), "only one reduction"),
         (lambda: verify_all("two.py", stream="-"), "only one reduction"),
         (lambda: verify(COLORING, scheduler="nonsense://"), "cannot reach"),
-        (lambda: prove(variant(construct=lambda *_: None), 9), "did not return an instance"),
         (lambda: prove("coloring-to-k-clause-cnf", 2, k=-1), "^must not be negative"),
     ],
 )
@@ -171,6 +170,11 @@ def test_refusals(call, words):
     Path("two.py").write_text(GOOD)
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_a_construction_that_returns_nothing_is_violated():
+    result = prove(variant(construct=lambda *_: None), 9)
+    assert result.verdict == "violated" and "construct returned None" in str(result)
 
 
 def test_a_proof_that_is_too_large_is_refused(monkeypatch):

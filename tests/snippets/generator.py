@@ -299,7 +299,7 @@ def _observing(use, rng):
     value, error = use.outcome()
     is_lazy = isinstance(value, Iterable) and not _is_plain(value)
     if rng.random() < (0.5 if error else 0.1):
-        text = f"[{text}, 0][1]"  # An error must show though the result is unused.
+        text = f"({text}, 0)[1]"  # An error must show though the result is unused.
     elif is_lazy or (error and rng.random() < 0.5):
         text = f"list({text})"
     if rng.random() < 0.25:
