@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from operator import index
 from random import Random
 from typing import Any, ClassVar
 
@@ -26,6 +27,10 @@ from reductions.instances.stored_points import (
 )
 
 _SIGNS = ("positive", "negated")
+
+
+def _mask(value: Any) -> Any:
+    return value if isinstance(value, Unknown) else index(value)
 
 
 @dataclass
@@ -86,7 +91,7 @@ class NormalForms(Shape):
                 expect(part, self.part, f"a {self.part.__name__}")
             used |= part.positive | part.negated
         require(used >> self._width == 0, "it uses a variable that the sample lacks", NotAWitness)
-        return self.form(witness.parts)
+        return self.form([self.part(_mask(x.positive), _mask(x.negated)) for x in witness.parts])
 
     def _check_count(self, parts: int) -> None:
         if parts > self._k:

@@ -136,6 +136,8 @@ class Thresholds(Shape):
             if len(witness.weights) != self._sample.dimension:
                 found = plain.counted(len(witness.weights), "weight")
                 raise NotAWitness(f"it has {found}, not {self._sample.dimension}")
+            if type(witness) is not Threshold:
+                return Threshold(witness.weights, witness.threshold)
         return witness
 
     def unknown(self, circuit: Circuit) -> UnknownThreshold:

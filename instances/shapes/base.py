@@ -1,6 +1,7 @@
 """What every shape can do."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -21,7 +22,11 @@ class Shape:
         keep_unknowns_out(cls)
 
     def clean(self, witness: Any) -> Any:
-        """A fresh copy in plain form. Raises TypeError or `NotAWitness` if it does not fit."""
+        """A fresh copy in plain form. Raises TypeError or `NotAWitness` if it does not fit.
+
+        Equal witnesses give copies that no code can tell apart, with the shape's own items in the
+        shape's own order. A proof relies on that, since `unknown` stands only for such copies.
+        """
         raise NotImplementedError
 
     def unknown(self, circuit: Circuit) -> Any:
@@ -87,6 +92,11 @@ class OverItems(Shape):
         if isinstance(items, int):
             raise TypeError(f"a shape takes the items themselves, as in range(1, {items} + 1)")
         self.items: dict[Any, None] = dict.fromkeys(items)
+
+    @cached_property
+    def _own_items(self) -> dict[Any, Any]:
+        """Finds an item by anything equal to it, such as 1 by True or by 1.0."""
+        return {item: item for item in self.items}
 
     def _refuse_strangers(self, found: Iterable[Hashable]) -> None:
         for item in found:

@@ -108,7 +108,7 @@ class Labelling(Integers):
         for label in witness.values():
             if type(label) is not int or label not in self._labels:
                 return super()._values(witness)
-        return dict(witness)
+        return {item: witness[item] for item in self.items}
 
     def unknown(self, circuit: Circuit) -> dict[Any, Any]:
         if self._labels.stop == 2:
@@ -125,7 +125,7 @@ class Assignment(Labelling):
 
     def _values(self, witness: Mapping[Any, Any]) -> dict[Any, Any]:
         if set(map(type, witness.values())) <= {bool, Bit}:
-            return dict(witness)
+            return {item: witness[item] for item in self.items}
         numbers = {x: y if isinstance(y, Unknown) else _as_digit(y) for x, y in witness.items()}
         return {item: value == 1 for item, value in super()._values(numbers).items()}
 
@@ -144,6 +144,8 @@ def _integer(value: Any) -> Any:
         return choice_of((index(x), case) for x, case in whole) if whole else 0
     if type(value) is Sum and (float in value.circuit.number_types or not is_whole(value)):
         value.refuse("a label where it may not be an int", "use integers")
+    if type(value) is Bit:
+        return add_up([value])
     return value if isinstance(value, Unknown) else index(value)
 
 

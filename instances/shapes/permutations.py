@@ -37,7 +37,13 @@ class Permutation(OverItems):
         else:
             self._refuse_strangers(order)
             require(len(set(order)) == len(order), "it lists an item twice", NotAWitness)
-        return order
+        return list(map(self._own_item, order))
+
+    def _own_item(self, entry: Any) -> Any:
+        own = self._own_items.get
+        if type(entry) is Choice and all(own(x, x) is x for x, _ in entry.cases):
+            return entry
+        return apply(own, entry) if isinstance(entry, Unknown) else own(entry, entry)
 
     def _distinct(self, order: Collection[Any]) -> Truth:
         least = int(self.length == len(self.items))

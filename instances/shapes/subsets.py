@@ -32,13 +32,15 @@ class Subset(OverItems):
                 there = item in self.items and (self._available or {}).get(item, True)
                 require(not_(present) | there, f"{item!r} is not in the instance", NotAWitness)
             if type(witness) is Possible:
-                return Possible(witness.circuit, witness.presence.items(), is_set=True)
+                own = ((self._own_items.get(x, x), there) for x, there in witness.presence.items())
+                return Possible(witness.circuit, own, is_set=True)
         if type(witness) is not set and type(witness) is not tuple:
             expect_collection(witness, "a set")
         chosen = set(witness)
         if not self.items.keys() >= chosen:
             self._refuse_strangers(chosen)
-        return chosen
+        # A set's order depends on the order in which it was filled.
+        return set(filter(chosen.__contains__, self.items))
 
     def unknown(self, circuit: Circuit) -> Possible:
         available = self._available or dict.fromkeys(self.items, True)

@@ -91,7 +91,8 @@ class Way:
             require_accepted(step, instance)
             target = step.construct(instance)
             if witness is not None:
-                witness = target.witness_shape.clean(step.forward(instance, witness))
+                given = instance.witness_shape.clean(witness)
+                witness = target.witness_shape.clean(step.forward(instance, given))
             instance = target
         return as_declared(self.problem, instance), witness
 
