@@ -87,7 +87,7 @@ def operated_in_place(heap: Heap, operation: Any, in_place: Any, left: Any, righ
     ):
         return operated(heap, operation, target, other, accumulates=True)
     if kind is list and operation is operator.add:
-        extend(heap, target, other)
+        heap.inexactly(lambda: extend(heap, target, other))
     elif kind is set and operation in (*_LOGICAL, operator.sub) and is_set_like(other):
         update_set(heap, operation, target, other)
     else:

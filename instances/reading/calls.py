@@ -135,6 +135,12 @@ def set_attribute(heap: Heap, owner: Any, name: str, value: Any) -> None:
 
 def call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any) -> Any:
     """Call anything but a function whose source is read."""
+    run = partial(_call_outside, heap, function, arguments, named)
+    is_lookup = type(function) is Method and function.name in ("index", "pop", "remove")
+    return run() if is_lookup else heap.inexactly(run)
+
+
+def _call_outside(heap: Heap, function: Any, arguments: Sequence[Any], named: Any) -> Any:
     kind = type(function)
     if kind in (Either, Choice):
         return heap.branch(function.cases, lambda option: heap.call(option, arguments, named))
@@ -276,7 +282,11 @@ def _call_method(heap: Heap, owner: Any, name: str, arguments: Sequence[Any], na
 
 
 def _sort(heap: Heap, row: Any, named: Any) -> None:
-    result = heap.current(heap.call(sorted, [row], named))
+    items = heap.call(list, [row])
+    with heap.apart() as turns:  # Python empties the list meanwhile, so the key may not use it.
+        heap.overwrites(row)
+        turns.turn_started = heap.now()
+        result = heap.current(heap.call(sorted, [items], named))
     if heap.overwrites(row) is not True:
         heap.refuse("a list cannot be sorted in place on some paths only; use sorted")
     if type(row) is list and type(result) is list:

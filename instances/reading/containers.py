@@ -75,7 +75,7 @@ def _value_at(heap: Heap, container: Any, key: Any, noted: bool) -> Any:
         if kind_of(container) is Counter:
             return 0
         if factory is None:
-            heap.fail(KeyError(key))
+            heap.fail(KeyError(key), is_exact=True)
         value = heap.call(factory, [])
         _store_key(heap, container, key, value, "+" if not noted else WRITE)
         return value
@@ -94,7 +94,7 @@ def _item_at(heap: Heap, container: Any, place: Any, noted: bool) -> Any:
     heap.reads(container, VALUES)
     places = container.places(backwards=place < 0)
     item, there = next(islice(places, ~place if place < 0 else place, None), (None, False))
-    heap.insist(there, IndexError("list index out of range"))
+    heap.insist(there, IndexError("list index out of range"), is_exact=True)
     return item
 
 
@@ -176,7 +176,7 @@ def discard_member(heap: Heap, members: Any, item: Any, strictly: bool = False) 
 
     def discard(key: Any) -> None:
         if strictly:
-            heap.insist(contains(heap, members, key), KeyError(key))
+            heap.insist(contains(heap, members, key), KeyError(key), is_exact=True)
         target = heap.current(members)
         condition = heap.changes(target, ((key,), "-"), (KEYS, "-"))
         if type(target) is set and condition is True and not heap.is_shuffled(target):

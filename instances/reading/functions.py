@@ -1,11 +1,14 @@
 """Python's built-in types on unknown values, and the table of all that the reader models."""
 
 import operator
+from abc import ABCMeta
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from types import UnionType
 from typing import Any
 
+from reductions.instances.errors import UnknownValueError
 from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import (
     Sum,
@@ -76,6 +79,15 @@ def _asking_the_type(ask: Callable[..., Any]) -> Any:
     return function
 
 
+def _is_subclass(kind: type, classes: Any) -> bool:
+    """What ``isinstance`` says of any value of this type, unless a metaclass looks at the value."""
+    if type(classes) in (tuple, UnionType):
+        return any(_is_subclass(kind, x) for x in getattr(classes, "__args__", classes))
+    if type(classes) not in (type, ABCMeta):
+        raise UnknownValueError("isinstance cannot be read for a protocol, or with a metaclass")
+    return issubclass(kind, classes)
+
+
 def _int(heap: Heap, value: Any, *base: Any) -> Any:
     return add_up([value]) if is_number(value) and not base else on_each(heap, int, [value, *base])
 
@@ -100,7 +112,7 @@ OF_UNKNOWNS: dict[Any, Any] = {
     bool: truth,
     int: _int,
     abs: lambda heap, value: signed(heap, abs, value),
-    isinstance: _asking_the_type(issubclass),
+    isinstance: _asking_the_type(_is_subclass),
     type: _asking_the_type(lambda kind: kind),
     **HELPERS,
     **networks.FUNCTIONS,

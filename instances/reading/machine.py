@@ -26,6 +26,9 @@ class Exit(NamedTuple):
     target: object
     guard: Guard
     value: Any
+    is_exact: bool = False
+    """A failure has Python's own type of error, and leaves Python's own state. Others say only
+    that some error is raised, which is not enough for a ``try``."""
 
 
 class Machine:
@@ -45,23 +48,35 @@ class Machine:
         self.clock += 1
         return self.clock
 
-    def leave(self, target: object, value: Any = None) -> NoReturn:
-        self.exits.append(Exit(target, self.guard, value))
+    def leave(self, target: object, value: Any = None, is_exact: bool = False) -> NoReturn:
+        self.exits.append(Exit(target, self.guard, value, is_exact))
         raise Ended
 
-    def fail(self, error: BaseException) -> NoReturn:
-        self.leave(FAILURE, error)
+    def fail(self, error: BaseException, is_exact: bool = False) -> NoReturn:
+        self.leave(FAILURE, error, is_exact)
 
-    def leave_if(self, condition: Truth, target: object, value: Any = None) -> None:
+    def leave_if(
+        self, condition: Truth, target: object, value: Any = None, is_exact: bool = False
+    ) -> None:
         condition = self.guard.settled(condition)
         if condition is True:
-            self.leave(target, value)
+            self.leave(target, value, is_exact)
         if condition is not False:
-            self.exits.append(Exit(target, self.guard.narrowed(condition), value))
+            self.exits.append(Exit(target, self.guard.narrowed(condition), value, is_exact))
             self.guard = self.guard.narrowed(not_(condition))
 
-    def insist(self, condition: Truth, error: BaseException) -> None:
-        self.leave_if(not_(condition), FAILURE, error)
+    def insist(self, condition: Truth, error: BaseException, is_exact: bool = False) -> None:
+        self.leave_if(not_(condition), FAILURE, error, is_exact)
+
+    def inexactly(self, run: Callable[[], Any]) -> Any:
+        """For work that Python may do in another order, or leave half done when it fails."""
+        mark = len(self.exits)
+        try:
+            return run()
+        finally:
+            self.exits[mark:] = [
+                x._replace(is_exact=False) if x.is_exact else x for x in self.exits[mark:]
+            ]
 
     def branch(self, cases: Iterable[tuple[Any, Truth]], run: Callable[[Any], Any]) -> Any:
         """Run each case under its condition, of which exactly one holds, and merge the results."""

@@ -47,7 +47,7 @@ def _index(heap: Heap, row: Any, item: Any) -> Any:
 
     def search() -> None:
         iterate(heap, row, visit)
-        heap.fail(ValueError("it is not in the list"))
+        heap.fail(ValueError("it is not in the list"), is_exact=True)
 
     started = heap.now()
     return heap.catching(before, search)
@@ -60,7 +60,7 @@ def _count(heap: Heap, row: Any, item: Any) -> Any:
 
 
 def _remove_first(heap: Heap, row: Any, item: Any) -> None:
-    heap.insist(contains(heap, row, item), ValueError("it is not in the list"))
+    heap.insist(contains(heap, row, item), ValueError("it is not in the list"), is_exact=True)
     condition = heap.overwrites(row)
     box = heap.boxed(row)
     if not box.ordered:
@@ -158,7 +158,7 @@ def _set_default(heap: Heap, table: Any, key: Any, default: Any = None) -> Any:
 
 def _pop_key(heap: Heap, table: Any, key: Any, *default: Any) -> Any:
     if not default:
-        heap.insist(contains(heap, table, key), KeyError("it is not in the dict"))
+        heap.insist(contains(heap, table, key), KeyError("it is not in the dict"), is_exact=True)
     value = _get(heap, table, key, *default)
     discard_member(heap, table, key)
     return value

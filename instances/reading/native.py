@@ -15,7 +15,7 @@ from functools import partial
 from inspect import getmro
 from itertools import count, cycle, islice, repeat
 from numbers import Number
-from operator import is_, itemgetter
+from operator import floordiv, is_, itemgetter, mod, truediv
 from re import Pattern
 from types import (
     BuiltinFunctionType,
@@ -69,7 +69,15 @@ def directly(heap: Heap, function: Callable[..., Any], *arguments: Any, **named:
     except _Passing as passing:
         raise passing.args[0] from None
     except Exception as error:
-        heap.fail(error)
+        heap.fail(error, _is_exact(function, error))
+
+
+def _is_exact(function: Any, error: Exception) -> bool:
+    """Whether it is a division by zero, or a missing index of a list or a tuple."""
+    if type(error) is ZeroDivisionError:
+        return any(function is x for x in (floordiv, mod, truediv))
+    is_method = type(function) in (BuiltinFunctionType, MethodWrapperType)
+    return type(error) is IndexError and is_method and type(function.__self__) in (list, tuple)
 
 
 def on_each(

@@ -105,7 +105,16 @@ def local_names(node: ast.AST) -> frozenset[str]:
         match part:
             case ast.Name(id=name) if _is_stored(part):
                 names.add(name)
-            case ast.arg(arg=name) | ast.FunctionDef(name=name) | ast.ExceptHandler(name=str(name)):
+            case (
+                ast.arg(arg=name)
+                | ast.FunctionDef(name=name)
+                | ast.AsyncFunctionDef(name=name)
+                | ast.ClassDef(name=name)
+                | ast.ExceptHandler(name=str(name))
+                | ast.MatchAs(name=str(name))
+                | ast.MatchStar(name=str(name))
+                | ast.MatchMapping(rest=str(name))
+            ):
                 names.add(name)
             case ast.alias():
                 names.add(part.asname or part.name.partition(".")[0])

@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from types import FunctionType, MethodType
@@ -30,6 +30,11 @@ from reductions.instances.reading.variables import Layer
 
 _DEFINITIONS = ("reductions.instances.problems.", "reductions.catalog.entries.")
 _MOST_UNSURE_TURNS, _MOST_TURNS_AHEAD, _MOST_GATES_IN_A_WHILE = 300, 20_000, 100_000
+_MOST_TURNS = 100_000
+_PLAIN_ERRORS = (
+    object, BaseException, Exception, ArithmeticError, AssertionError, IndexError, KeyError,
+    LookupError, RuntimeError, TypeError, ValueError, ZeroDivisionError,
+)  # fmt: skip
 
 
 class Interpreter(Evaluator):
@@ -130,6 +135,8 @@ class Interpreter(Evaluator):
     def _on_annassign(self, node: ast.AnnAssign, scope: Scope) -> None:
         if node.value:
             self.assign(node.target, self.value(node.value, scope), scope)
+        elif type(node.target) is not ast.Name:  # Python evaluates parts of such a target.
+            self.refuse("an annotation without a value can be read only for a name")
 
     def _on_augassign(self, node: ast.AugAssign, scope: Scope) -> None:
         name, target = OPERATORS[type(node.op)], node.target
@@ -231,6 +238,9 @@ class Interpreter(Evaluator):
                 if unsure > _MOST_UNSURE_TURNS or is_large or is_ahead:
                     self.place = node, scope
                     self.refuse("it is not clear that this loop ends; loop over a range")
+                if turn > _MOST_TURNS:
+                    self.place = node, scope
+                    self.refuse(f"no result after {_MOST_TURNS:,} turns, as in an endless loop")
 
         def run() -> None:
             self.catching(turns, turns)
@@ -247,6 +257,8 @@ class Interpreter(Evaluator):
     def _on_functiondef(self, node: ast.FunctionDef, scope: Scope) -> None:
         if node.decorator_list:
             self.refuse("a local function with a decorator cannot be read")
+        if any(type(part) is ast.Global for part in ast.walk(node)):
+            self.refuse("a local function with a global statement cannot be read")
         self.assign(ast.Name(node.name), self.closure(node, scope), scope)
 
     def _on_import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
@@ -260,17 +272,18 @@ class Interpreter(Evaluator):
 
     def _on_assert(self, node: ast.Assert, scope: Scope) -> None:
         if __debug__:
-            self.insist(self.test(node.test, scope), AssertionError())
+            is_exact = node.msg is None or type(node.msg) is ast.Constant
+            self.insist(self.test(node.test, scope), AssertionError(), is_exact)
 
     def _on_raise(self, node: ast.Raise, scope: Scope) -> None:
-        # Only the type of an error can be caught, so its message matters only for what it calls.
-        raised = self.value(node.exc.func if type(node.exc) is ast.Call else node.exc, scope)
-        if type(raised) is not type or not issubclass(raised, Exception):
+        call = node.exc if type(node.exc) is ast.Call else None
+        raised = self.value(call.func if call else node.exc, scope)
+        if not _is_error_class(raised):
             self.refuse("raise can be read only for a class of exceptions, or a call to one")
-        for argument in getattr(node.exc, "args", ()):
-            if any(type(part) is ast.Call for part in ast.walk(argument)):
-                self.value(argument, scope)
-        self.fail(raised.__new__(raised))
+        # These are never evaluated: whatever they do, some error is raised.
+        parts = [*call.args, *call.keywords] if call else []
+        is_constant = not node.cause and all(type(x) is ast.Constant for x in parts)
+        self.fail(raised.__new__(raised), is_constant and _has_plain_constructor(raised))
 
     def _on_try(self, node: ast.Try, scope: Scope) -> None:
         if node.finalbody or any(handler.name for handler in node.handlers) or scope.call.on_yield:
@@ -283,11 +296,17 @@ class Interpreter(Evaluator):
             passed = self.guard
         if len(self.circuit.obligations) > required:
             self.refuse("an invalid instance or witness cannot be caught")
+        for failure in (x for x in self.exits[mark:] if x.target is FAILURE):
+            if failure.value is None:
+                self.refuse(f"which error comes first: {BY_ORDER}")
+            if not failure.is_exact:
+                name = type(failure.value).__name__
+                self.refuse(f"try cannot be read around this {name}; test with if instead")
         arms = [(node.orelse, [passed])] if passed else []
         for handler in node.handlers:
             self.guard = base
-            caught = self.value(handler.type, scope) or Exception
-            arms.append((handler.body, [x.guard for x in self.taken(mark, self._catcher(caught))]))
+            caught = self.taken(mark, self._catcher(handler, scope))
+            arms.append((handler.body, [x.guard for x in caught]))
         for statements, guards in arms:
             with suppress(Ended):
                 self.join(base, -1, guards)
@@ -295,14 +314,19 @@ class Interpreter(Evaluator):
                 ends.append(self.guard)
         self.join(base, mark, ends)
 
-    def _catcher(self, caught: Any) -> Any:
-        def catches(exit: Exit) -> bool:
-            if exit.target is FAILURE and exit.value is None:
-                self.refuse(f"which error comes first: {BY_ORDER}")
-            if exit.target is FAILURE and type(exit.value) is StopIteration:
-                self.refuse(
-                    "a generator may turn StopIteration into another error; give next a default"
-                )
-            return exit.target is FAILURE and isinstance(exit.value, caught)
+    def _catcher(self, handler: ast.ExceptHandler, scope: Scope) -> Callable[[Exit], bool]:
+        caught = self.purely(lambda: self.value(handler.type, scope)) if handler.type else Exception
+        classes = caught if type(caught) is tuple else (caught,)
+        if not all(x is BaseException or _is_error_class(x) for x in classes):
+            self.refuse("except can be read only for a class of exceptions, or a tuple of them")
+        return lambda exit: exit.target is FAILURE and issubclass(type(exit.value), classes)
 
-        return catches
+
+def _is_error_class(value: Any) -> bool:
+    return type(value) is type and issubclass(value, Exception)
+
+
+def _has_plain_constructor(error_class: type) -> bool:
+    """Whether it takes any arguments, and runs no code of its own."""
+    others = (x for x in error_class.__mro__ if x not in _PLAIN_ERRORS)
+    return all(vars(x).keys().isdisjoint(("__init__", "__new__")) for x in others)

@@ -162,8 +162,12 @@ def test_a_verifier_that_raises_gives_no_answer():
         solve(Slips(nx.path_graph(40), 25))
 
 
+# Taken at import: once another test edits a file, loading may unload this module as its importer.
+COVER_SOURCE = getsource(Cover)
+
+
 def test_a_no_from_a_plain_verifier_is_certified(run, tmp_path):
-    parts = [HEADER, getsource(Cover)]
+    parts = [HEADER, COVER_SOURCE]
     (tmp_path / "cover.py").write_text("\n".join(parts))
     nx.write_edgelist(nx.petersen_graph(), "petersen.edges", data=False)
     solved = run("solve", "cover.py", "petersen.edges", "-k", 5, "--certify", "out", "--json")
