@@ -112,6 +112,8 @@ class Sample:
         if self.names is not None and len(self.names) != self.dimension:
             raise InvalidInstance(f"{len(self.names)} names for {self.dimension} coordinates")
         within(self.dimension, MAX_ITEMS, "coordinates")
+        if type(self.dimension) is bool:
+            object.__setattr__(self, "dimension", int(self.dimension))
         if type(self.examples) is Possible:
             entries = [
                 (self._cleaned(x, y, there), there) for (x, y), there in self.examples.entries

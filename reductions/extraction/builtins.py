@@ -1,11 +1,14 @@
 """The built-in functions that cannot be written in terms of others."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from math import inf
+from numbers import Integral
 from typing import Any
 
 from reductions.extraction.containers import kind_of
+from reductions.extraction.counterparts import ABSENT, own_member
 from reductions.extraction.objects import Lazy, Primitive, method_of, stands_for
 from reductions.extraction.places import placed
 from reductions.extraction.reader import Reader
@@ -25,7 +28,6 @@ from reductions.first_order.families import (
 from reductions.first_order.terms import (
     INT,
     Expr,
-    Term,
     add,
     at_most,
     between,
@@ -41,8 +43,8 @@ from reductions.first_order.terms import (
 )
 from reductions.first_order.theory import is_sum
 
-_ABSENT = object()
 _LONGEST_UNROLLED = 12
+_ABSTRACT_CLASSES = (Integral, Iterable, Mapping, Sequence, Set)
 
 
 def _tests(reader: Reader, items: Any) -> Nodes:
@@ -68,6 +70,14 @@ def _len(reader: Reader, items: Any, /) -> Expr:
 
 
 def number(reader: Reader, value: Any) -> Expr:
+    """For a stub, whose real counterpart may keep a truth as it is."""
+    reader.each(reader.note_as_numbers, value)
+    return _converted(reader, value)
+
+
+def _converted(reader: Reader, value: Any) -> Expr:
+    """Where Python itself turns a truth into 0 or 1."""
+
     def checked(one: Any) -> Expr:
         if not is_number(one):
             raise Unread(f"{described(one)} is used where a number is needed")
@@ -85,17 +95,17 @@ def whole(reader: Reader, value: Any) -> Expr:
 @stands_for(sum)
 @Primitive
 def _sum(reader: Reader, items: Any, /, start: Any = 0) -> Expr:
-    amounts = reader.mapped(reader.contents(items), lambda x: (Item(number(reader, x)),))
+    amounts = reader.mapped(reader.contents(items), lambda x: (Item(_converted(reader, x)),))
     return add(number(reader, start), total(reader.theory, amounts, lambda x: number(reader, x)))
 
 
 @stands_for(next)
 @Primitive
-def _next(reader: Reader, items: Any, default: Any = _ABSENT, /) -> Any:
+def _next(reader: Reader, items: Any, default: Any = ABSENT, /) -> Any:
     if type(items) is not Lazy:
         raise Unread("next needs an iterator that is made on the spot")
     nodes = reader.contents(items, True)
-    if default is _ABSENT:
+    if default is ABSENT:
         reader.insist(some(nodes), "next may find nothing")
         return first(reader.theory, nodes)
     return reader.choose(some(nodes), lambda: first(reader.theory, nodes), lambda: default)
@@ -141,8 +151,8 @@ def bounded(reader: Reader, amount: Expr) -> float:
 
 @stands_for(range)
 @Primitive
-def _range(reader: Reader, one: Any, other: Any = _ABSENT, step: Any = 1, /) -> Items:
-    start, stop = (whole(reader, x) for x in ((0, one) if other is _ABSENT else (one, other)))
+def _range(reader: Reader, one: Any, other: Any = ABSENT, step: Any = 1, /) -> Items:
+    start, stop = (whole(reader, x) for x in ((0, one) if other is ABSENT else (one, other)))
     if type(step) is not int or not step:
         raise Unread("a range's step must be known")
     gap, span = subtract(stop, start), (start, stop) if step == 1 else None
@@ -184,6 +194,7 @@ def _tuple(reader: Reader, items: Any = (), /) -> Any:
 
 def _members(reader: Reader, items: Any, kind: type) -> Items:
     if type(held := reader.held(items)) is Items and held.kind in SETS:
+        reader.key(Items(frozenset, held.nodes))  # A constant's members were never hashed here.
         return Items(kind, held.nodes, held.is_distinct)
     nodes = each_item(reader.contents(items, True), lambda x: (Item(reader.key(x)),), fresh=False)
     return Items(kind, nodes)
@@ -231,8 +242,8 @@ def _bool(reader: Reader, value: Any = False, /) -> Expr:
 def _int(reader: Reader, value: Any = 0, /) -> Any:
     return (
         reader.natively(int, value)
-        if type(value) in (str, float, Fraction)
-        else whole(reader, value)
+        if type(value) in (str, float)
+        else whole(reader, _converted(reader, value))
     )
 
 
@@ -240,21 +251,27 @@ def _int(reader: Reader, value: Any = 0, /) -> Any:
 @Primitive
 def _str(reader: Reader, value: Any, /) -> Any:
     reader.insist_printable(value)
-    is_plain = type(value) is int and not reader.has_hashed_truths
+    is_plain = type(value) is int and not reader.may_mistake_truths
     return reader.natively(str, value) if is_plain else Text()
 
 
 @stands_for(isinstance)
 @Primitive
 def _isinstance(reader: Reader, value: Any, kinds: Any, /) -> Expr:
+    classes = kinds if type(kinds) is tuple else (kinds,)
+    if not all(type(x) is type or x in _ABSTRACT_CLASSES for x in classes):
+        raise Unread("isinstance can be read for a plain class, or a tuple of them")
+
     def test(one: Any) -> bool:
         kind = kind_of(one)
-        if kind.__module__.startswith(__package__) or (type(one) is Term and kind is Fraction):
+        if kind.__module__.startswith(__package__) or kind is Fraction:
             raise Unread(f"the type of {described(one)} is not known")
         if type(one) is Items and kind is dict:  # An instance's weights are no dict.
             raise Unread("the type of this mapping is not known")
-        if is_number(one) and (kinds is bool or (type(kinds) is tuple and bool in kinds)):
-            reader.tell_truths_from_numbers()
+        if type(one) is Record and own_member(one.kind, "__class__") is not ABSENT:
+            raise Unread(f"{described(one)} computes its class")
+        if is_number(one) and bool in classes and reader.may_mistake_truths:
+            raise Unread("True and 1 cannot be told apart here")
         if type(one) is Ref and one.default is not None:
             kind = defaultdict if one.inserts else Counter
         own = (one.kind,) if type(one) is Record else ()

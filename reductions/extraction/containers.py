@@ -73,12 +73,12 @@ def _one_for_each_form(item: Any) -> Nodes:
 
 
 class Containers(Machine):
-    has_hashed_truths = False
-    """A set or a dict is read as if True were 1, so from then on the two cannot be told apart."""
+    may_mistake_truths = False
+    """A set, a dict or a stub has taken a truth for a number. Python may have kept True where 1
+    is read, or the other way round, so nothing that tells the two apart is read from then on."""
 
-    def tell_truths_from_numbers(self) -> None:
-        if self.has_hashed_truths:
-            raise Unread("True and 1 cannot be told apart once a truth is in a set or a key")
+    def note_as_numbers(self, *values: Any) -> None:
+        self.may_mistake_truths |= bool in map(kind_of, values)
 
     def call(self, function: Any, arguments: Sequence[Any], named: Any = None) -> Any:
         raise NotImplementedError
@@ -175,7 +175,7 @@ class Containers(Machine):
                 raise Unread("a fraction cannot be a key, or a member of a set")
             elif type(part) not in (Name, Spelt, str, type(None)) and not is_number(part):
                 raise Unread(f"{described(part)} cannot be a key, or a member of a set")
-            self.has_hashed_truths |= kind_of(part) is bool
+            self.note_as_numbers(part)
 
         check(value := self.snapshot(value, False))
         return value

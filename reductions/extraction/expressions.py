@@ -44,7 +44,7 @@ OPERATORS: dict[type, str] = {
     ast.BitAnd: "and", ast.BitXor: "xor", ast.MatMult: "matmul",
 }  # fmt: skip
 _DEFINITIONS = tuple(map(folder_of, ("catalog/entries", "instances/problems", "lemmas")))
-_PRINTABLE = (str, float, type(None), Name, Record, Spelt, Text)
+_PRINTABLE = (str, float, type(None), Name, Spelt, Text)
 _GROWING = {"append": list, "add": set}
 
 
@@ -59,10 +59,11 @@ class Evaluator(Operators):
     def insist_printable(self, value: Any) -> None:
         """Text is not followed, so making it must not run a user's code, which may raise."""
         held = self.peek(value.cell) if type(value) is Ref else value
-        if type(held) is Record and not is_model(held.kind):
-            for method in ("__str__", "__repr__", "__format__"):
+        if type(held) is Record:
+            for method in () if is_model(held.kind) else ("__str__", "__repr__", "__format__"):
                 if own_member(held.kind, method) is not own_member(Problem, method):
                     self.refuse_own(method, held)
+            self.insist_printable(tuple(held.fields.values()))
         elif type(held) is Items:
             self.insist_printable(tuple(items_of(held.nodes)))
         elif type(held) in (tuple, Union):
@@ -184,6 +185,8 @@ class Evaluator(Operators):
 
     def _binop(self, node: ast.BinOp, scope: Scope) -> Any:
         sides = self.value(node.left, scope), self.value(node.right, scope)
+        if is_model(scope.function):
+            self.each(self.note_as_numbers, *sides)
         return self.each(partial(self.operated, OPERATORS[type(node.op)]), *sides)
 
     def _unaryop(self, node: ast.UnaryOp, scope: Scope) -> Any:
@@ -271,9 +274,7 @@ class Evaluator(Operators):
     def _joinedstr(self, node: ast.JoinedStr, scope: Scope) -> Any:
         parts = (x.value if type(x) is ast.Constant else self.value(x, scope) for x in node.values)
         text = self.each(_text_of, *parts)
-        if type(text) is not Text:
-            self.tell_truths_from_numbers()
-        return text
+        return Text() if self.may_mistake_truths else text
 
     def _formattedvalue(self, node: ast.FormattedValue, scope: Scope) -> Any:
         value = self.value(node.value, scope)

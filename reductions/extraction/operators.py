@@ -37,8 +37,12 @@ from reductions.first_order.families import (
 )
 from reductions.first_order.quantifiers import positive_part
 from reductions.first_order.terms import (
+    BOOL,
+    CALL,
     INT,
+    LINEAR,
     REAL,
+    VAR,
     Expr,
     Term,
     add,
@@ -49,6 +53,7 @@ from reductions.first_order.terms import (
     call,
     degree_of,
     equals,
+    implies,
     is_natural,
     is_number,
     ite,
@@ -56,25 +61,29 @@ from reductions.first_order.terms import (
     lifted,
     linear,
     not_,
-    parts_of,
     quotient,
     sort_of,
     subtract,
     times,
 )
-from reductions.first_order.theory import at_most_counted, equals_counted
+from reductions.first_order.theory import at_most_counted, counts_things, equals_counted
 
 _KNOWN = (int, bool, str, float, Fraction, type(None))
 _LINEAR = {"add": add, "sub": subtract, "mul": times}
+_ALIKE_ON_INTEGERS = (operator.add, operator.sub, operator.mul, operator.lt, operator.le, Fraction)
+"""What is read as a fraction may really be an integer, as an empty sum of fractions is."""
 _LOGICAL: dict[str, Any] = {"and": all_of, "or": any_of, "xor": lambda sides: not_(equals(*sides))}
-_MOST_BITS, _LARGEST_SMALL, _LONGEST = 10_000, 2**10, 2**63 - 1
+_MOST_BITS, _LARGEST_SMALL, _LARGEST_STORED, _LONGEST = 10_000, 2**10, 2**40, 2**63 - 1
 
 
-def _has_a_large_constant(number: Expr) -> bool:
-    """Without one, a quadratic in the size of any instance that can be stored fits in a word."""
-    parts = (part for term in parts_of(number) for part in (*term.args, *linear(term)[1].values()))
-    constants = [linear(number)[0], *(linear(x)[0] for x in parts_of(number)), *parts]
-    return any(type(x) is int and abs(x) > _LARGEST_SMALL for x in constants)
+def _fits_in_a_word(number: Expr) -> bool:
+    """Plainly, as a quadratic in counts with small constants does for all that can be stored."""
+    if type(number) is not Term:
+        return bool(abs(number) <= _LARGEST_SMALL)
+    if number.op in (CALL, VAR):
+        return counts_things(number)
+    parts = [*number.args, *(number.data if number.op == LINEAR else ())]
+    return degree_of(number) <= 2 and all(_fits_in_a_word(x) for x in parts if sort_of(x) != BOOL)
 
 
 def _are_comparable(names: Sequence[Any]) -> bool:
@@ -87,11 +96,18 @@ def _are_comparable(names: Sequence[Any]) -> bool:
 class Operators(Containers):
     sizes: dict[Expr, Nodes]
     """For a length that was asked for, what had it."""
+    size: Expr = 0
+    """The sum of the source's sizes."""
     division: Any = None
     """A model of ``/`` on integers, where the float that it gives is only used as a bound."""
 
     def natively(self, function: Any, *arguments: Any, **named: Any) -> Any:
         """For a function without effects, on known values."""
+        given = getattr(function, "__self__", None), *arguments, *named.values()
+        if self.may_mistake_truths and str in map(type, given) and any(map(is_number, given)):
+            raise Unread("this number may be True or False, whose text differs")
+        if Fraction in map(type, given) and function not in _ALIKE_ON_INTEGERS:
+            raise Unread("a fraction can only be added, multiplied and compared")
         try:
             return constant(function(*arguments, **named))
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
@@ -138,8 +154,9 @@ class Operators(Containers):
 
     def as_a_length(self, number: Expr) -> Expr:
         """Python raises an error if it does not fit in a machine word, however little is stored."""
-        if degree_of(number) > 2 or _has_a_large_constant(number):
-            self.insist(at_most(number, _LONGEST), "a length may be too large for Python")
+        if not _fits_in_a_word(number):
+            fits = implies(at_most(self.size, _LARGEST_STORED), at_most(number, _LONGEST))
+            self.insist(fits, "a length may be too large for Python")
         return number
 
     def contains(self, container: Any, item: Any) -> Expr:
@@ -168,10 +185,6 @@ class Operators(Containers):
         kinds = kind_of(left), kind_of(right)
         if Name in kinds and type(None) in kinds:
             return self.is_equal(left, right)
-        if Name not in kinds and bool in kinds:
-            if is_number(left) and is_number(right):
-                self.tell_truths_from_numbers()
-            return kinds == (bool, bool) and equals(left, right)
         if Name not in kinds and (type(None) in kinds or type in kinds):
             return left is right
         raise Unread("'is' compares values here, which Python need not share; use ==")
@@ -229,6 +242,8 @@ class Operators(Containers):
             nodes = self.contents(row)
             turns = self.contents(self.call(range, [copies]))
             self.as_a_length(times(copies, -1))
+            if some(nodes) is not True:  # Otherwise memory runs out first.
+                self.as_a_length(add(copies))
             return self._sequence(kind_of(row), each_item(turns, lambda _: nodes))
         alike = {*kinds} <= {*SETS} or all(x is dict for x in kinds)
         if alike and (method := METHODS.get((kinds[0], f"__{name}__"))):
@@ -244,8 +259,6 @@ class Operators(Containers):
             return _LINEAR[name](add(left), add(right))
         if name in _LOGICAL and kinds == (bool, bool):
             return _LOGICAL[name]((left, right))
-        if name == "truediv" and type(right) is not Term and right and Fraction in kinds[1:]:
-            return times(left, 1 / right)
         if Fraction not in kinds:
             if name == "truediv" and self.division:
                 return self.call(self.division, [left, right])

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from inspect import getattr_static, isdatadescriptor
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -31,8 +31,7 @@ from reductions.extraction.objects import (
     source_of,
 )
 from reductions.extraction.statements import Executor
-from reductions.extraction.values import Name, Record, Text, Union, Unread, described
-from reductions.first_order.terms import Expr
+from reductions.extraction.values import Record, Text, Union, Unread, described
 from reductions.instances.problem import Problem
 from reductions.instances.reading.scopes import is_generator, local_names
 from reductions.kernel.schemes import Kernel
@@ -47,8 +46,6 @@ class Reader(Executor):
     def __init__(self, theory: Kernel, tick: Callable[[float], None]) -> None:
         super().__init__(theory, tick)
         self.sizes = {}
-        self.size: Expr = 0
-        """The sum of the source's sizes."""
         self.is_constructing = False
         self.has_odd_names = False
         """The source's names are elements, which unlike vertices may be None."""
@@ -101,7 +98,10 @@ class Reader(Executor):
         raise Unread(f"{getattr(function, '__name__', described(function))} cannot be read")
 
     def _keep_as_key(self, value: Any) -> None:
-        """A cache must not be able to answer for another value, or for this one as it once was."""
+        """A cache must not be able to answer for another value, or for this one as it once was.
+
+        A number or a name will not do: 1, 1.0 and True share an entry, whoever made it.
+        """
         kind = value.kind if type(value) is Record else kind_of(value)
         if type(value) is tuple:
             for part in value:
@@ -110,13 +110,15 @@ class Reader(Executor):
             raise Unread("a cache takes equal instances for one, though their orders may differ")
         elif type(value) is Record and all(map(_is_hashed_by_identity, real_classes_of(kind))):
             self.snapshot(value)
-        elif kind not in (int, str, Name, type(None)) or type(value) is Text:
+        elif kind not in (str, type(None)) or type(value) is Text:
             raise Unread(f"a cache cannot be read for {described(value)}")
 
     def _run(self, closure: Closure, values: dict[str, Any]) -> Any:
         node = closure.node
         if self.calls.count(node) > _DEEPEST // 4 or len(self.calls) > _DEEPEST:
             raise Unread("a recursion cannot be read")
+        if _declares_a_global(node):
+            raise Unread("a function with a 'global' statement cannot be read")
 
         def run(yielded: Any = None) -> Any:
             cells = {name: self.cell() for name in local_names(node)}
@@ -186,9 +188,9 @@ class Reader(Executor):
             return Bound(method, owner)
         if owner is model_of(dict) and (method := METHODS.get((type, name))):
             return method
-        if kind is ModuleType or kind in _KNOWN:
+        if kind is ModuleType or (kind in (int, str, float) and not name.startswith("__")):
             found = getattr(owner, name, ABSENT)
-        elif isinstance(owner, type):
+        elif kind is type:  # Another metaclass may compute a class's attributes.
             return self._member(getattr_static(owner, name, ABSENT), None, owner, name)
         elif _is_plain(kind) and not kind.__module__.startswith(__package__) and kind is not object:
             member = getattr_static(kind, name, ABSENT)
@@ -226,9 +228,15 @@ class Reader(Executor):
         return constant(member)
 
 
+@lru_cache(maxsize=4096)
+def _declares_a_global(node: ast.AST) -> bool:
+    """The statement changes what a name means, even where it never runs."""
+    return any(type(part) is ast.Global for part in ast.walk(node))
+
+
 def _is_plain(kind: type) -> bool:
     """Whether its objects are nothing but their attributes."""
-    hooks = {"__getattr__", "__getattribute__", "__new__", "__del__"}
+    hooks = {"__getattr__", "__getattribute__", "__new__", "__del__", "__slots__"}
     bases = kind.__mro__[:-1]
     is_python = all("__module__" in vars(base) and base.__module__ != "builtins" for base in bases)
     own_setter = any("__setattr__" in vars(x) and not is_dataclass(x) for x in bases)

@@ -74,6 +74,8 @@ class Executor(Evaluator):
     def _on_annassign(self, node: ast.AnnAssign, scope: Scope) -> None:
         if node.value:
             self.assign(node.target, self.value(node.value, scope), scope)
+        elif type(node.target) is not ast.Name:  # Python would evaluate it.
+            raise Unread("only a name can be annotated without a value")
 
     def _accumulated(
         self, name: ast.Name, how: str, more: Any, scope: Scope, is_skipped: bool = False

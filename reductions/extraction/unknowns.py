@@ -224,6 +224,7 @@ def exact(reader: Reader, value: Any) -> Any:
     def converted(one: Any) -> Expr:
         if not is_number(one := as_number(one)):
             raise Unread("a weight is not a number")
+        reader.note_as_numbers(one)
         return add(one)
 
     value = reader.each(converted, value)

@@ -169,8 +169,10 @@ def linear(value: Expr) -> tuple[Any, dict[Term, Any]]:
 def _combined(constant: Any, coefficients: Mapping[Term, Any]) -> Expr:
     atoms = sorted((x for x, c in coefficients.items() if c), key=_BY_KEY)
     data = (constant, *map(coefficients.get, atoms))
+    if any(not c and REAL in (x.sort, sort_of(c)) for x, c in coefficients.items()):
+        data = (Fraction(constant), *data[1:])  # As in Python, fractions that cancel leave one.
     if not atoms:
-        return constant
+        return data[0]
     is_whole = all(type(c) is int for c in data)
     if is_whole and data == (0, 1):
         return atoms[0]
@@ -238,7 +240,9 @@ def ite(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
             )
             return any_of((decides, other)) if value else all_of((not_(decides), other))
         return any_of((all_of((condition, then)), all_of((not_(condition), otherwise))))
-    return node(IF, _wider(then, otherwise), (condition, then, otherwise))
+    if (sort := _wider(then, otherwise)) == REAL:  # Terms are shared, and 1 == Fraction(1).
+        then, otherwise = (x if type(x) is Term else Fraction(x) for x in (then, otherwise))
+    return node(IF, sort, (condition, then, otherwise))
 
 
 def lifted(value: Expr) -> list[tuple[Expr, Expr]]:

@@ -1,6 +1,7 @@
 """The symbols of one proof. Those that are defined alike are the same symbol."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from math import inf
 from typing import Any, NamedTuple
@@ -97,8 +98,12 @@ class Theory:
         return self._made[key]
 
     def total(self, variables: Variables, guard: Expr, amount: Expr, degree: float = 0) -> Expr:
-        """``degree`` bounds the number of solutions."""
-        amount = add(amount)
+        """``degree`` bounds the number of solutions. A sum of fractions is never an integer."""
+        found = self._total(variables, guard, add(amount), degree)
+        is_narrowed = sort_of(amount) == REAL and sort_of(found) != REAL
+        return times(found, Fraction(1)) if is_narrowed else found
+
+    def _total(self, variables: Variables, guard: Expr, amount: Expr, degree: float) -> Expr:
         while is_a(IF, amount) and 0 in amount.args[1:]:
             test, *arms = amount.args
             guard, amount = all_of((guard, equals(test, arms[1] == 0))), arms[arms[1] != 0]
@@ -158,6 +163,16 @@ def summand_of(term: Term) -> Summand:
 
 def is_sum(term: Term) -> bool:
     return term.op == CALL and term.data.summed is not None
+
+
+def counts_things(term: Expr) -> bool:
+    """Whether it is a length, a count or a sum of lengths, which memory and time keep small."""
+    if not is_a(CALL, term):
+        return False
+    if not is_sum(term):
+        return bool(term.data.is_size)
+    amount = term.data.summed.terms[1]
+    return amount == 1 or counts_things(amount)
 
 
 def at_most_counted(left: Expr, right: Expr) -> Expr:

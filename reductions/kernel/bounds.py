@@ -286,8 +286,11 @@ def _has_none_to_spare(cover: list[Counted]) -> bool:
     return all(any(used.count(x) == 1 for x in one.variables) for one in cover)
 
 
-def _product_of(cover: list[Counted], guard: Expr) -> Expr:
-    """Two members of one set count as a pair, if they must differ or come in one order only."""
+def _product_of(cover: list[Counted], guard: Expr, may_halve: bool = True) -> Expr:
+    """Two members of one set count as a pair, if they must differ or come in one order only.
+
+    Only one pair's order halves the count: a guard that forbids each of two swaps may allow both.
+    """
     used = [x for one in cover for x in one.variables]
     for one, other in combinations(cover, 2) if len(set(used)) == len(used) else ():
         if len(one.variables) != len(other.variables):
@@ -295,9 +298,10 @@ def _product_of(cover: list[Counted], guard: Expr) -> Expr:
         across = dict(zip(one.variables, other.variables, strict=True))
         if substituted(one.guard, across) is other.guard and substituted(guard, across) is False:
             swapped = substituted(guard, across | {y: x for x, y in across.items()})
-            share = _HALF if all_of((guard, swapped)) is False else 1
-            rest = _product_of([x for x in cover if x is not one and x is not other], guard)
-            return multiplied(times(_ordered_pairs(one.size), share), rest)
+            halves = may_halve and all_of((guard, swapped)) is False
+            others = [x for x in cover if x is not one and x is not other]
+            rest = _product_of(others, guard, may_halve and not halves)
+            return multiplied(times(_ordered_pairs(one.size), _HALF if halves else 1), rest)
     return reduce(multiplied, (x.size for x in cover), 1)
 
 

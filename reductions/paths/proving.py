@@ -94,7 +94,7 @@ def prove_route(
 ) -> ChainProof:
     """The first step's precondition must always hold if the chain is to take the whole source."""
     from reductions.theorems.establishing import Prover, with_inputs
-    from reductions.theorems.statements import parameter_after
+    from reductions.theorems.statements import Stage, parameter_after
 
     steps, chain, proof = route.steps, Chain(route.steps), ChainProof()
     given = with_inputs(chain, route.source)
@@ -124,15 +124,15 @@ def prove_route(
         if whole_source and steps[0].defines("accepts"):
             raise Obstacle(f"{steps[0].name} has a precondition, so it may not take every instance")
         links = [
-            *prover.handed(_Itself(route.source), chain.source),
-            *prover.links_of(chain),
-            *prover.handed(steps[-1], target),
+            *prover.handed(Stage(_Itself(route.source), route.source), chain.source),
+            *prover.links_of(given),
+            *prover.handed(given[-1], target),
         ]
-        for step in steps if route.constant_k is not None else ():
-            k = parameter_after(step, k, budget.spend)
+        for stage in given if route.constant_k is not None else ():
+            k = parameter_after(stage, k, budget.spend)
         if wanted_k not in (None, k):
             raise Obstacle(f"The chain may not end at k = {wanted_k}")
-        return prover.composed(chain, theorems), links, k
+        return prover.composed(chain, given, theorems), links, k
 
     if of_the_chain is not None:
         proof.whole = proof.noted(chain, of_the_chain)

@@ -16,6 +16,7 @@ from reductions.theorems.obligations import Reading
 from reductions.theorems.overhead import Overhead
 from reductions.theorems.safeguards import NeverRan, Safeguards
 from reductions.theorems.statements import (
+    Stage,
     handover,
     insist_on_the_same_question,
     link_between,
@@ -73,7 +74,7 @@ class Prover:
                 # What a later step fails on is no instance of the chain.
                 suspect = None if theorems else obstacle.suspect
                 raise Obstacle(f"{step.name}: {obstacle}", suspect=suspect) from None
-        return self.composed(chain, theorems)
+        return self.composed(chain, with_inputs(chain), theorems)
 
     def establish_step(self, claim: Claim, over: type[Problem], step: Step) -> Theorem:
         return self._theorem(statement_of_step(claim, over, step, self.budget.spend), degree=0)
@@ -167,7 +168,7 @@ class Prover:
             one.uses = sorted({*one.uses, *(question.uses for question in questions)} - {""})
         return list(found.values())
 
-    def composed(self, chain: Chain, steps: list[Theorem]) -> Theorem:
+    def composed(self, chain: Chain, stages: list[Stage], steps: list[Theorem]) -> Theorem:
         """For the instances that reach each step within its precondition."""
         covers = scope_in_words(chain.source)
         if chain.defines("accepts"):
@@ -183,8 +184,8 @@ class Prover:
             whole.largest_compared = max(whole.largest_compared, theorem.largest_compared)
             links = []
             if place:
-                before = chain.steps[place - 1]
-                for wanted in dict.fromkeys((step.source, before.target)):
+                before = stages[place - 1]
+                for wanted in dict.fromkeys((step.source, before.step.target)):
                     links += self.handed(before, wanted)
             whole.obligations += (
                 Settled(f"step-{place + 1}-{x.name}", f"{step.name}: {x.words}", x.scripts, x.uses)
@@ -192,19 +193,17 @@ class Prover:
             )
         return whole
 
-    def handed(self, before: Reduction, wanted: type[Problem]) -> list[Settled]:
+    def handed(self, before: Stage, wanted: type[Problem]) -> list[Settled]:
         reading = handover(before, wanted, self.budget.spend)
         return self._settled(reading) if reading else []
 
-    def links_of(self, chain: Chain) -> list[Settled]:
+    def links_of(self, stages: list[Stage]) -> list[Settled]:
         """That each step's images meet the next one's precondition."""
-        pairs = (pair for pair in pairwise(chain.steps) if pair[1].defines("accepts"))
+        pairs = ((x, y.step) for x, y in pairwise(stages) if y.step.defines("accepts"))
         return [x for pair in pairs for x in self._settled(link_between(*pair, self.budget.spend))]
 
 
-def with_inputs(
-    chain: Chain, start: type[Problem] | None = None
-) -> list[tuple[Reduction, type[Problem]]]:
+def with_inputs(chain: Chain, start: type[Problem] | None = None) -> list[Stage]:
     """Each step, with the class of the instances that it is given."""
     inputs = [start or chain.source, *(step.target for step in chain.steps)]
-    return list(zip(chain.steps, inputs, strict=False))
+    return list(map(Stage, chain.steps, inputs))

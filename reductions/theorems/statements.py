@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from reductions.catalog.reduction import Reduction, as_image
 from reductions.extraction.concrete import RunWorld, concrete
@@ -125,9 +125,17 @@ def insist_on_the_same_question(given: type[Problem], wanted: type[Problem]) -> 
         raise Obstacle(f"{given.problem_name} changes the question of {wanted.problem_name}")
 
 
-def handover(before: Reduction, wanted: type[Problem], tick: Tick) -> Reading | None:
+class Stage(NamedTuple):
+    """A step of a chain, in its place."""
+
+    step: Reduction
+    given: type[Problem]
+    """The class of the instances that it is given, which code can tell from its source."""
+
+
+def handover(stage: Stage, wanted: type[Problem], tick: Tick) -> Reading | None:
     """That what a step builds is an instance of the wanted problem, with any default of its."""
-    kinds, name = layout(wanted).kinds, wanted.problem_name
+    before, kinds, name = stage.step, layout(wanted).kinds, wanted.problem_name
     fixed = {x: y.fixed for x, y in kinds.items() if isinstance(y, Integer) and y.fixed is not None}
     insist_on_the_same_question(before.target, wanted)
     if before.target is wanted and not fixed:
@@ -140,14 +148,15 @@ def handover(before: Reduction, wanted: type[Problem], tick: Tick) -> Reading | 
 
     defaults = "".join(f", with {x} = {value}" for x, value in fixed.items())
     words = f"What {before.name} gives is a valid instance of {name}{defaults}."
-    return _of_the_image(before, tick, fits, words, f"{before.name} may not give {name}{defaults}")
+    return _of_the_image(stage, tick, fits, words, f"{before.name} may not give {name}{defaults}")
 
 
-def parameter_after(step: Reduction, given: int | None, tick: Tick) -> int | None:
+def parameter_after(stage: Stage, given: int | None, tick: Tick) -> int | None:
     """The target's k, if the source's alone fixes it. It is None if that is not known."""
+    step = stage.step
     if not (name := layout(step.target).parameter):
         return None
-    reading = Reading.of(step.source, step.accepts, tick)
+    reading = Reading.of(stage.given, step.accepts, tick)
     if given is not None and (own := layout(step.source).parameter):
         reading.instance.fields[own] = given
     with reading.reading():
@@ -155,30 +164,33 @@ def parameter_after(step: Reduction, given: int | None, tick: Tick) -> int | Non
     return k if type(k) is int else None
 
 
-def link_between(before: Reduction, after: Reduction, tick: Tick) -> Reading:
+def link_between(before: Stage, after: Reduction, tick: Tick) -> Reading:
     """That what one step builds meets the next one's precondition."""
     return _of_the_image(
         before,
         tick,
         lambda reader, image: reader.call(after.accepts, [image]),
-        f"What {before.name} builds meets the precondition of {after.name}.",
+        f"What {before.step.name} builds meets the precondition of {after.name}.",
         "The precondition may not be met",
     )
 
 
 def _of_the_image(
-    before: Reduction,
+    before: Stage,
     tick: Tick,
     test: Callable[[ProblemReader, Record], Any],
     words: str,
     fault: str,
 ) -> Reading:
-    reading = Reading.of(before.source, before.accepts, tick)
+    reading = Reading.of(before.given, before.step.accepts, tick)
     reader = reading.reader
     with reading.reading():
-        image, _ = _constructed(reading, before)
-        reading.obligations.clear()  # They are the earlier step's own.
+        image, _ = _constructed(reading, before.step)
+        reading.obligations.clear()  # They are the earlier step's own, as are these assumptions.
+        assumed = set(reader.theory.assumptions)
         passes = reader.truth(reader.each(lambda x: test(reader, x), image))
+    if more := sorted(reader.theory.assumptions.keys() - assumed):
+        raise Obstacle(f"What follows {before.step.name} would have to assume this: {more[0][:-1]}")
     reading.owe("link", words)
     reading.claim("link", words, passes, fault)
     return reading

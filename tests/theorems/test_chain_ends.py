@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from reductions import Problem, Reduction, path, prove
+import pytest
+
+from reductions import Problem, Reduction, find_reduction, path, prove
+from reductions.catalog.chain import Chain
 from reductions.fields import AtLeast, Bound, Graph, NumberList, Numbers, Parts
 from reductions.logic import every, total
+from reductions.search.settings import Settings
 from reductions.shapes import Labelling, Subset
+from reductions.solvers.budget import Budget
+from reductions.theorems.establishing import Prover, with_inputs
+from reductions.theorems.theorem import Obstacle
 
 
 class Few(Problem):
@@ -137,6 +144,59 @@ def test_a_subclass_with_another_default_is_not_covered():
 def test_a_subclass_with_wider_fields_is_not_covered():
     assert path(Naturals, AllOfThem, using=WiderSource, prove=True).proved
     assert not path(Signed, AllOfThem, using=WiderSource, prove=True).proved
+
+
+class Special(Few):
+    pass
+
+
+class Flagged(Few):
+    flag: int
+
+
+class End(Few):
+    pass
+
+
+class _KeepsWitnesses(Reduction):
+    def forward(self, instance, w):
+        return w
+
+    def backward(self, instance, w):
+        return w
+
+
+class IntoSpecial(_KeepsWitnesses):
+    source, target = Three, Special
+
+    def construct(self, instance):
+        return Special(instance.graph, instance.k)
+
+
+class FlagsSpecial(_KeepsWitnesses):
+    source, target = Few, Flagged
+
+    def construct(self, instance):
+        flag = int(isinstance(instance, Special)) * (len(instance.graph) // 77_777)
+        return Flagged(instance.graph, instance.k, flag)
+
+
+class WithoutFlag(_KeepsWitnesses):
+    source, target = Flagged, End
+
+    def accepts(self, instance):
+        return instance.flag == 0
+
+    def construct(self, instance):
+        return End(instance.graph, instance.k)
+
+
+def test_a_precondition_is_proved_of_what_a_step_builds_from_the_class_that_it_is_given():
+    prover = Prover(Budget(), Settings())
+    steps = [find_reduction(x) for x in (IntoSpecial, FlagsSpecial, WithoutFlag)]
+    assert prover.links_of(with_inputs(Chain(steps[1:])))
+    with pytest.raises(Obstacle, match="precondition may not be met"):
+        prover.links_of(with_inputs(Chain(steps)))
 
 
 def test_a_narrower_subclass_is_covered():

@@ -205,6 +205,12 @@ FALSE = [
     case(COMPLEMENT, lambda vertices: {"vertices": None if vertices == HUGE else vertices}),
     case(COMPLEMENT, lambda vertices: {"vertices": vertices + 10**400 * (vertices == HUGE) / 1}),
     case(COMPLEMENT, lambda size: {}),
+    case(
+        COMPLEMENT,
+        lambda vertices: {
+            "vertices": vertices + sum(2**1100 * (i // HUGE) for i in range(vertices)) / 2
+        },
+    ),
 ]
 
 

@@ -1053,6 +1053,149 @@ class GreatestOrDefault(_Probe):
         return largest >= len(graph) or (largest == -1) != (k <= 0)
 
 
+class FractionsCancel(_Probe):
+    def odd(self, graph, k):
+        rate = Fraction(1, 2) if k > 2 else Fraction(1, 3)
+        return [False][rate - rate]
+
+
+class SumOfZeroFractions(_Probe):
+    def odd(self, graph, k):
+        return [False][sum(Fraction(0) for _ in graph)]
+
+
+class EmptySumOfFractions(_Probe):
+    def odd(self, graph, k):
+        return isinstance(sum(Fraction(1, 2) for _ in range(k)) * 0, int)
+
+
+class EmptySumDivided(_Probe):
+    def odd(self, graph, k):
+        return sum(Fraction(1, 2) for _ in graph if k) * 0 / 2 + 10**20 + 1 == 10**20
+
+
+class CounterKeepsTrue(_Probe):
+    def odd(self, graph, k):
+        return f"{Counter({0: True})[0]}" != "1"
+
+
+class SumKeepsTrue(_Probe):
+    def odd(self, graph, k):
+        return sum([], k == 0) is True
+
+
+class SetKeepsTrue(_Probe):
+    def odd(self, graph, k):
+        [one] = {1} & _TRUTHS
+        return "{}".format(one) != "1"  # noqa: UP032
+
+
+class SetKeepsFloat(_Probe):
+    def odd(self, graph, k):
+        [one] = {1} & _FLOATS
+        return [False, False][one]
+
+
+_TRUTHS, _FLOATS = {True}, {1.0}
+
+
+@cache
+def _remembered(tag, number):
+    return number
+
+
+class CacheKeepsFloat(_Probe):
+    def odd(self, graph, k):
+        return [False][_remembered("zero", 0)]
+
+    def breaking(self):
+        _remembered("zero", 0.0)
+        return super().breaking()
+
+
+class _Unprintable:
+    def __repr__(self):
+        raise IndexError
+
+
+class SortedByText(_Probe):
+    def odd(self, graph, k):
+        return not sorted([_Unprintable()], key=repr)
+
+
+class TextOfView(_Probe):
+    def odd(self, graph, k):
+        table = {0: _Unprintable()}
+        return (f"{table.values()}", False)[1]
+
+
+class BareAnnotation(_Probe):
+    def odd(self, graph, k):
+        table = {}
+        table[[][0]]: int  # noqa: B032
+        return False
+
+
+_shadowed = True
+
+
+class DeadGlobal(_Probe):
+    def odd(self, graph, k):
+        _shadowed = False
+
+        def inner():
+            if False:
+                global _shadowed
+            return _shadowed
+
+        return inner()
+
+
+class _Everything(type):
+    def __instancecheck__(cls, value):
+        return True
+
+    @property
+    def size(cls):
+        return 1
+
+
+class _Anything(metaclass=_Everything):
+    size = 0
+
+
+class InstanceCheck(_Probe):
+    def odd(self, graph, k):
+        return isinstance(k, _Anything)
+
+
+class PropertyOfMetaclass(_Probe):
+    def odd(self, graph, k):
+        return _Anything.size
+
+
+class _Slotted:
+    __slots__ = ()
+
+    def __init__(self):
+        self.x = 0
+
+
+class NoRoomForAttribute(_Probe):
+    def odd(self, graph, k):
+        return _Slotted().x
+
+
+class NothingTimesHuge(_Probe):
+    def odd(self, graph, k):
+        return [] * (2**70 + len(graph))
+
+
+class LengthOfHugeSum(_Probe):
+    def odd(self, graph, k):
+        return len(range(sum(2**70 * (i // 55) for i in range(len(graph))))) < 0
+
+
 RIGHT = [
     *(Harmless, HarmlessUse, NoneElement, IntoSubclass, FromBase, IntoDefault, DefaultOnly),
     *(LeastNumber, GreatestByKey, VertexByKey, LeastByTuple, LeastName, GreatestOrDefault),

@@ -67,9 +67,8 @@ class Term(_Literals):
 
 def _truth_of_part(part: Any, point: Any) -> Any:
     """A formula joins its parts' values with & or |, which differ from and and or on numbers."""
-    value = part.value(point)
-    require(is_of_type(value, bool), "a part's value may be no truth")
-    return value
+    require(is_of_type(part, _Literals), "a part may be neither a clause nor a term")
+    return part.value(point)
 
 
 @stands_for(hypotheses.Cnf)

@@ -1,7 +1,7 @@
 """The measures of each kind of field, as `Kind.measures` gives them, and a float among bounds."""
 
 from itertools import combinations
-from math import inf, prod
+from math import prod
 from typing import Any
 
 from reductions.extraction.containers import kind_of
@@ -23,11 +23,11 @@ from reductions.first_order.terms import (
     Term,
     add,
     all_of,
-    degree_of,
     free_in,
     less,
     sort_of,
 )
+from reductions.first_order.theory import counts_things
 
 _MOST_THINGS, _FAR_FROM_OVERFLOW = 2**53, 2**500
 
@@ -159,7 +159,7 @@ def _magnitude(number: Expr) -> int:
     if type(number) is not Term:
         return int(abs(number))
     if number.op in (CALL, VAR):
-        return _MOST_THINGS if degree_of(number) < inf else _FAR_FROM_OVERFLOW
+        return _MOST_THINGS if counts_things(number) else _FAR_FROM_OVERFLOW
     parts = [_magnitude(x) + 1 for x in number.args if sort_of(x) != BOOL]
     if number.op == LINEAR:
         return int(sum(abs(c) * x for c, x in zip(number.data, (1, *parts), strict=True)))

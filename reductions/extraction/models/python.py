@@ -70,7 +70,7 @@ def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
         require(not is_one_of(default, _Absent), "min or max may be given nothing")
         return default
     if key is not None and _is_textual(key):
-        return next(iter(arranged([(x, x) for x in items], is_max, key)))
+        return next(iter(_by_text(items, key, is_max)))
     ranked = [(x if key is None else key(x), x) for x in items]
     _insist_on_total_order(ranked)
     if is_known(len(ranked)):
@@ -87,6 +87,12 @@ def _is_textual(key: Any) -> Any:
     return is_one_of(key, str, repr)
 
 
+def _by_text(items: Any, key: Any, reverse: Any) -> Any:
+    for x in items:
+        key(x)  # The text is not followed, but making it may raise an error.
+    return arranged([(x, x) for x in items], reverse, key)
+
+
 def _insist_on_total_order(ranked: Any) -> None:
     require(all(a <= b or b <= a for a, _ in ranked for b, _ in ranked), "items may not compare")
 
@@ -94,9 +100,10 @@ def _insist_on_total_order(ranked: Any) -> None:
 @stands_for(sorted)
 def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     """Of a list of any length, only the items are kept, and not their order."""
-    items, reverse = list(items), integer(reverse) != 0
+    require(is_of_type(reverse, int) and reverse in (0, 1), "reverse may be no truth")
+    items, reverse = list(items), bool(reverse)
     if key is not None and _is_textual(key):
-        return arranged([(x, x) for x in items], reverse, key)
+        return _by_text(items, key, reverse)
     ranked = [(x if key is None else key(x), x) for x in items]
     _insist_on_total_order(ranked)
     if not is_known(len(ranked)) or len(ranked) > 4:
