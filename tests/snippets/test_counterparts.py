@@ -152,11 +152,11 @@ def test_a_stub_knows_each_parameter_of_its_kind():
     assert {type(x) for x in (*FIRST_FIELDS, *(x[2] for x in LATER_FIELDS))} == stubbed.keys()
 
 
-def test_sorted_takes_only_a_truth_or_an_integer_for_reverse():
+def test_sorted_takes_only_a_truth_for_reverse():
     """None is an error on some versions of Python."""
 
     def program(s, a, c, k, g):
         return sorted(s, reverse=None)
 
-    with pytest.raises(Unread, match="where a number is needed"):
+    with pytest.raises(Unread, match="must be True or False"):
         ReadProgram(program, arbitrary_inputs)

@@ -135,6 +135,15 @@ def test_a_scheme_is_true(scheme):
     assert tried >= 8
 
 
+def test_two_pairs_that_each_come_in_one_order_may_be_half_of_all():
+    terms = Terms(0)
+    variables = a, b, c, d = [variable() for _ in range(4)]
+    alike = less(add(times(a, d), times(b, c)), add(times(a, c), times(b, d)))
+    guard = all_of((*(between(0, x, terms.length) for x in variables), alike))
+    bound = bounds.by_products(terms.kernel.total(variables, guard, 1), [terms.length])
+    assert bound.ceilings and terms.hold([bound.fact])
+
+
 def test_the_worlds_often_reach_a_bound_so_that_a_lower_one_would_fail():
     def is_reached(terms):
         found = [bounds.by_products(x, terms.measures) for x in terms.sums()]

@@ -100,8 +100,9 @@ def _insist_on_total_order(ranked: Any) -> None:
 @stands_for(sorted)
 def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     """Of a list of any length, only the items are kept, and not their order."""
-    require(is_of_type(reverse, int) and reverse in (0, 1), "reverse may be no truth")
-    items, reverse = list(items), bool(reverse)
+    if not is_of_type(reverse, bool):
+        refuse("reverse must be True or False")
+    items = list(items)
     if key is not None and _is_textual(key):
         return _by_text(items, key, reverse)
     ranked = [(x if key is None else key(x), x) for x in items]
