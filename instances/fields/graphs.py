@@ -12,7 +12,7 @@ import networkx as nx
 from reductions.instances import plain
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.fields import small_graphs
-from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from reductions.instances.fields.kind import Context, Kind, Space, own_item, sequence, without_runs
 from reductions.instances.fields.random_graphs import random_edges
 from reductions.instances.limits import MAX_ENTRIES, MAX_ITEMS, within
 from reductions.instances.logic import edges_of, graph_of, has, require
@@ -161,7 +161,7 @@ class Member(Kind):
     def clean(self, value: Any, context: Context) -> Any:
         name = "a choice" if type(value) is Choice else repr(value)
         require(has(context.universe, value), f"{name} is not in the instance")
-        return value
+        return own_item(context.universe, value)
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:
         return [Space.of(list(context.universe))]

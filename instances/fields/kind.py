@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from inspect import signature
 from itertools import islice
+from numbers import Number
 from operator import index
 from random import Random
 from typing import Any, NamedTuple, NoReturn
@@ -229,3 +230,9 @@ def _length(value: Any) -> int:
     if isinstance(value, Mapping):
         value = tuple(value.values())
     return 1 + sum(map(_length, value)) if isinstance(value, tuple | frozenset) else 1
+
+
+def own_item(universe: Any, member: Any) -> Any:
+    """Where the items are positions, a member such as 1.0 or True becomes the integer."""
+    is_position = type(universe) is range and isinstance(member, Number)
+    return universe[universe.index(member)] if is_position else member

@@ -9,7 +9,7 @@ from typing import Any
 from reductions.instances import plain
 from reductions.instances.errors import InvalidInstance
 from reductions.instances.fields.incidence import holders
-from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from reductions.instances.fields.kind import Context, Kind, Space, own_item, sequence, without_runs
 from reductions.instances.fields.multisets import as_many_as_fit, crowded, draw
 from reductions.instances.limits import MAX_ITEMS, within
 from reductions.instances.logic import not_, require
@@ -91,6 +91,8 @@ class SetList(Kind):
         except TypeError as error:
             raise InvalidInstance(f"expected a sequence of sets: {error}") from None
         if known.issuperset(chain(*sets)) and all(map(self._fits, set(map(len, sets)))):
+            if type(universe) is range and set(map(type, chain(*sets))) - {int}:
+                return tuple(frozenset(own_item(universe, x) for x in members) for members in sets)
             return sets
         for number, members in enumerate(sets, start=1):
             if not members <= known:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from reductions.instances.errors import InvalidInstance
-from reductions.instances.fields.kind import Context, Kind, Space, sequence, without_runs
+from reductions.instances.fields.kind import Context, Kind, Space, own_item, sequence, without_runs
 from reductions.instances.fields.multisets import as_many_as_fit
 
 Triple = tuple[Any, ...]
@@ -21,6 +21,8 @@ class TripleList(Kind):
         for place, triple in enumerate(triples):
             if len(triple) != 3 or not known.issuperset(triple):
                 raise InvalidInstance(f"{triple!r:.80} is not a triple of elements", place)
+        if type(context.universe) is range:
+            triples = [tuple(own_item(context.universe, x) for x in triple) for triple in triples]
         return tuple(dict.fromkeys(triples))
 
     def spaces(self, size: int, context: Context, limit: int) -> list[Space]:

@@ -1,6 +1,7 @@
 """Calls and attributes: the user's code and our models are read, and nothing else is guessed."""
 
 import ast
+import gc
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
@@ -88,6 +89,8 @@ class Reader(Executor):
                 raise Unread(f"these arguments of {function.__name__} cannot be read")
             return function.run(self, *arguments, **named)
         if kind is _CACHED:  # Its result is shared, so it may not be changed.
+            if function.__wrapped__ not in gc.get_referents(function):
+                raise Unread("a cache cannot be read under another function's name")
             self.caches[function] = None
             self.each_form(self._keep_as_key, (*arguments, *named.values()))
             return self.snapshot(
@@ -168,7 +171,9 @@ class Reader(Executor):
         made_under = self._unfinished.get(owner) if type(owner) is Record else None
         if made_under != (self.path, self.depth, self.laziness):
             raise Unread("an attribute can be set only as its object is made, and on every path")
-        if not is_model(owner.kind) and (name in owner.fields or hasattr(owner.kind, name)):
+        if not is_model(owner.kind) and (
+            name in owner.fields or _member_of(owner.kind, name) is not ABSENT
+        ):
             raise Unread(f"the attribute {name} already has a value, from its class or from before")
         owner.fields[name] = value
 
@@ -178,7 +183,7 @@ class Reader(Executor):
         if name.startswith("__") and not name.endswith("__"):
             raise Unread("a name that Python mangles cannot be read")
         if kind is Record:
-            member = getattr_static(owner.kind, name, ABSENT)
+            member = _member_of(owner.kind, name)
             if name in owner.fields and not isdatadescriptor(member):
                 return owner.fields[name]
             return self._member(member, owner, owner.kind, name)
@@ -190,10 +195,10 @@ class Reader(Executor):
             return method
         if kind is ModuleType or (kind in (int, str, float) and not name.startswith("__")):
             found = getattr(owner, name, ABSENT)
-        elif kind is type:  # Another metaclass may compute a class's attributes.
-            return self._member(getattr_static(owner, name, ABSENT), None, owner, name)
+        elif kind is type and not hasattr(type, name):  # A metaclass may compute an attribute.
+            return self._member(_member_of(owner, name), None, owner, name)
         elif _is_plain(kind) and not kind.__module__.startswith(__package__) and kind is not object:
-            member = getattr_static(kind, name, ABSENT)
+            member = _member_of(kind, name)
             found = getattr(owner, "__dict__", {}).get(name, ABSENT)
             if found is ABSENT or isdatadescriptor(member):
                 return self._member(member, owner, kind, name)
@@ -208,17 +213,19 @@ class Reader(Executor):
         kind = owner.kind if type(owner) is Record else type(owner)
         bases = kind.__mro__[kind.__mro__.index(above.kind) + 1 :]
         member = next((vars(x)[name] for x in bases if name in vars(x)), ABSENT)
+        if type(member) is cached_property:  # It would share its place with the subclass's.
+            raise Unread(f"{name} is cached, and cannot be read through super()")
         return self._member(member, owner, kind, name)
 
     def _member(self, member: Any, owner: Any, kind: type, name: str) -> Any:
         """What a class gives for an object of it; or for itself, if there is no object."""
         if type(member) is FunctionType:
             return member if owner is None else Bound(member, owner)
-        if type(member) in (staticmethod, classmethod):
+        if type(member) in (staticmethod, classmethod) and type(member.__func__) is FunctionType:
             return Bound(member.__func__, kind) if type(member) is classmethod else member.__func__
         if type(member) is property and owner is not None:
             return self.call(member.fget, [owner])
-        if type(member) is cached_property and owner is not None:
+        if type(member) is cached_property and owner is not None and member.attrname == name:
             if type(owner) is Record and owner in self._unfinished:
                 raise Unread(f"{name} is cached before its object is made")
             self.snapshot(owner)  # It is worked out once, so what it rests on may not change.
@@ -226,6 +233,11 @@ class Reader(Executor):
         if member is ABSENT or hasattr(type(member), "__get__"):
             raise Unread(f"the attribute {name} of {kind.__name__} cannot be read")
         return constant(member)
+
+
+def _member_of(kind: type, name: str) -> Any:
+    """What the class gives to its objects, which see nothing of its metaclass; or `ABSENT`."""
+    return next((vars(x)[name] for x in kind.__mro__ if name in vars(x)), ABSENT)
 
 
 @lru_cache(maxsize=4096)

@@ -51,6 +51,7 @@ from reductions.first_order.terms import (
 )
 from reductions.instances import limits, logic
 from reductions.instances.logic.collections import takes_parts
+from reductions.instances.origins import OURS
 from reductions.kernel.schemes import Kernel
 
 WRONG_GUESS = "a vertex may come in only with its edges"
@@ -158,7 +159,7 @@ def refuse(reader: Reader, why: str) -> None:
 def _within(reader: Reader, amount: Any, limit: Any, what: Any) -> None:
     """Our own limits are about memory, and are left aside. Any other is part of the code."""
     amount = number(reader, amount)
-    if limit not in (limits.MAX_ITEMS, limits.MAX_ENTRIES, limits.MAX_SAMPLE_CELLS):
+    if not (reader.line and reader.line[0].startswith(OURS)):
         reader.insist(at_most(amount, number(reader, limit)), "a limit may be passed")
 
 

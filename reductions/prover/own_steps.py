@@ -37,10 +37,13 @@ def cover_own_steps(result: ProveResult, settings: Settings) -> None:
     """Each is proved for every size, or else run on every listed instance of this size."""
     reduction, scope, budget = result.reduction, result.scope, settings.budget()
     assert scope
+    result.claims = {}
     for part in links_in(reduction):
         for name in steps_of(type(part)):
             attempt = step_theorem_for(part, part.source, name, budget, settings)
-            result.claims[name] = isinstance(attempt, Theorem) and not attempt.assumptions
+            is_proved = isinstance(attempt, Theorem) and not attempt.assumptions
+            # Two links of a chain may use one name.
+            result.claims[name] = is_proved and result.claims.get(name, True)
             suspect = None if isinstance(attempt, Theorem) else attempt.suspect
             replayed = (
                 suspect and part is reduction and replay(part, suspect, settings.within(budget))

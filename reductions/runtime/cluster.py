@@ -1,9 +1,11 @@
 """Run a pool's tasks on a Dask cluster."""
 
+import linecache
 import sys
 from collections import deque
 from collections.abc import Generator, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -35,9 +37,12 @@ class Cluster:
             raise InputError("a scheduler needs Dask; install the extra: '.[dask]'") from None
         files = users_modules()
         homes = {files[x.__module__] for x in pool.keep if x.__module__ in files}
-        for name in {name for home in homes for name in modules_in(Path(home).parent)}:
-            cloudpickle.register_pickle_by_value(sys.modules[name])
+        sent = {sys.modules[name] for home in homes for name in modules_in(Path(home).parent)}
+        for module in sent:
+            cloudpickle.register_pickle_by_value(module)
         self._pool = cloudpickle.dumps(replace(pool, deadline=inf, progress=silent, _idle=[]))
+        # A user's code is read from its source, so that goes along too.
+        self._sources = {x.__file__: linecache.getlines(x.__file__) for x in sent if x.__file__}
         self._wire, self._deadline = Wire(pool.keep), pool.deadline
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -58,10 +63,11 @@ class Cluster:
     def map(self, tasks: Iterable[Any]) -> Generator[Any, None, None]:
         source, futures = map(self._wire.dumps, tasks), deque[Any]()
         ahead = 4 * max(1, sum(self._client.nthreads().values()))
+        run = partial(_run, self._pool, self._sources)
         try:
             while True:
                 for task in islice(source, ahead - len(futures)):
-                    futures.append(self._client.submit(_run, self._pool, task, pure=False))
+                    futures.append(self._client.submit(run, task, pure=False))
                 if not futures:
                     return
                 try:
@@ -73,8 +79,10 @@ class Cluster:
             self._client.cancel(list(futures))
 
 
-def _run(pickled_pool: bytes, task: bytes) -> bytes:
+def _run(pickled_pool: bytes, sources: dict[str, list[str]], task: bytes) -> bytes:
     load_libraries()
+    for file, lines in sources.items():  # Without a time, an entry is never checked against a disk.
+        linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
     with cloudpickle.loads(pickled_pool) as pool:
         wire = Wire(pool.keep)
         [result] = pool.map([wire.loads(task)])

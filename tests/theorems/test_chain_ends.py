@@ -5,9 +5,10 @@ from typing import Annotated
 
 import pytest
 
-from reductions import Problem, Reduction, find_reduction, path, prove
+from reductions import Problem, Reduction, find_reduction, path, problems, prove
 from reductions.catalog.chain import Chain
-from reductions.fields import AtLeast, Bound, Graph, NumberList, Numbers, Parts
+from reductions.fields import AtLeast, Bound, Graph, NumberList, Numbers, Parts, Vertex
+from reductions.lemmas import step
 from reductions.logic import every, total
 from reductions.search.settings import Settings
 from reductions.shapes import Labelling, Subset
@@ -231,3 +232,40 @@ def test_a_plain_integer_default_is_no_different():
 
 def test_sizes_are_taken_with_the_least_k_that_there_is():
     assert prove(FromMany).verdict == "violated"
+
+
+class _Same(_KeepsWitnesses):
+    source = target = problems.VertexCover
+
+    def construct(self, instance):
+        return problems.VertexCover(instance.graph, instance.k)
+
+
+class FalseStep(_Same):
+    @step
+    def is_small(self, instance):
+        """It has no edges."""
+        return len(instance.graph.edges) == 0
+
+
+class TrueStep(_Same):
+    @step
+    def is_small(self, instance):
+        """It has some number of edges."""
+        return len(instance.graph.edges) >= 0
+
+
+def test_a_proved_step_does_not_hide_a_false_one_of_the_same_name():
+    def verdict(*kinds):
+        return prove(Chain(list(map(find_reduction, kinds))), 3, engine="pysat").verdict
+
+    assert verdict(TrueStep, TrueStep) == "holds"
+    assert verdict(FalseStep, TrueStep) != "holds"
+
+
+class WithOne(Naturals):
+    place: Vertex
+
+
+def test_a_position_is_stored_as_the_integer_that_a_proof_reads():
+    assert [repr(WithOne([3, 4], 0, x).place) for x in (1, 1.0, True)] == ["1"] * 3

@@ -6,15 +6,16 @@ Each has a ``breaking`` instance.
 import itertools
 from collections import Counter
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, wraps
 from typing import Annotated
 
 import networkx as nx
 
 from reductions import Problem, Reduction, problems
 from reductions.fields import AtMost, Bound, Graph, VertexWeights
-from reductions.instances.limits import within
+from reductions.instances.limits import MAX_ITEMS, within
 from reductions.instances.logic import require as insist
+from reductions.instances.sample import as_point, variable_names
 from reductions.lemmas import Lemma, step
 from reductions.shapes import Permutation, Subset
 
@@ -1194,6 +1195,85 @@ class NothingTimesHuge(_Probe):
 class LengthOfHugeSum(_Probe):
     def odd(self, graph, k):
         return len(range(sum(2**70 * (i // 55) for i in range(len(graph))))) < 0
+
+
+class LimitLikeOurs(_Probe):
+    def odd(self, graph, k):
+        return within(len(graph) * MAX_ITEMS, MAX_ITEMS, "cells")
+
+
+class _CachedBase:
+    @cached_property
+    def size(self):
+        return 0
+
+
+class _CachedChild(_CachedBase):
+    @cached_property
+    def size(self):
+        return 1
+
+    def inherited(self):
+        return self.size * super().size
+
+
+class CachedThroughSuper(_Probe):
+    def odd(self, graph, k):
+        return _CachedChild().inherited()
+
+
+class _Named:
+    __name__ = ""
+
+
+class NameOfClass(_Probe):
+    def odd(self, graph, k):
+        return _Named.__name__
+
+
+class _Validated:
+    def __get__(self, owner, kind):
+        raise AttributeError
+
+    def __set__(self, owner, value):
+        raise ValueError
+
+
+class _Validating:
+    size = _Validated()
+
+    def __init__(self):
+        self.size = 0
+
+
+class HiddenDescriptor(_Probe):
+    def odd(self, graph, k):
+        return _Validating() is None
+
+
+def _zero():
+    return 0
+
+
+@wraps(_zero)
+@cache
+def _one():
+    return 1
+
+
+class CacheUnderAnotherName(_Probe):
+    def odd(self, graph, k):
+        return _one()
+
+
+class WideDigit(_Probe):
+    def odd(self, graph, k):
+        return not as_point("\N{FULLWIDTH DIGIT ONE}")
+
+
+class NamesAsText(_Probe):
+    def odd(self, graph, k):
+        return not variable_names([_Unprintable()])
 
 
 RIGHT = [

@@ -97,14 +97,14 @@ def shifted_down(word: Any, places: Any, /) -> Any:
 def as_point(row: Any) -> Any:
     if is_of_type(row, (int, Mask)):
         return as_mask(row)
-    cells = [int(digit) for digit in row] if is_of_type(row, str) else list(row)
+    cells = ["01".find(digit) for digit in row] if is_of_type(row, str) else list(row)
     require(all(cell in (0, 1) for cell in cells), "a coordinate may not be 0 or 1")
     return Mask({place for place, cell in enumerate(cells) if cell})
 
 
 @stands_for(sample.variable_names)
 def variable_names(items: Any) -> Any:
-    return [any_text() for _ in items]
+    return [any_text() for _ in map(str, items)]
 
 
 @stands_for(sample.unit_vectors)
