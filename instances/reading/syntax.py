@@ -59,11 +59,14 @@ def can_be_noted(node: ast.AST) -> bool:
 def definition_of(function: FunctionType) -> Definition | None:
     """None if the source cannot be found, or is not what the function was compiled from."""
     code = function.__code__
+    file = code.co_filename
+    if file == "<dynamic-code>":  # As cloudpickle calls the file of what it sends to a cluster.
+        file = function.__globals__.get("__file__", file)
     for _ in range(2):
-        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+        text = "".join(linecache.getlines(file, function.__globals__))
         if found := _definition_in(text, code):
             return found
-        linecache.checkcache(code.co_filename)
+        linecache.checkcache(file)
     return None
 
 
