@@ -195,7 +195,8 @@ class Reader(Executor):
             return method
         if kind is ModuleType or (kind in (int, str, float) and not name.startswith("__")):
             found = getattr(owner, name, ABSENT)
-        elif kind is type and not hasattr(type, name):  # A metaclass may compute an attribute.
+        elif kind is type and not isdatadescriptor(_member_of(type, name)):
+            # A metaclass's own descriptors, such as __name__, come before the class's members.
             return self._member(_member_of(owner, name), None, owner, name)
         elif _is_plain(kind) and not kind.__module__.startswith(__package__) and kind is not object:
             member = _member_of(kind, name)
