@@ -20,11 +20,12 @@ from reductions.instances.reading.comparing import (
     truth,
 )
 from reductions.instances.reading.heap import Heap
-from reductions.instances.reading.iteration import collected, settled
+from reductions.instances.reading.iteration import collected, listed, settled
 from reductions.instances.reading.iterators import called_unless_none, itself, mapped
 from reductions.instances.reading.machine import BY_ORDER
 from reductions.instances.reading.merging import either, is_fixed, is_truth, is_whole
 from reductions.instances.reading.native import on_each
+from reductions.instances.reading.unread import class_with_own_code
 
 _ABSENT = object()
 
@@ -55,7 +56,7 @@ def _keyed(heap: Heap, items: Any, key: Any) -> tuple[Row, list[Any]]:
 
 def _ranked(row: Row, keys: list[Any], reverse: bool) -> list[Any] | None:
     """The entries in order, if their keys are known, and of a type whose order is total."""
-    if not all(is_fixed(x) and x == x for x in keys):
+    if not all(is_fixed(x) and x == x for x in keys) or class_with_own_code(keys):
         return None
     try:
         order = sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
@@ -78,7 +79,7 @@ def _ranked(row: Row, keys: list[Any], reverse: bool) -> list[Any] | None:
 
 
 def _sorted(heap: Heap, items: Any, *, key: Any = None, reverse: Any = False) -> Any:
-    row, keys = _keyed(heap, items, key)
+    row, keys = _keyed(heap, listed(heap, items), key)
     if type(reverse) is bool and (entries := _ranked(row, keys, reverse)) is not None:
         return settled(heap, Row(heap.circuit, list, entries))
     pairs = Row(

@@ -75,7 +75,7 @@ def operated_in_place(heap: Heap, operation: Any, in_place: Any, left: Any, righ
     """``left += right`` and the like. Gives what the target then holds."""
     target, other = heap.current(left), heap.current(right)
     kind = kind_of(target)
-    if type(target) is Either or (type(other) in (Either, Choice) and kind is set):
+    if type(target) is Either or (type(other) in (Either, Choice) and kind in (set, list)):
         sides = [target, other]
         return heap.each(
             sides, lambda *x: operated_in_place(heap, operation, in_place, *x), cases_of_any
@@ -87,6 +87,8 @@ def operated_in_place(heap: Heap, operation: Any, in_place: Any, left: Any, righ
     ):
         return operated(heap, operation, target, other, accumulates=True)
     if kind is list and operation is operator.add:
+        if hasattr(type(other), "__radd__") and not is_number(other):
+            heap.refuse(f"a {type(other).__name__} has its own way to be added to a list")
         heap.inexactly(lambda: extend(heap, target, other))
     elif kind is set and operation in (*_LOGICAL, operator.sub) and is_set_like(other):
         update_set(heap, operation, target, other)

@@ -201,7 +201,8 @@ class View(Box):
         super().__init__(owner.circuit, View)
         self.owner, self.listing = owner, listing
         self.abilities = abilities
-        """Functions for ``has``, ``item``, ``call`` and ``size``, and its own ``views``, if any."""
+        """Functions for ``has``, ``item``, ``call`` and ``size``, and its own ``views``, if any.
+        With ``hashes``, what is looked for in it must be hashable."""
 
     def entries(self) -> Cases:
         row = self.listing()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
 from math import isfinite
+from numbers import Number
 from typing import Any
 
 from immutabledict import immutabledict
@@ -156,7 +157,16 @@ def _same_rows(heap: Heap, left: Any, right: Any) -> Truth:
 
 def is_equal(heap: Heap, left: Any, right: Any) -> Truth:
     """As a container compares its items."""
+    if _may_be_nan(left) or _may_be_nan(right):
+        heap.refuse("a container finds nan only by its identity, which cannot be read")
     return left is right or truth(heap, compared(heap, operator.eq, left, right))
+
+
+def _may_be_nan(value: Any) -> bool:
+    if (cases := cases_of_any(value)) is not None:
+        return any(type(x) is not int and _may_be_nan(x) for x, _ in cases)
+    kind = type(value)
+    return not issubclass(kind, Unknown) and issubclass(kind, Number) and bool(value != value)
 
 
 def by_key(heap: Heap, key: Any, run: Callable[[Any], Any]) -> Any:
@@ -187,6 +197,8 @@ def contains(heap: Heap, container: Any, item: Any) -> Truth:
     elif kind in (Group, Table, Net, *_KEYED):
         found = by_key(heap, item, lambda key: _has_key(heap, container, key))
     elif kind in (Row, View, Stream, list, tuple) and not heap.is_known(container, item):
+        if kind is View and "hashes" in container.abilities:
+            by_key(heap, item, lambda _: None)
         found = short_circuit(heap, container, lambda entry: is_equal(heap, entry, item), True)
     else:
         found = on_each(heap, operator.contains, [container, item])

@@ -210,14 +210,20 @@ def new_set(heap: Heap, items: Any = (), kind: type = set) -> Any:
     if heap.is_known(items):
         return on_each(heap, kind, [items])
     members = heap.made(set())
-    iterate(heap, items, lambda item, _: add_member(heap, members, item))
+    added = []  # The order of a frozenset depends on the order in which it was filled.
+
+    def add(key: Any) -> None:
+        add_member(heap, members, key)
+        added.append(key)
+
+    iterate(heap, items, lambda item, _: by_key(heap, item, add))
     found = heap.current(members)
     if type(found) is Group:
         found.kind = kind
-    elif kind_of(heap.current(items)) in (set, frozenset, *MAPPINGS):
+    elif kind_of(heap.current(items)) in (set, frozenset, Either, Choice, *MAPPINGS):
         found = heap.boxed(found)  # Python sizes such a copy in one step, which changes its order.
         found.kind = kind
-    return frozenset(iter(found)) if type(found) is set and kind is frozenset else found
+    return frozenset(added) if type(found) is set and kind is frozenset else found
 
 
 def kept_members(heap: Heap, members: Group, keeps: Callable[[Any], Truth]) -> Group:

@@ -29,7 +29,7 @@ from reductions.instances.reading.containers import (
     unpacked,
 )
 from reductions.instances.reading.heap import Heap
-from reductions.instances.reading.iteration import collected, iterate, opened, settled
+from reductions.instances.reading.iteration import collected, iterate, listed, opened, settled
 from reductions.instances.reading.iterators import either_way_round
 from reductions.instances.reading.merging import is_truth
 from reductions.instances.reading.methods import update_dict
@@ -189,7 +189,7 @@ class Evaluator(Heap):
         has_names = any(type(part) is ast.Name for part in ast.walk(node))
         # Python builds these by another route, which may give another order.
         return (
-            self.boxed(members) if is_spread or (len(node.elts) > 2 and not has_names) else members
+            self.boxed(members) if is_spread or (len(node.elts) > 1 and not has_names) else members
         )
 
     def _dict(self, node: ast.Dict, scope: Scope) -> Any:
@@ -283,7 +283,7 @@ class Evaluator(Heap):
         return Stream(self.circuit, partial(produce, opened(self, items)))
 
     def _listcomp(self, node: ast.ListComp, scope: Scope) -> Any:
-        return settled(self, collected(self, self._generatorexp(node, scope)))
+        return settled(self, listed(self, self._generatorexp(node, scope)))
 
     def _setcomp(self, node: ast.SetComp, scope: Scope) -> Any:
         run, members = (

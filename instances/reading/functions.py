@@ -28,7 +28,7 @@ from reductions.instances.reading.comparing import (
 from reductions.instances.reading.containers import get_item, length, new_set, set_item
 from reductions.instances.reading.heap import Heap
 from reductions.instances.reading.helpers import HELPERS
-from reductions.instances.reading.iteration import collected, iterate, settled
+from reductions.instances.reading.iteration import iterate, listed, settled
 from reductions.instances.reading.iterators import ITERATORS
 from reductions.instances.reading.merging import is_whole
 from reductions.instances.reading.methods import update_dict
@@ -95,8 +95,8 @@ def _int(heap: Heap, value: Any, *base: Any) -> Any:
 OF_ITERABLES: dict[Any, Any] = {
     **ITERATORS,
     **AGGREGATES,
-    list: lambda heap, items: settled(heap, collected(heap, items)),
-    tuple: lambda heap, items: settled(heap, collected(heap, items, tuple)),
+    list: lambda heap, items: settled(heap, listed(heap, items)),
+    tuple: lambda heap, items: settled(heap, listed(heap, items, tuple)),
     len: length,
 }
 """These stand in for Python's own even on known values, since they may be lazy or call back."""

@@ -63,6 +63,8 @@ class Heap(Machine):
         self._resized: dict[Hashable, int] = {}
         self._recomputed: set[int] = set()
         self.is_in_our_verifier = False
+        self.yielded_before = 0
+        """A container that was made before this time may have been yielded, and may not change."""
 
     def made(self, value: Any) -> Any:
         """Note that something is new, so that only this path can change it."""
@@ -123,6 +125,8 @@ class Heap(Machine):
         if self.is_older(container):
             self.refuse("this changes something that outlives the call")
         origin = self.origin(container)
+        if origin.time < self.yielded_before:
+            self.refuse("a generator may change what it has yielded; make it a list")
         if type(container) in DICTS and not origin.time:
             self.refuse("this changes a dict that may belong to something else, such as a graph")
         if any(part == KEYS for part, _ in uses):

@@ -23,7 +23,7 @@ from reductions.instances.reading.comparing import (
 )
 from reductions.instances.reading.containers import MAPPINGS, get_item, length, unpacked
 from reductions.instances.reading.heap import CONTAINERS, Heap
-from reductions.instances.reading.iteration import collected
+from reductions.instances.reading.iteration import collected, unchanging
 from reductions.instances.reading.iterators import mapped
 from reductions.instances.reading.merging import Either, either, is_truth
 from reductions.instances.reading.native import on_each, read_when_called, spreads, with_unknowns
@@ -45,6 +45,7 @@ def _applied(heap: Heap, items: Any, function: Any) -> Row:
             )
         return item if function is _ABSENT else heap.call(function, [item])
 
+    items = unchanging(heap, items)
     return heap.purely(lambda: collected(heap, mapped(heap, result, items)))  # type: ignore[no-any-return]
 
 

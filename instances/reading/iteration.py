@@ -9,8 +9,8 @@ from reductions.instances.logic.unknown import Unknown
 from reductions.instances.logic.values import Arithmetic, Truth, all_of
 from reductions.instances.origins import is_library
 from reductions.instances.reading.boxes import Box, Group, Row, Stream, Visit
-from reductions.instances.reading.heap import DICTS, KEYS, Heap, looked_at
-from reductions.instances.reading.merging import Either
+from reductions.instances.reading.heap import DICTS, KEYS, Heap, Readable, looked_at
+from reductions.instances.reading.merging import Either, is_fixed
 
 _MOST_TURNS = 5_000_000
 _GRAPH_VIEWS = ("networkx.classes.coreviews", "networkx.classes.reportviews")
@@ -32,7 +32,7 @@ def iterate(heap: Heap, iterable: Any, visit: Visit) -> None:
         value.used = True
         value.produce(visit)
     elif issubclass(kind, Box):
-        read_ahead(heap, lambda: _listed(heap, value), visit)
+        read_ahead(heap, lambda: _entries(heap, value), visit)
     elif issubclass(kind, Arithmetic):
         heap.fail(TypeError("a number is not iterable"))
     elif issubclass(kind, Unknown):
@@ -89,7 +89,7 @@ def read_ahead(heap: Heap, listing: Callable[[], Row], visit: Visit) -> None:
         heap.loop(row.items, row.ordered, visit)
 
 
-def _listed(heap: Heap, box: Box) -> Row:
+def _entries(heap: Heap, box: Box) -> Row:
     if issubclass(type(box), Group):
         heap.reads(box, KEYS)
     else:
@@ -131,8 +131,41 @@ def _iterate_natively(heap: Heap, value: Any, visit: Visit) -> None:
     heap.refuse("this loop is too long")
 
 
+def unchanging(heap: Heap, iterable: Any) -> Any:
+    """For items that Python may look at sooner or later than we do, which must not show."""
+
+    def produce(visit: Visit) -> None:
+        def watch(item: Any, present: Truth) -> None:
+            visit(item, present)
+            if _may_change(heap, item):
+                heap.yielded_before = heap.now()
+
+        before = heap.yielded_before
+        try:
+            iterate(heap, iterable, watch)
+        finally:
+            heap.yielded_before = before
+
+    return Stream(heap.circuit, produce) if type(iterable) in (Stream, Either) else iterable
+
+
+def _may_change(heap: Heap, item: Any) -> bool:
+    kind = type(item)
+    if issubclass(kind, Readable | Stream):  # It may read the generator's variables.
+        heap.refuse("a generator of functions or iterators cannot be read here; make it a list")
+    if kind is Either or kind is Choice or issubclass(kind, tuple):
+        parts = item if issubclass(kind, tuple) else (part for part, _ in item.cases)
+        return any(_may_change(heap, part) for part in parts)
+    return not (issubclass(kind, Arithmetic) or is_fixed(item))
+
+
 def collected(heap: Heap, iterable: Any, kind: type = list) -> Row:
-    """All that a loop would meet."""
+    """All that a loop would meet, for a function that may not list it first as we do."""
+    return listed(heap, unchanging(heap, iterable), kind)
+
+
+def listed(heap: Heap, iterable: Any, kind: type = list) -> Row:
+    """All that a loop would meet, where Python too makes a list of it."""
     row, started = Row(heap.circuit, kind, []), heap.now()
 
     def keep(item: Any, present: Truth) -> None:

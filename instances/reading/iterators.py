@@ -162,7 +162,11 @@ def _choosing(choose: Any) -> Any:
 
 
 def _product(heap: Heap, *iterables: Any, repeat: int = 1) -> Stream:
-    rows = [collected(heap, items) for items in iterables]
+    def listing() -> list[Row]:
+        return [collected(heap, items) for items in iterables]
+
+    # With no repeats, Python does not read them.
+    rows = listing() if type(repeat) is int and repeat > 0 else heap.purely(listing)
     entries = _together(directly(heap, itertools.product, *(x.items for x in rows), repeat=repeat))
     row = Row(heap.circuit, list, list(entries), all(x.ordered for x in rows))
     return mapped(heap, itself, row)
@@ -171,10 +175,10 @@ def _product(heap: Heap, *iterables: Any, repeat: int = 1) -> Stream:
 def _reversed(heap: Heap, items: Any) -> Any:
     if kind_of(heap.current(items)) not in (list, tuple, range, str):
         return on_each(heap, reversed, [items])
-    count = len(collected(heap, items).items)
+    before = [present for _, present in collected(heap, items).items]
 
     def backwards(row: Row) -> Any:
-        if len(row.items) != count:
+        if [id(present) for _, present in row.items] != list(map(id, before)):
             heap.refuse("a list changes after it is given to reversed")
         return row.items[::-1]
 

@@ -91,11 +91,16 @@ def _as_set(heap: Heap, items: Any) -> Any:
     return items if is_set_like(items) else heap.boxed(new_set(heap, items))
 
 
+def _operand(heap: Heap, operation: Any, items: Any) -> Any:
+    convert = partial(_as_set, heap, items)  # An intersection may stop reading early.
+    return heap.purely(convert) if operation is operator.and_ else convert()
+
+
 def _folding(operation: Any) -> Any:
     def method(heap: Heap, members: Any, *others: Any) -> Any:
         result = _copy(heap, as_group(heap, members))
         for other in others:
-            result = operated(heap, operation, result, _as_set(heap, other))
+            result = operated(heap, operation, result, _operand(heap, operation, other))
         return result
 
     return method
@@ -107,8 +112,12 @@ def _updating(operation: Any) -> Any:
             if type(other) is Stream and operation is not operator.and_:  # It may read the set.
                 change = add_member if operation is operator.or_ else discard_member
                 iterate(heap, other, lambda item, _: change(heap, members, item))  # noqa: B023
+                if operation is operator.sub:  # Python may then resize it, which changes its order.
+                    heap.changes(members)
+                    heap.boxed(members)
             else:
-                update_set(heap, operation, heap.current(members), _as_set(heap, other))
+                operand = _operand(heap, operation, other)
+                update_set(heap, operation, heap.current(members), operand)
 
     return method
 
@@ -195,7 +204,8 @@ def _viewing(part: str) -> Any:
             entries = [(shown[part](key), present) for key, present in table.entries()]
             return Row(heap.circuit, list, entries, table.ordered)
 
-        return View(table, listing, **({"has": table.has} if part == "keys" else {}))
+        abilities: Any = {"keys": {"has": table.has}, "items": {"hashes": True}, "values": {}}
+        return View(table, listing, **abilities[part])
 
     return method
 

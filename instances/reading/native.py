@@ -52,6 +52,7 @@ _TRANSPARENT = (
     ItemsView, ValuesView, itemgetter, MethodDescriptorType, MethodWrapperType,
     WrapperDescriptorType,
 )  # fmt: skip
+_UNPREDICTABLE = ("random.", "numpy.random.", "secrets.", "uuid.", "time.", "os.", "posix.")
 _OWN_ITERATOR = type(iter([None]))
 """What a `Stream` becomes for other code, which may use it up."""
 
@@ -97,6 +98,8 @@ def on_each(
         if changeable is None:
             name = getattr(function, "__name__", type(function).__name__)
             heap.refuse(f"{name} cannot be given these unknown values")
+        if any(map(_is_unpredictable, [function, *map(type, changeable)])):
+            heap.refuse("this call may give another result each time, so it cannot be read")
         for container in changeable:
             heap.reads_all(container)
         changeable = [x for x in changeable if type(x) is not _OWN_ITERATOR or heap.is_older(x)]
@@ -128,6 +131,12 @@ def on_each(
         return heap.made(result) if is_new and type(result) is maker else result
 
     return heap.each(given, call, lambda value: _options(heap, value))
+
+
+def _is_unpredictable(function: Any) -> bool:
+    """Whether a function or a class draws on chance or the clock."""
+    sources = function.__mro__ if issubclass(type(function), type) else [function]
+    return any(f"{getattr(x, '__module__', '')}.".startswith(_UNPREDICTABLE) for x in sources)
 
 
 def _is_written_in_c(kind: type) -> bool:

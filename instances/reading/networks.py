@@ -81,14 +81,16 @@ def _remove_all(heap: Heap, graph: Any, name: str, items: Any) -> None:
 
 
 def _walk(closed: bool, heap: Heap, graph: Any, vertices: Any) -> None:
-    row = heap.purely(lambda: collected(heap, vertices))
-    if not row.ordered or any(present is not True for _, present in row.items):
-        heap.refuse("a path's vertices must be known in number and order")
-    stops = [vertex for vertex, _ in row.items]
-    for vertex in stops[:1]:
-        _change(heap, graph, "add_node", vertex)
-    for u, v in pairwise(stops + stops[:closed]):
-        _change(heap, graph, "add_edge", u, v)
+    with heap.apart() as turns:  # networkx adds as it reads, so the vertices may not use the graph.
+        row = heap.purely(lambda: collected(heap, vertices))
+        if not row.ordered or any(present is not True for _, present in row.items):
+            heap.refuse("a path's vertices must be known in number and order")
+        turns.turn_started = heap.now()
+        stops = [vertex for vertex, _ in row.items]
+        for vertex in stops[:1]:
+            _change(heap, graph, "add_node", vertex)
+        for u, v in pairwise(stops + stops[:closed]):
+            _change(heap, graph, "add_edge", u, v)
 
 
 def _like(heap: Heap, graph: Any, directed: bool | None = None, keeps: Any = None) -> Net:
