@@ -52,7 +52,16 @@ _TRANSPARENT = (
     ItemsView, ValuesView, itemgetter, MethodDescriptorType, MethodWrapperType,
     WrapperDescriptorType,
 )  # fmt: skip
-_UNPREDICTABLE = ("random.", "numpy.random.", "secrets.", "uuid.", "time.", "os.", "posix.")
+_UNPREDICTABLE = (
+    "random.",
+    "numpy.random.",
+    "secrets.",
+    "uuid.",
+    "time.",
+    "datetime.",
+    "os.",
+    "posix.",
+)
 _OWN_ITERATOR = type(iter([None]))
 """What a `Stream` becomes for other code, which may use it up."""
 
