@@ -144,6 +144,8 @@ def on_each(
 
 def _is_unpredictable(function: Any) -> bool:
     """Whether a function or a class draws on chance or the clock."""
+    if type(function) is BuiltinFunctionType and issubclass(type(function.__self__), type):
+        function = function.__self__  # A class's method, such as datetime.now, names no module.
     sources = function.__mro__ if issubclass(type(function), type) else [function]
     return any(f"{getattr(x, '__module__', '')}.".startswith(_UNPREDICTABLE) for x in sources)
 

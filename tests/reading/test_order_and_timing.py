@@ -6,7 +6,7 @@ from reductions.instances.errors import UnknownValueError
 from tests.reading.programs import difference
 
 HEAD = """
-import math, random
+import datetime, math, random
 from itertools import islice, product
 from typing import NamedTuple
 import networkx as nx
@@ -76,6 +76,7 @@ def test_these_agree_with_python(statements):
         ("return (0.5, math.nan, 1.5)[c[0]] in [math.nan]", "nan"),
         ("return random.randrange(9)", "another result"),
         ("return np.random.rand()", "another result"),
+        ("return datetime.datetime.now().second", "another result"),
     ],
 )
 def test_these_are_refused(statements, reason):
