@@ -38,9 +38,11 @@ def cover_own_steps(result: ProveResult, settings: Settings) -> None:
     reduction, scope, budget = result.reduction, result.scope, settings.budget()
     assert scope
     result.claims = {}
+    given = reduction.source  # Code can tell a subclass that a link is handed from its source.
     for part in links_in(reduction):
+        over, given = given, part.target
         for name in steps_of(type(part)):
-            attempt = step_theorem_for(part, part.source, name, budget, settings)
+            attempt = step_theorem_for(part, over, name, budget, settings)
             is_proved = isinstance(attempt, Theorem) and not attempt.assumptions
             # Two links of a chain may use one name.
             result.claims[name] = is_proved and result.claims.get(name, True)
